@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "upsweep/copy.hpp"
+#include "upsweep/options.hpp"
+#include "upsweep/primitive.hpp"
+#include "upsweep/reduce.hpp"
+#include "upsweep/scan.hpp"
+#include "upsweep/sort.hpp"
+
+namespace upsweep {
+
+using Copy = Primitive<CopyArgs>;
+using Reduce = Primitive<ReduceArgs>;
+using Scan = Primitive<ScanArgs>;
+using Sort = Primitive<SortArgs>;
+
+AdapterFacts adapter_facts(WGPUAdapter adapter);
+
+/// Upsweep on the caller's device: a pipeline cache and a default workspace. It holds references
+/// to the handles, and primitives and bound calls may outlive it. Copies share one cache.
+///
+/// Use a Context and its primitives from one thread at a time. A BoundCall is immutable, and any
+/// thread may record it.
+class Context {
+public:
+  Context(WGPUInstance instance, WGPUDevice device, const ContextOptions& options = {});
+
+  /// Why the Context cannot work, such as a null handle or a refused profile. Creating a
+  /// primitive gives the same error.
+  Status status() const;
+
+  Result<Copy> copy(const CopyDescriptor& descriptor = {}) const { return create(descriptor); }
+  Result<Reduce> reduce(const ReduceDescriptor& descriptor) const { return create(descriptor); }
+  Result<Scan> scan(const ScanDescriptor& descriptor) const { return create(descriptor); }
+  Result<Sort> sort(const SortDescriptor& descriptor) const { return create(descriptor); }
+
+  /// Checks a descriptor, and compiles the user's WGSL in it.
+  template <class Descriptor>
+  Result<Primitive<typename Descriptor::Args>> create(const Descriptor& descriptor) const {
+    if (const Status usable = status(); !usable) return usable.error();
+    auto program = make_program(target(), descriptor);
+    if (!program) return program.error();
+    const Status compiled =
+        webgpu::compile(*executor_, [&](core::Planner& planner) { (*program)->plan_check(planner); });
+    if (!compiled) return compiled.error();
+    return Primitive<typename Descriptor::Args>{executor_, std::move(*program)};
+  }
+
+  /// The workspace of calls that name no scratch.
+  Workspace workspace() const;
+  /// Whether kernels use subgroups.
+  bool subgroups() const;
+
+private:
+  const core::Target& target() const;
+
+  std::shared_ptr<webgpu::Executor> executor_;
+};
+
+} // namespace upsweep

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "upsweep/route.hpp"
+
+namespace upsweep {
+
+/// Switches that make a well-behaved GPU act as a hostile one. Results must not change.
+struct TestSwitches {
+  /// Every n-th tile publishes nothing, as if it were never scheduled. Zero silences none.
+  std::uint32_t silence_every = 0;
+  /// Ranking by atomics orders ties backwards, so that the stability check must repair them.
+  bool reverse_ranking = false;
+  /// Loops stay loops.
+  bool no_unrolling = false;
+  /// Lowers the device's limit, so that small inputs need a second dispatch dimension.
+  std::uint32_t max_workgroups_per_dimension = ~0U;
+  /// WGSL that replaces files of shaders/, by path.
+  std::map<std::string, std::string, std::less<>> shaders;
+};
+
+struct ContextOptions {
+  /// Picks the routing table's rows. Without it they are guessed from the device's limits.
+  std::optional<AdapterFacts> adapter;
+  /// The text that `upsweep tune` wrote on this adapter. Needs `adapter`.
+  std::string profile;
+  /// Rows that come before the profile's and the built-in ones.
+  std::vector<Route> routes;
+  /// Use subgroups if the device has the feature.
+  bool subgroups = true;
+  TestSwitches testing;
+};
+
+} // namespace upsweep

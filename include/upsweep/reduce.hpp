@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "upsweep/monoid.hpp"
+#include "upsweep/program.hpp"
+#include "upsweep/snippet.hpp"
+
+namespace upsweep {
+
+struct ReduceArgs {
+  View input;
+  View output; ///< One element.
+  Count count;
+  Scalar initial; ///< Optional: combined in before the first element.
+  SnippetArgs wgsl;
+};
+
+/// Combines all elements, in operand order; none give the identity. Float results have the same
+/// bits on every run on one device.
+struct ReduceDescriptor {
+  using Args = ReduceArgs;
+
+  Type type = Type::u32; ///< u32, i32, f32, u64 or i64.
+  Op op = Op::add;
+  std::optional<Monoid> monoid; ///< Replaces `type` and `op`.
+  Transform transform;
+  SnippetScope wgsl;
+};
+
+ProgramResult<ReduceArgs> make_program(const core::Target& target,
+                                       const ReduceDescriptor& descriptor);
+
+} // namespace upsweep

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "upsweep/result.hpp"
+#include "upsweep/view.hpp"
+
+namespace upsweep {
+
+enum class Algorithm : std::uint8_t {
+  automatic,        ///< What the routing table says for the device, size and type.
+  single_pass,      ///< Scan: decoupled look-back with a fallback. In place it is hierarchical.
+  hierarchical,     ///< Scan: reduce, then scan. Never waits.
+  onesweep,         ///< Sort: one kernel for each 8-bit digit, with look-back and a fallback.
+  reduce_then_scan, ///< Sort: count, scan and scatter for each 8-bit digit. Never waits.
+  four_bit,         ///< Sort: the same with 4-bit digits.
+};
+
+/// Indexed by Algorithm, as the CLI and profiles spell them.
+inline constexpr std::string_view algorithm_names[] = {
+    "auto", "single-pass", "hierarchical", "onesweep", "reduce-then-scan", "four-bit"};
+
+/// The kinds of work that are tuned apart.
+enum class Workload : std::uint8_t {
+  scan,
+  reduce,
+  sort_keys,  ///< Whole 32-bit integer keys alone.
+  sort_pairs, ///< Every other sort of keys of up to 32 bits.
+  sort_wide,  ///< 64-bit keys.
+};
+
+/// Indexed by Workload.
+inline constexpr std::string_view workload_names[] = {"scan", "reduce", "sort-keys", "sort-pairs",
+                                                      "sort-wide"};
+
+constexpr std::string_view name(Algorithm a) { return algorithm_names[static_cast<int>(a)]; }
+constexpr std::string_view name(Workload w) { return workload_names[static_cast<int>(w)]; }
+
+/// A row of the routing table. The first row that matches a call is used, shrunk to the device's
+/// limits. Every row gives right results on every device; rows differ only in speed.
+struct Route {
+  Workload workload = Workload::scan;
+  std::uint32_t max_log2_count = 30; ///< The row is for capacities up to 2 to this power.
+  Algorithm algorithm = Algorithm::single_pass;
+  std::uint32_t threads = 256; ///< Invocations a workgroup: a multiple of 128, up to 1,024.
+  std::uint32_t items = 16;    ///< Elements an invocation: 1 to 64.
+  bool exact_ranking = false;  ///< Sort: do not try ranking by atomics first.
+  std::uint32_t window = 8;    ///< Predecessors that one step of a look-back reads: 1 to 128.
+  std::uint32_t spins = 16;    ///< Polls of a silent predecessor before it is recomputed.
+
+  bool operator==(const Route&) const = default;
+};
+
+/// What is known of the adapter behind a device. All of it is optional.
+struct AdapterFacts {
+  std::string vendor;       ///< As WebGPU reports it: "nvidia", "apple", "arm".
+  std::string architecture; ///< "hopper", "metal-3".
+  std::string device;       ///< "NVIDIA H100 80GB HBM3".
+  std::uint32_t vendor_id = 0;
+  bool software = false;
+};
+
+/// A profile holds routes that were measured on one adapter, as text. docs/devices.md has the
+/// format.
+std::string write_profile(const AdapterFacts& adapter, std::span<const Route> routes);
+
+/// Refuses a damaged profile, a newer format, and a profile of another adapter.
+Result<std::vector<Route>> read_profile(const AdapterFacts& adapter, std::string_view text);
+
+} // namespace upsweep

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "upsweep/monoid.hpp"
+#include "upsweep/program.hpp"
+#include "upsweep/route.hpp"
+#include "upsweep/snippet.hpp"
+
+namespace upsweep {
+
+struct ScanArgs {
+  View input;
+  View output; ///< May be `input` itself.
+  Count count;
+  Scalar initial; ///< Optional: combined in before the first element.
+  View total;     ///< Optional: receives `initial` combined with every element.
+  SnippetArgs wgsl;
+};
+
+/// Prefix sums under any monoid, in operand order. Float results have the same bits on every run
+/// on one device. With a count of zero only `total` is written.
+struct ScanDescriptor {
+  using Args = ScanArgs;
+
+  Type type = Type::u32; ///< u32, i32, f32, u64 or i64.
+  Op op = Op::add;
+  std::optional<Monoid> monoid; ///< Replaces `type` and `op`.
+  bool exclusive = false;       ///< Element i leaves out input i.
+  Transform transform;
+  SnippetScope wgsl;
+  Algorithm algorithm = Algorithm::automatic; ///< Or single_pass, or hierarchical.
+};
+
+ProgramResult<ScanArgs> make_program(const core::Target& target, const ScanDescriptor& descriptor);
+
+} // namespace upsweep

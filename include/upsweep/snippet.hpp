@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "upsweep/view.hpp"
+
+namespace upsweep {
+
+/// A read-only buffer that snippets read as a function: `name(index)` returns a `type`.
+struct SnippetBuffer {
+  std::string name;
+  std::string type;
+};
+
+/// What a primitive's WGSL snippets may use. A snippet is a function body, such as a transform or
+/// a monoid's `combine`. It must be pure: it may run more than once for an element.
+struct SnippetScope {
+  std::string declarations; ///< Structs, aliases, constants and functions.
+  std::string uniforms;     ///< The type of `u`: a name, or "struct { near: f32, far: f32 }".
+  std::vector<SnippetBuffer> buffers;
+};
+
+/// The buffers behind a SnippetScope, for one call.
+struct SnippetArgs {
+  View uniforms;             ///< Uniform usage, at a multiple of 256 bytes.
+  std::vector<View> buffers; ///< One for each SnippetBuffer, in order.
+};
+
+/// Computes each element as it is loaded.
+struct Transform {
+  std::string input; ///< The WGSL type of the stored element; by default, the result's type.
+  std::string body;  ///< Sees the stored element `x` and its index `i`: "return x * x;".
+};
+
+} // namespace upsweep

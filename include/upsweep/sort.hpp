@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "upsweep/program.hpp"
+#include "upsweep/route.hpp"
+#include "upsweep/type.hpp"
+#include "upsweep/view.hpp"
+
+namespace upsweep {
+
+enum class Order : std::uint8_t { ascending, descending };
+
+/// Bits [begin, end) of a key's order-preserving unsigned form. The others are ignored and kept.
+struct BitRange {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+enum class SortOutput : std::uint8_t {
+  keys,             ///< The keys, and their values if the descriptor has any.
+  keys_and_indices, ///< The keys, and for each the u32 index that it came from.
+  indices,          ///< Only the indices; the keys stay as they are.
+};
+
+struct SortArgs {
+  View keys;
+  View values;
+  Count count;
+  View output_keys;             ///< By default `keys`: in place.
+  View output_values;           ///< By default `values`: in place.
+  View output_indices;          ///< Required when the descriptor asks for indices.
+  std::optional<BitRange> bits; ///< By default the whole key.
+};
+
+/// A stable radix sort, descending too. Floats order as in NumPy: -0 equals +0 and every NaN is
+/// greater than infinity. Key bits are preserved.
+struct SortDescriptor {
+  using Args = SortArgs;
+
+  Type key = Type::u32;
+  Payload value; ///< Cannot be combined with indices.
+  SortOutput output = SortOutput::keys;
+  Order order = Order::ascending;
+  Algorithm algorithm = Algorithm::automatic; ///< Or onesweep, reduce_then_scan or four_bit.
+};
+
+ProgramResult<SortArgs> make_program(const core::Target& target, const SortDescriptor& descriptor);
+
+} // namespace upsweep

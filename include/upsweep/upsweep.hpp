@@ -1,0 +1,3 @@
+#pragma once
+
+#include "upsweep/context.hpp" // IWYU pragma: export
