@@ -43,8 +43,8 @@ public:
     if (const Status usable = status(); !usable) return usable.error();
     auto program = make_program(target(), descriptor);
     if (!program) return program.error();
-    const Status compiled =
-        webgpu::compile(*executor_, [&](core::Planner& planner) { (*program)->plan_check(planner); });
+    const Status compiled = webgpu::compile(
+        *executor_, [&](core::Planner& planner) { (*program)->plan_check(planner); });
     if (!compiled) return compiled.error();
     return Primitive<typename Descriptor::Args>{executor_, std::move(*program)};
   }

@@ -16,6 +16,8 @@ struct TestSwitches {
   std::uint32_t silence_every = 0;
   /// Ranking by atomics orders ties backwards, so that the stability check must repair them.
   bool reverse_ranking = false;
+  /// Sorts never try ranking by atomics, as on a device that keeps failing the check.
+  bool exact_ranking = false;
   /// Loops stay loops.
   bool no_unrolling = false;
   /// Lowers the device's limit, so that small inputs need a second dispatch dimension.

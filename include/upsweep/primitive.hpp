@@ -55,7 +55,8 @@ public:
 
 private:
   friend class Context;
-  Primitive(std::shared_ptr<webgpu::Executor> executor, std::shared_ptr<const Program<Args>> program)
+  Primitive(std::shared_ptr<webgpu::Executor> executor,
+            std::shared_ptr<const Program<Args>> program)
       : executor_(std::move(executor)), program_(std::move(program)) {}
 
   webgpu::PlanFunction planning(const Args& args) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "upsweep/monoid.hpp"
@@ -14,6 +15,7 @@ struct ReduceArgs {
   Count count;
   Scalar initial; ///< Optional: combined in before the first element.
   SnippetArgs wgsl;
+  std::uint32_t first_index = 0; ///< The first element's index, to transforms, argmin and argmax.
 };
 
 /// Combines all elements, in operand order; none give the identity. Float results have the same

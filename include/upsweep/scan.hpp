@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "upsweep/monoid.hpp"
@@ -16,6 +17,7 @@ struct ScanArgs {
   Scalar initial; ///< Optional: combined in before the first element.
   View total;     ///< Optional: receives `initial` combined with every element.
   SnippetArgs wgsl;
+  std::uint32_t first_index = 0; ///< The first element's index, to transforms, argmin and argmax.
 };
 
 /// Prefix sums under any monoid, in operand order. Float results have the same bits on every run

@@ -1,0 +1,114 @@
+#pragma once
+
+// Everything that differs between wgpu-native and Dawn, and between versions of webgpu.h.
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "upsweep/result.hpp"
+#include "upsweep/webgpu.hpp"
+
+// Only wgpu-native has this header, beside its webgpu.h.
+#if __has_include(<webgpu/webgpu.h>)
+#if __has_include(<webgpu/wgpu.h>)
+#include <webgpu/wgpu.h>
+#define UPSWEEP_WGPU_NATIVE
+#endif
+#elif __has_include(<wgpu.h>)
+#include <wgpu.h>
+#define UPSWEEP_WGPU_NATIVE
+#endif
+
+namespace upsweep::webgpu {
+
+#ifdef WGPU_COMPUTE_PASS_DESCRIPTOR_INIT
+using PassTimestampWrites = WGPUPassTimestampWrites;
+#else
+using PassTimestampWrites = WGPUComputePassTimestampWrites;
+#endif
+
+#ifdef UPSWEEP_WGPU_NATIVE
+inline const auto subgroup_feature = static_cast<WGPUFeatureName>(WGPUNativeFeature_Subgroup);
+/// Tint requires `enable subgroups;` and naga rejects it.
+inline constexpr bool needs_enable_subgroups = false;
+/// Nanoseconds a timestamp tick.
+inline double timestamp_period(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
+#else
+inline const WGPUFeatureName subgroup_feature = WGPUFeatureName_Subgroups;
+inline constexpr bool needs_enable_subgroups = true;
+inline double timestamp_period(WGPUQueue /*queue*/) { return 1.0; }
+#endif
+
+inline WGPUStringView string_view(std::string_view text) { return {text.data(), text.size()}; }
+
+inline std::string to_string(WGPUStringView text) {
+  if (text.data == nullptr) return {};
+  return text.length == WGPU_STRLEN ? std::string{text.data} : std::string{text.data, text.length};
+}
+
+#define UPSWEEP_HANDLE(Name)                                                                       \
+  inline void add_ref(WGPU##Name handle) { wgpu##Name##AddRef(handle); }                           \
+  inline void release(WGPU##Name handle) { wgpu##Name##Release(handle); }
+UPSWEEP_HANDLE(Adapter)
+UPSWEEP_HANDLE(BindGroup)
+UPSWEEP_HANDLE(BindGroupLayout)
+UPSWEEP_HANDLE(Buffer)
+UPSWEEP_HANDLE(CommandBuffer)
+UPSWEEP_HANDLE(CommandEncoder)
+UPSWEEP_HANDLE(ComputePassEncoder)
+UPSWEEP_HANDLE(ComputePipeline)
+UPSWEEP_HANDLE(Device)
+UPSWEEP_HANDLE(Instance)
+UPSWEEP_HANDLE(PipelineLayout)
+UPSWEEP_HANDLE(QuerySet)
+UPSWEEP_HANDLE(Queue)
+UPSWEEP_HANDLE(ShaderModule)
+#undef UPSWEEP_HANDLE
+
+/// Owns one reference to a WebGPU object.
+template <class H> class Handle {
+public:
+  Handle() = default;
+  /// Takes over the reference that a `Create` function returned.
+  explicit Handle(H created) : handle_(created) {}
+  /// Adds a reference to somebody else's object.
+  static Handle share(H handle) {
+    if (handle != nullptr) add_ref(handle);
+    return Handle{handle};
+  }
+  Handle(const Handle& other) : Handle(share(other.handle_)) {}
+  Handle(Handle&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  Handle& operator=(Handle other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Handle() {
+    if (handle_ != nullptr) release(handle_);
+  }
+
+  H get() const { return handle_; }
+  operator H() const { return handle_; }
+
+private:
+  H handle_ = nullptr;
+};
+
+/// Catches the validation and out-of-memory errors of the calls made while it lives.
+class ErrorScope {
+public:
+  ErrorScope(WGPUInstance instance, WGPUDevice device);
+  ErrorScope(const ErrorScope&) = delete;
+  ErrorScope& operator=(const ErrorScope&) = delete;
+  ~ErrorScope();
+
+  /// Ends the scope, and polls the instance until WebGPU has answered.
+  Status finish();
+
+private:
+  WGPUInstance instance_;
+  WGPUDevice device_;
+  bool open_ = true;
+};
+
+} // namespace upsweep::webgpu
