@@ -37,6 +37,13 @@ endfunction()
 upsweep_library(upsweep webgpu)
 target_link_libraries(upsweep_upsweep PUBLIC upsweep::core ${UPSWEEP_WEBGPU_TARGET})
 
+upsweep_library(host host)
+target_link_libraries(upsweep_host PUBLIC upsweep::upsweep)
+
+if(UPSWEEP_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+
 if(UPSWEEP_BUILD_TESTS)
   enable_testing()
 endif()

@@ -32,6 +32,51 @@ Status pop_scope(WGPUInstance instance, WGPUDevice device) {
 
 } // namespace
 
+#ifdef UPSWEEP_WGPU_NATIVE
+
+Handle<WGPUInstance> create_instance() {
+  WGPUInstanceExtras extras{};
+  extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
+  extras.backends = WGPUInstanceBackend_Primary;
+  WGPUInstanceDescriptor descriptor{};
+  descriptor.nextInChain = &extras.chain;
+  return Handle{wgpuCreateInstance(&descriptor)};
+}
+
+std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
+  std::vector<WGPUAdapter> found(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+  if (!found.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, found.data());
+  return {found.begin(), found.end()};
+}
+
+#else
+
+Handle<WGPUInstance> create_instance() { return Handle{wgpuCreateInstance(nullptr)}; }
+
+std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
+  std::vector<Handle<WGPUAdapter>> found;
+  const auto request = [&](WGPUPowerPreference preference, bool fallback) {
+    WGPURequestAdapterOptions options{};
+    options.powerPreference = preference;
+    options.forceFallbackAdapter = fallback;
+    std::optional<WGPUAdapter> answer;
+    WGPURequestAdapterCallbackInfo info{};
+    info.mode = WGPUCallbackMode_AllowProcessEvents;
+    info.userdata1 = &answer;
+    info.callback = [](WGPURequestAdapterStatus, WGPUAdapter adapter, WGPUStringView, void* result,
+                       void*) { *static_cast<std::optional<WGPUAdapter>*>(result) = adapter; };
+    wgpuInstanceRequestAdapter(instance, &options, info);
+    while (!answer) wgpuInstanceProcessEvents(instance);
+    if (*answer != nullptr) found.emplace_back(*answer);
+  };
+  request(WGPUPowerPreference_HighPerformance, false);
+  request(WGPUPowerPreference_LowPower, false);
+  request(WGPUPowerPreference_Undefined, true);
+  return found;
+}
+
+#endif
+
 ErrorScope::ErrorScope(WGPUInstance instance, WGPUDevice device)
     : instance_(instance), device_(device) {
   wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "upsweep/result.hpp"
 #include "upsweep/webgpu.hpp"
@@ -93,6 +94,12 @@ public:
 private:
   H handle_ = nullptr;
 };
+
+/// An instance without OpenGL, where the runtime lets that be chosen.
+Handle<WGPUInstance> create_instance();
+
+/// Every adapter on wgpu-native. Elsewhere, what each power preference gives, so some may repeat.
+std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance);
 
 /// Catches the validation and out-of-memory errors of the calls made while it lives.
 class ErrorScope {

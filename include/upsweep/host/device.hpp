@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "upsweep/context.hpp"
+#include "upsweep/host/buffer.hpp"
+
+namespace upsweep::host {
+
+/// A vector, span or array of elements that can be copied to a GPU as they are.
+template <class R>
+concept Array = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
+                std::is_trivially_copyable_v<std::ranges::range_value_t<R>>;
+
+struct AdapterInfo {
+  AdapterFacts facts;
+  std::string backend; ///< "Vulkan", "Metal", "D3D12".
+  std::string kind;    ///< "discrete", "integrated", "software" or "unknown".
+  std::string driver;
+  bool subgroups = false;
+  bool timestamps = false;
+  std::uint64_t max_binding_size = 0; ///< Bytes.
+};
+
+/// The machine's adapters, best first: discrete, integrated, then software. OpenGL is left out.
+std::vector<AdapterInfo> adapters();
+
+enum class Limits : std::uint8_t {
+  largest,       ///< All that the adapter has.
+  defaults,      ///< What WebGPU promises everywhere.
+  compatibility, ///< The defaults, with 128 invocations a workgroup.
+};
+
+struct DeviceOptions {
+  std::string adapter; ///< Part of the adapter's name, in either case. By default the best one.
+  bool subgroups = true;
+  Limits limits = Limits::largest;
+  ContextOptions context; ///< Its `adapter` is filled in, unless it is set.
+};
+
+class Gpu;
+
+/// A WebGPU device that Upsweep opened, with a Context on it. Unlike a Context, it submits work
+/// and waits. Copies share everything: use them from one thread at a time.
+class Device {
+public:
+  /// Asks for subgroups and timestamps where the adapter has them.
+  static Result<Device> open(const DeviceOptions& options = {});
+  /// The same WebGPU device under another Context, so buffers are valid on both.
+  Result<Device> with_context(ContextOptions options) const;
+
+  const Context& context() const { return context_; }
+  WGPUInstance instance() const;
+  WGPUAdapter adapter() const;
+  WGPUDevice handle() const;
+  WGPUQueue queue() const;
+  const WGPULimits& limits() const;
+  const AdapterInfo& info() const;
+  const AdapterFacts& facts() const { return info().facts; }
+  bool has_timestamps() const { return info().timestamps; }
+  /// Nanoseconds a timestamp tick.
+  double timestamp_period() const;
+
+  /// The loss of the device, or else the first error that no scope caught since the last call.
+  /// Submitting and waiting report the same.
+  Status status() const;
+
+  static constexpr WGPUBufferUsage default_usage =
+      WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform | WGPUBufferUsage_Indirect |
+      WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+
+  /// A buffer of zeros.
+  Result<DeviceBuffer> buffer(std::uint64_t bytes, WGPUBufferUsage usage = default_usage) const;
+
+  /// A new buffer that holds `data`.
+  template <Array R> Result<DeviceBuffer> upload(const R& data) const {
+    auto created = buffer(std::span{data}.size_bytes());
+    if (!created) return created;
+    if (const Status written = write(*created, data); !written) return written.error();
+    return created;
+  }
+
+  /// Copies `data` to a packed view at a multiple of 4 bytes, after all work submitted so far.
+  /// The rest of the last word becomes zero. `data` may be reused at once.
+  template <Array R> Status write(const View& to, const R& data) const {
+    return write_bytes(to, std::as_bytes(std::span{data}));
+  }
+
+  /// Waits for all work submitted so far, and fills `out` from a packed view at any offset.
+  template <class T, std::size_t N> Status read(const View& from, std::span<T, N> out) const {
+    return read_bytes(from, std::as_writable_bytes(out));
+  }
+  template <class T> Result<std::vector<T>> read(const View& from, std::size_t count) const {
+    if (const Status fits = check_view(from, count, sizeof(T)); !fits) return fits.error();
+    std::vector<T> out(count);
+    if (const Status done = read(from, std::span{out}); !done) return done.error();
+    return out;
+  }
+
+  /// Submits what `record(encoder)` records, without waiting for it. `record` returns nothing or
+  /// a Status. If it fails, or WebGPU refuses a command, nothing is submitted.
+  template <std::invocable<WGPUCommandEncoder> Record> Status submit(Record&& record) const {
+    return submit_commands([&](WGPUCommandEncoder encoder) -> Status {
+      if constexpr (std::is_void_v<decltype(record(encoder))>) {
+        record(encoder);
+        return {};
+      } else {
+        return record(encoder);
+      }
+    });
+  }
+  Status submit(const BoundCall& call) const;
+
+  /// Waits for all work submitted so far.
+  Status wait() const;
+
+private:
+  Device(std::shared_ptr<Gpu> gpu, const ContextOptions& options);
+  static Result<Device> create(std::shared_ptr<Gpu> gpu, ContextOptions options);
+  static Status check_view(const View& view, std::uint64_t count, std::size_t element_size);
+  Status write_bytes(const View& to, std::span<const std::byte> data) const;
+  Status read_bytes(const View& from, std::span<std::byte> out) const;
+  Status submit_commands(const std::function<Status(WGPUCommandEncoder)>& record) const;
+
+  std::shared_ptr<Gpu> gpu_;
+  Context context_;
+};
+
+} // namespace upsweep::host

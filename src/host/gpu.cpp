@@ -1,0 +1,194 @@
+#include "host/gpu.hpp"
+
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+#include "core/text.hpp"
+#include "host/pending.hpp"
+
+namespace upsweep::host {
+namespace {
+
+using core::cat;
+using webgpu::Handle;
+
+struct Faults {
+  Status lost;
+  Status uncaptured;
+};
+
+struct FaultRegistry {
+  std::mutex mutex;
+  std::uintptr_t next_id = 1;
+  std::map<std::uintptr_t, Faults> devices;
+};
+
+FaultRegistry& registry() {
+  // Never destroyed: a static Device may report while the program exits.
+  static auto* const instance = new FaultRegistry;
+  return *instance;
+}
+
+void report(void* id, Status Faults::* kind, std::string_view prefix, WGPUStringView message) {
+  const std::scoped_lock lock{registry().mutex};
+  const auto found = registry().devices.find(reinterpret_cast<std::uintptr_t>(id));
+  if (found == registry().devices.end()) return;
+  Status& first = found->second.*kind;
+  if (first) first = Error{ErrorCode::device, cat(prefix, webgpu::to_string(message))};
+}
+
+WGPULimits required_limits(WGPUAdapter adapter, Limits choice) {
+  WGPULimits limits{};
+  if (choice == Limits::largest) {
+    wgpuAdapterGetLimits(adapter, &limits);
+    return limits;
+  }
+  // A limit with all bits set is undefined, and gets its default.
+  std::memset(&limits, 0xff, sizeof limits);
+  limits.nextInChain = nullptr;
+  if (choice == Limits::compatibility) {
+    limits.maxComputeInvocationsPerWorkgroup = 128;
+    limits.maxComputeWorkgroupSizeX = 128;
+    limits.maxComputeWorkgroupSizeY = 128;
+  }
+  return limits;
+}
+
+Result<WGPUDevice> request_device(const Adapter& adapter, const WGPUDeviceDescriptor& descriptor) {
+  using Answer = Pending<Result<WGPUDevice>>;
+  const Answer answer;
+  WGPURequestDeviceCallbackInfo info{};
+  info.mode = WGPUCallbackMode_AllowProcessEvents;
+  info.userdata1 = answer.promise();
+  info.callback = [](WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
+                     void* promise, void*) {
+    if (status == WGPURequestDeviceStatus_Success) {
+      Answer::resolve(promise, device);
+    } else {
+      Answer::resolve(promise, Error{ErrorCode::device,
+                                     cat("cannot open the device: ", webgpu::to_string(message))});
+    }
+  };
+  wgpuAdapterRequestDevice(adapter.handle, &descriptor, info);
+  return answer.wait(adapter.instance);
+}
+
+} // namespace
+
+FaultLog::FaultLog() {
+  const std::scoped_lock lock{registry().mutex};
+  id_ = registry().next_id++;
+  registry().devices[id_] = {};
+}
+
+FaultLog::~FaultLog() {
+  const std::scoped_lock lock{registry().mutex};
+  registry().devices.erase(id_);
+}
+
+void FaultLog::listen(WGPUDeviceDescriptor& descriptor) const {
+  void* id = reinterpret_cast<void*>(id_); // NOLINT(performance-no-int-to-ptr)
+  auto& lost = descriptor.deviceLostCallbackInfo;
+  lost.mode = WGPUCallbackMode_AllowSpontaneous;
+  lost.userdata1 = id;
+  lost.callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* log,
+                     void*) { report(log, &Faults::lost, "the device was lost: ", message); };
+  auto& error = descriptor.uncapturedErrorCallbackInfo;
+  error.userdata1 = id;
+  error.callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* log, void*) {
+    report(log, &Faults::uncaptured, "an earlier WebGPU call failed: ", message);
+  };
+}
+
+Status FaultLog::take() const {
+  const std::scoped_lock lock{registry().mutex};
+  Faults& faults = registry().devices[id_];
+  return faults.lost ? std::exchange(faults.uncaptured, {}) : faults.lost;
+}
+
+Result<std::shared_ptr<Gpu>> Gpu::open(const DeviceOptions& options) {
+  auto adapter = choose_adapter(options.adapter);
+  if (!adapter) return adapter.error();
+
+  std::vector<WGPUFeatureName> features;
+  if (options.subgroups && adapter->info.subgroups) features.push_back(webgpu::subgroup_feature);
+  if (adapter->info.timestamps) features.push_back(WGPUFeatureName_TimestampQuery);
+  const WGPULimits limits = required_limits(adapter->handle, options.limits);
+
+  auto gpu = std::make_shared<Gpu>();
+  WGPUDeviceDescriptor descriptor{};
+  descriptor.requiredFeatureCount = features.size();
+  descriptor.requiredFeatures = features.data();
+  descriptor.requiredLimits = &limits;
+  gpu->faults.listen(descriptor);
+  const auto device = request_device(*adapter, descriptor);
+  if (!device) return device.error();
+
+  gpu->adapter = std::move(*adapter);
+  gpu->device = Handle{*device};
+  gpu->queue = Handle{wgpuDeviceGetQueue(*device)};
+  wgpuDeviceGetLimits(*device, &gpu->limits);
+  return gpu;
+}
+
+Status Gpu::checked(const std::function<Status()>& calls) const {
+  webgpu::ErrorScope scope{adapter.instance, device};
+  const Status returned = calls();
+  const Status caught = scope.finish();
+  // Errors of a lost device bypass the scope.
+  if (Status healthy = faults.take(); !healthy) return healthy;
+  return returned ? caught : returned;
+}
+
+Result<Handle<WGPUBuffer>> Gpu::buffer(std::uint64_t size, WGPUBufferUsage usage) const {
+  WGPUBufferDescriptor descriptor{};
+  descriptor.size = size;
+  descriptor.usage = usage;
+  Handle<WGPUBuffer> buffer;
+  const Status created = checked([&] {
+    buffer = Handle{wgpuDeviceCreateBuffer(device, &descriptor)};
+    return Status{};
+  });
+  if (created) return buffer;
+  if (created.error().code != ErrorCode::out_of_memory) return created.error();
+  return Error{ErrorCode::out_of_memory,
+               cat("the device has no memory left for a buffer of ", size, " bytes")};
+}
+
+Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) const {
+  Handle<WGPUCommandBuffer> commands;
+  // wgpu-native aborts if an invalid command buffer is submitted, even inside an error scope.
+  Status valid = checked([&] {
+    const Handle encoder{wgpuDeviceCreateCommandEncoder(device, nullptr)};
+    Status recorded = record(encoder);
+    if (recorded) commands = Handle{wgpuCommandEncoderFinish(encoder, nullptr)};
+    return recorded;
+  });
+  if (!valid) return valid;
+  WGPUCommandBuffer submitted = commands;
+  wgpuQueueSubmit(queue, 1, &submitted);
+  return faults.take();
+}
+
+Status Gpu::wait() const {
+  if (Status healthy = faults.take(); !healthy) return healthy;
+  const Pending<bool> done;
+  WGPUQueueWorkDoneCallbackInfo info{};
+  info.mode = WGPUCallbackMode_AllowProcessEvents;
+  info.userdata2 = done.promise();
+  // Only some versions of webgpu.h pass a message; userdata2 is last in all.
+  info.callback = [](WGPUQueueWorkDoneStatus status, auto... rest) {
+    Pending<bool>::resolve(std::get<sizeof...(rest) - 1>(std::tuple{rest...}),
+                           status == WGPUQueueWorkDoneStatus_Success);
+  };
+  wgpuQueueOnSubmittedWorkDone(queue, info);
+  const bool finished = done.wait(adapter.instance);
+  if (Status healthy = faults.take(); !healthy) return healthy;
+  if (!finished) return Error{ErrorCode::device, "the device did not finish its work"};
+  return {};
+}
+
+} // namespace upsweep::host

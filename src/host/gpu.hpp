@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "host/adapter.hpp"
+#include "host/staging.hpp"
+
+namespace upsweep::host {
+
+/// Collects what WebGPU reports through a device's callbacks. They may run on any thread, and
+/// after this is gone, since a Context keeps the device alive.
+class FaultLog {
+public:
+  FaultLog();
+  FaultLog(const FaultLog&) = delete;
+  FaultLog& operator=(const FaultLog&) = delete;
+  ~FaultLog();
+
+  void listen(WGPUDeviceDescriptor& descriptor) const;
+  /// A loss stays; an uncaptured error is reported once.
+  Status take() const;
+
+private:
+  std::uintptr_t id_;
+};
+
+/// An open WebGPU device, with its calls made checked and synchronous.
+class Gpu {
+public:
+  static Result<std::shared_ptr<Gpu>> open(const DeviceOptions& options);
+
+  /// Runs WebGPU calls, and returns their first error.
+  Status checked(const std::function<Status()>& calls) const;
+  Result<webgpu::Handle<WGPUBuffer>> buffer(std::uint64_t size, WGPUBufferUsage usage) const;
+  Status submit(const std::function<Status(WGPUCommandEncoder)>& record) const;
+  Status wait() const;
+
+  FaultLog faults;
+  Adapter adapter;
+  webgpu::Handle<WGPUDevice> device;
+  webgpu::Handle<WGPUQueue> queue;
+  WGPULimits limits{};
+  Staging staging{*this};
+};
+
+} // namespace upsweep::host
