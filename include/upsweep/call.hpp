@@ -34,12 +34,6 @@ private:
   std::shared_ptr<webgpu::ScratchPool> pool_;
 };
 
-/// How a call will run.
-struct Method {
-  Algorithm algorithm = Algorithm::automatic; ///< Stays automatic where there is only one way.
-  std::uint32_t digit_bits = 0;               ///< Sorts only.
-};
-
 /// A primitive with its arguments, ready to be recorded any number of times with no allocation.
 /// It keeps its buffers and pipelines alive. Copies are cheap.
 class BoundCall {

@@ -41,6 +41,7 @@ public:
 
   /// Binds and records at once, into a command encoder or a compute pass.
   template <class Encoder> Status record(Encoder encoder, const Args& args) const {
+    if (encoder == nullptr) return Error{ErrorCode::invalid_argument, "encoder: is null"};
     const auto call = bind(args);
     if (!call) return call.error();
     call->record(encoder);

@@ -18,11 +18,19 @@ enum class Algorithm : std::uint8_t {
   onesweep,         ///< Sort: one kernel for each 8-bit digit, with look-back and a fallback.
   reduce_then_scan, ///< Sort: count, scan and scatter for each 8-bit digit. Never waits.
   four_bit,         ///< Sort: the same with 4-bit digits.
+  one_workgroup, ///< Sort: all digits in one dispatch. Only a route chooses it, for small inputs.
 };
 
 /// Indexed by Algorithm, as the CLI and profiles spell them.
 inline constexpr std::string_view algorithm_names[] = {
-    "auto", "single-pass", "hierarchical", "onesweep", "reduce-then-scan", "four-bit"};
+    "auto",     "single-pass",  "hierarchical", "onesweep", "reduce-then-scan",
+    "four-bit", "one-workgroup"};
+
+/// How a call will run.
+struct Method {
+  Algorithm algorithm = Algorithm::automatic; ///< Stays automatic where there is only one way.
+  std::uint32_t digit_bits = 0;               ///< Sorts only.
+};
 
 /// The kinds of work that are tuned apart.
 enum class Workload : std::uint8_t {

@@ -1,0 +1,27 @@
+// Copies `input` to `output`: ROWS runs of RUN elements a thread, or word by word if they are wide.
+
+fn run(group: u32) {
+#if BY_WORDS
+  for (var i = thread; i < TILE * OUTPUT_WORDS; i += THREADS) {
+    let index = group * TILE + i / OUTPUT_WORDS;
+    let w = i % OUTPUT_WORDS;
+    if index < work.count { output_store_word(index, w, input_load_word(index, w)); }
+  }
+#else
+  if (group + 1u) * TILE <= work.count {
+    var runs = array<array<array<u32, OUTPUT_WORDS>, RUN>, ROWS>();
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      runs[row] = input_read_run(group * TILE + (row * THREADS + thread) * RUN);
+    }
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      output_write_run(group * TILE + (row * THREADS + thread) * RUN, runs[row]);
+    }
+  } else {
+    for (var first = group * TILE + thread * RUN; first < work.count; first += THREADS * RUN) {
+      for (var i = 0u; i < RUN; i++) { // unroll
+        if first + i < work.count { output_write(first + i, input_read(first + i)); }
+      }
+    }
+  }
+#endif
+}

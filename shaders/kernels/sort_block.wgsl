@@ -1,0 +1,81 @@
+// Sorts an input of at most one tile in one dispatch, all digits in turn. It reads everything
+// before it writes, so it may work in place.
+
+#include "tile/rank.wgsl"
+
+const SORTS_AGAIN = true;
+
+fn counted(count: u32) {}
+fn keys_after_repair() {}
+
+var<private> origins: array<u32, ITEMS>;
+
+// Moves a word of each key from its position to its slot.
+fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
+  var result = words;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    stage(i, result[i]);
+  }
+  workgroupBarrier();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    result[i] = staged(tokens[i]);
+  }
+  workgroupBarrier();
+  return result;
+}
+
+fn sort_by_digit() {
+  _ = rank_tile();
+  var words = array<u32, ITEMS>();
+  for (var w = 0u; w < KEYS_IN_WORDS; w++) { // unroll
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      words[i] = keys[i][w];
+    }
+    words = permute(words);
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      keys[i][w] = words[i];
+    }
+  }
+#if HAS_VALUES_OUT
+  origins = permute(origins);
+#endif
+}
+
+#if HAS_VALUES_OUT
+fn write_values() {
+  for (var w = 0u; w < VALUES_OUT_WORDS; w++) {
+    var words = origins;
+#if HAS_VALUES_IN
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      words[i] = values_in_load_word(origins[i], w);
+    }
+    storageBarrier();
+#endif
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      if position(i) < tile_count { values_out_store_word(position(i), w, words[i]); }
+    }
+  }
+}
+#endif
+
+fn run(group: u32) {
+  tile_first = 0u;
+  tile_count = work.count;
+  load_keys();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    origins[i] = source_index(i);
+  }
+  for (var digit = 0u; digit < params.digits; digit++) {
+    choose_digit(digit);
+    sort_by_digit();
+  }
+#if HAS_KEYS_OUT
+  storageBarrier();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    if position(i) < tile_count { keys_out_write(position(i), keys[i]); }
+  }
+#endif
+#if HAS_VALUES_OUT
+  write_values();
+#endif
+}

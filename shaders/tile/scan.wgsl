@@ -1,0 +1,65 @@
+// Loads and scans one tile of `work.count` elements, in registers.
+//
+// A thread holds ROWS runs of RUN neighbouring elements. A subgroup's runs interleave, so that its
+// loads coalesce, and its rows follow one another. Without subgroups that leaves each thread one
+// block of neighbours.
+
+#include "workgroup/scan.wgsl"
+#include "tile/source.wgsl"
+
+const TILE = THREADS * ROWS * RUN;
+
+var<private> items: array<array<Value, RUN>, ROWS>;
+
+fn run_start(tile: u32, row: u32) -> u32 {
+  return tile * TILE + ((subgroup * ROWS + row) * lanes + lane) * RUN;
+}
+
+fn is_full(tile: u32) -> bool { return (tile + 1u) * TILE <= work.count; }
+
+fn load_tile(tile: u32) {
+  if is_full(tile) {
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      let first = run_start(tile, row);
+      let words = input_read_run(first);
+      for (var i = 0u; i < RUN; i++) { // unroll
+        items[row][i] = element(words[i], first + i);
+      }
+    }
+  } else {
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      let first = run_start(tile, row);
+      for (var i = 0u; i < RUN; i++) { // unroll
+        items[row][i] = identity();
+        if first + i < work.count { items[row][i] = element(input_read(first + i), first + i); }
+      }
+    }
+  }
+}
+
+// Leaves in `items` the scan of the subgroup's part, EXCLUSIVE or not. Returns what comes before
+// that part in the tile, and the tile's total.
+fn scan_tile(tile: u32) -> Scanned {
+  load_tile(tile);
+  var rows_above = identity();
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    var sums = items[row];
+    for (var i = 0u; i < RUN; i++) { // unroll
+      if i != 0u { sums[i] = combine(sums[max(i, 1u) - 1u], sums[i]); }
+    }
+    let scanned = subgroup_scan(sums[RUN - 1u]);
+    let before = combine(rows_above, scanned.before);
+    var previous = before;
+    for (var i = 0u; i < RUN; i++) { // unroll
+      let inclusive = combine(before, sums[i]);
+#if EXCLUSIVE
+      items[row][i] = previous;
+#else
+      items[row][i] = inclusive;
+#endif
+      previous = inclusive;
+    }
+    rows_above = combine(rows_above, scanned.total);
+  }
+  return scan_subgroup_totals(rows_above);
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/ports.hpp"
+
+namespace upsweep::core {
+
+/// A storage binding as WGSL sees it: an array of words, atomic words or vectors of words.
+struct StorageVariable {
+  std::string name;
+  bool atomic = false;
+  std::uint32_t vector = 1;
+
+  std::string element_type() const;
+};
+
+/// The WGSL of those of the port's functions (see ports.hpp) that `user` mentions.
+std::string accessors(const Port& port, const StorageVariable& variable, std::string_view user);
+
+} // namespace upsweep::core

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+namespace upsweep::core {
+
+template <std::unsigned_integral T> constexpr T ceil_div(T value, std::type_identity_t<T> divisor) {
+  return value / divisor + (value % divisor == 0 ? 0 : 1);
+}
+
+template <std::unsigned_integral T> constexpr T round_up(T value, std::type_identity_t<T> step) {
+  return ceil_div(value, step) * step;
+}
+
+template <std::unsigned_integral T> constexpr T round_down(T value, std::type_identity_t<T> step) {
+  return value / step * step;
+}
+
+} // namespace upsweep::core

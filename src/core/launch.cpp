@@ -1,0 +1,57 @@
+#include "core/launch.hpp"
+
+#include "core/text.hpp"
+
+namespace upsweep::core {
+namespace {
+
+std::string upper_case(std::string text) {
+  for (char& c : text) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+  }
+  return text;
+}
+
+Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
+                              const PortLayout& layout) {
+  const Capabilities& device = target.device();
+  const TestSwitches& testing = target.testing();
+  Shader shader = launch.shader;
+  shader.flag("SUBGROUPS", device.subgroups);
+  shader.constant("SILENCE_EVERY", testing.silence_every);
+  shader.flag("REVERSE_RANKING", testing.reverse_ranking);
+  for (const Port& port : launch.ports) {
+    shader.flag(cat("HAS_", upper_case(port.name)));
+    shader.constant(cat(upper_case(port.name), "_WORDS"), port.array.words());
+  }
+  shader.include("workgroup/entry.wgsl").include(cat("kernels/", launch.name, ".wgsl"));
+
+  // Subgroup operations are only ever called in uniform flow, but not provably so.
+  const std::string directives =
+      !device.subgroups ? ""
+                        : cat(device.needs_enable_subgroups ? "enable subgroups;\n" : "",
+                              "diagnostic(off, subgroup_uniformity);\n");
+  auto kernel = compose(shader, {directives, !testing.no_unrolling, &testing.shaders});
+  if (!kernel) return kernel;
+
+  kernel->name = launch.name;
+  kernel->source += layout.wgsl(first_port_binding, kernel->source);
+  kernel->source += "struct Work { count: u32, groups: u32 }\nstruct Params { host_work: vec2u";
+  for (const auto& [field, value] : launch.parameters) kernel->source += cat(", ", field, ": u32");
+  kernel->source += " }\n@group(0) @binding(0) var<uniform> params: Params;\n"
+                    "@group(0) @binding(1) var<uniform> work: Work;\n";
+  kernel->bindings = layout.types();
+  kernel->bindings.insert(kernel->bindings.begin(), first_port_binding, BindingType::uniform);
+  return kernel;
+}
+
+} // namespace
+
+Result<std::shared_ptr<const Kernel>> kernel_for(const Target& target, const Launch& launch,
+                                                 const PortLayout& layout) {
+  std::string key = cat(launch.name, ";", launch.shader.key(), layout.key());
+  for (const auto& [field, value] : launch.parameters) key += cat(field, ",");
+  return target.kernel(key, [&] { return compose_kernel(target, launch, layout); });
+}
+
+} // namespace upsweep::core

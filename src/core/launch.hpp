@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/ports.hpp"
+#include "core/shader.hpp"
+
+namespace upsweep::core {
+
+/// A kernel of shaders/kernels/ with its constants, ports and parameters. The kernel defines
+/// `fn run(group: u32)`, and sees THREADS, `work.count`, `work.groups` and `params`.
+/// A port whose Array is absent is left out.
+struct Launch {
+  std::string name;
+  Shader shader;
+  std::vector<Port> ports;
+  std::vector<std::pair<std::string, std::uint32_t>> parameters;
+
+  Launch(std::string kernel, std::uint32_t threads) : name(std::move(kernel)) {
+    shader.constant("THREADS", threads)
+        .constant("SEGMENTS", threads / 16)
+        .constant("TEAMS", threads / 32);
+  }
+
+  Launch& read(std::string port, const Array& array, std::uint32_t run = 0) {
+    return add({std::move(port), array, Access::read, run});
+  }
+  Launch& write(std::string port, const Array& array, std::uint32_t run = 0) {
+    return add({std::move(port), array, Access::write, run});
+  }
+  Launch& atomic(std::string port, const Array& array) {
+    return add({std::move(port), array, Access::atomic});
+  }
+  Launch& uniform(std::string port, const Array& array, std::string type) {
+    return add({std::move(port), array, Access::uniform, 0, std::move(type)});
+  }
+  /// Declares the field `params.NAME` and gives its value.
+  Launch& param(std::string field, std::uint32_t value) {
+    parameters.emplace_back(std::move(field), value);
+    return *this;
+  }
+  Launch& constant(std::string constant, std::uint32_t value) {
+    shader.constant(std::move(constant), value);
+    return *this;
+  }
+  Launch& flag(std::string flag, bool value = true) {
+    shader.flag(std::move(flag), value);
+    return *this;
+  }
+  Launch& with(const Shader& part) {
+    shader.merge(part);
+    return *this;
+  }
+
+private:
+  Launch& add(Port port) {
+    if (port.array) ports.push_back(std::move(port));
+    return *this;
+  }
+};
+
+/// Bindings 0 and 1 of every kernel are the uniforms `params` and `work`.
+inline constexpr std::uint32_t first_port_binding = 2;
+
+/// The launch's kernel, composed on first use.
+Result<std::shared_ptr<const Kernel>> kernel_for(const Target& target, const Launch& launch,
+                                                 const PortLayout& layout);
+
+} // namespace upsweep::core

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/extent.hpp"
+#include "core/launch.hpp"
+#include "core/target.hpp"
+#include "core/text.hpp"
+
+namespace upsweep::core {
+
+struct BufferFacts {
+  std::uint64_t size = 0;
+  std::uint64_t usage = 0;
+};
+
+/// How the core learns about the caller's buffers.
+using BufferQuery = std::function<BufferFacts(Buffer)>;
+
+/// Builds one call's Plan. The first refusal sticks and later dispatches are dropped, so a
+/// primitive's planner reads straight down and checks ok() only before it relies on an argument.
+class Planner {
+public:
+  Planner(const Target& target, BufferQuery query);
+  /// Plans only to learn scratch sizes: buffers are not looked at, nothing is composed, and counts
+  /// are cut to `count_limit`.
+  Planner(const Target& target, std::uint32_t count_limit);
+
+  const Target& target() const { return target_; }
+  bool ok() const { return !error_; }
+  void refuse(Error error);
+  template <class... Parts> void refuse(std::string_view argument, const Parts&... parts) {
+    refuse(Error{ErrorCode::invalid_argument, cat(argument, ": ", parts...)});
+  }
+
+  // Arguments. Names must outlive the planner.
+
+  /// A view that holds an element for each of the count's.
+  struct Counted {
+    const View& view;
+    std::uint32_t bytes;
+  };
+  /// Checks a call's count. A GpuCount without a capacity gets that of the shortest of `views`.
+  Extent count(const Count& count, std::initializer_list<Counted> views);
+  /// The elements that fit in the view, at most max_count.
+  std::uint32_t room(const View& view, std::uint32_t bytes) const;
+  Array input(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length);
+  /// Refuses overlaps with other arguments, except being exactly `in_place`.
+  Array output(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
+               const Array& in_place = {});
+  /// An output that the caller may leave out.
+  Array optional_output(std::string_view name, const View& view, std::uint32_t bytes,
+                        std::uint32_t length) {
+    return view ? output(name, view, bytes, length) : Array{};
+  }
+  Array uniform(std::string_view name, const View& view, std::uint32_t bytes);
+  /// One optional element. A number must be of `type`, if that is given.
+  Array scalar(std::string_view name, const Scalar& scalar, std::uint32_t bytes,
+               std::optional<Type> type);
+
+  // The plan's own memory.
+
+  /// A buffer of its own, dirty, until the current Scope ends.
+  Array scratch(std::uint32_t bytes, std::uint32_t length);
+  /// Read-only elements among the parameters.
+  Array constant(std::span<const std::uint32_t> words, std::uint32_t bytes);
+  Array memo() const;
+  /// The u32 that `word` holds at this point of the plan, clamped to `capacity`.
+  Extent gpu_extent(const Array& word, std::uint32_t capacity);
+
+  // Work.
+
+  /// Prefixes labels while it lives, and then frees the scratch taken meanwhile for reuse.
+  class Scope {
+  public:
+    Scope(Planner& planner, std::string_view label);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+  private:
+    Planner& planner_;
+    std::size_t label_length_;
+    std::uint32_t scratch_in_use_;
+  };
+
+  /// Adds a dispatch, unless its grid is always empty.
+  void dispatch(std::string_view label, Launch launch, const Grid& grid);
+  /// Reports how the call runs. The outermost primitive speaks first, and only that counts.
+  void describe(Method method);
+
+  Result<Plan> finish();
+  /// Refuses scratch from the caller that does not serve the finished plan.
+  Status check_scratch(const Plan& plan, std::span<const View> scratch) const;
+
+private:
+  struct Operand {
+    Array array;
+    bool written = false;
+  };
+  // A GPU count, and the grids that follow it: see kernels/grids.wgsl.
+  struct GpuGrids {
+    Array table;
+    Array slots;
+    std::uint32_t used = 0;
+  };
+
+  BufferFacts facts(Buffer buffer) const;
+  Array argument(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
+                 std::uint64_t usage);
+  void add_operand(const Array& array, bool written, const Array& in_place);
+  std::uint64_t add_parameters(std::span<const std::uint32_t> words);
+  Range grid_slot(const Grid& grid, std::uint32_t gpu);
+
+  const Target& target_;
+  BufferQuery query_; ///< Empty when only sizing.
+  std::uint32_t count_limit_ = max_count;
+  std::optional<Error> error_;
+  Plan plan_;
+  std::vector<Operand> operands_;
+  std::vector<GpuGrids> gpu_grids_;
+  std::string label_;
+  std::uint32_t scratch_in_use_ = 0;
+};
+
+using PlanFunction = std::function<void(Planner&)>;
+
+/// Scratch that serves the call at its count and at every smaller one.
+Result<std::vector<ScratchNeed>> scratch_needs(const Target& target, const PlanFunction& plan);
+
+} // namespace upsweep::core

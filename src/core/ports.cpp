@@ -1,0 +1,184 @@
+#include "core/ports.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/accessors.hpp"
+#include "core/arithmetic.hpp"
+#include "core/text.hpp"
+
+namespace upsweep::core {
+namespace {
+
+using Binding = PortLayout::Binding;
+
+bool writes(const Port& port) {
+  return port.access == Access::write || port.access == Access::atomic;
+}
+
+// A vector binding ends on a whole vector, so the buffer must have room for the last one.
+std::uint32_t vector_words(const Port& port, const Capabilities& device) {
+  const Array& array = port.array;
+  const bool packed = array.stride == array.bytes;
+  if (port.run == 0 || array.narrow() || port.access == Access::atomic) return 1;
+  const std::uint32_t contiguous =
+      packed ? port.run * array.words() : std::gcd(array.words(), array.stride / 4);
+  std::uint32_t words = std::gcd(contiguous, 4U);
+  const std::uint64_t room = std::min(
+      array.buffer_size, round_down(array.offset, binding_alignment) + device.max_binding_bytes);
+  const auto bytes = [&] { return std::uint64_t{words} * 4; };
+  while (words > 1 && (array.offset % bytes() != 0 || round_up(array.end(), bytes()) > room)) {
+    words /= 2;
+  }
+  return words;
+}
+
+Binding own_binding(std::span<const Port> ports, std::size_t index, const Capabilities& device) {
+  const Port& port = ports[index];
+  // A dispatch cannot use one buffer as writable and as read-only, even in disjoint ranges.
+  const bool writable = std::ranges::any_of(ports, [&](const Port& other) {
+    return other.array.buffer == port.array.buffer && writes(other);
+  });
+  Binding binding;
+  binding.ports = {index};
+  binding.type = port.access == Access::uniform ? BindingType::uniform
+                 : writable                     ? BindingType::storage
+                                                : BindingType::read_only_storage;
+  // Narrow elements share words, so they are stored by atomics.
+  binding.atomic = port.access == Access::atomic || (writes(port) && port.array.narrow());
+  binding.vector = vector_words(port, device);
+  const std::uint64_t begin = round_down(port.array.offset, binding_alignment);
+  const std::uint64_t end = round_up(port.array.end(), std::uint64_t{binding.vector} * 4);
+  binding.range = {port.array.buffer, begin, end - begin};
+  return binding;
+}
+
+bool collide(const Binding& a, const Binding& b) {
+  return a.type == BindingType::storage && b.type == BindingType::storage &&
+         a.range.buffer == b.range.buffer && a.range.offset < b.range.offset + b.range.size &&
+         b.range.offset < a.range.offset + a.range.size;
+}
+
+void absorb(Binding& into, const Binding& other) {
+  const std::uint64_t end =
+      std::max(into.range.offset + into.range.size, other.range.offset + other.range.size);
+  into.range.offset = std::min(into.range.offset, other.range.offset);
+  into.range.size = end - into.range.offset;
+  into.atomic = into.atomic || other.atomic;
+  into.vector = std::min(into.vector, other.vector);
+  into.ports.insert(into.ports.end(), other.ports.begin(), other.ports.end());
+}
+
+std::string array_names(std::span<const Port> ports, const Binding& binding) {
+  std::string names;
+  for (const std::size_t port : binding.ports) {
+    names += cat(names.empty() ? "" : " and ", ports[port].array.name);
+  }
+  return names;
+}
+
+Status check(std::span<const Port> ports, std::span<const Binding> bindings,
+             const Capabilities& device) {
+  std::uint32_t storage_buffers = 0;
+  for (const Binding& binding : bindings) {
+    if (binding.type == BindingType::uniform) {
+      for (const Port& port : ports) {
+        if (port.array.buffer != binding.range.buffer || !writes(port)) continue;
+        return Error{ErrorCode::invalid_argument,
+                     cat(array_names(ports, binding), ": shares a buffer with ", port.array.name,
+                         ", which is written; WebGPU needs uniforms in another buffer")};
+      }
+      continue;
+    }
+    ++storage_buffers;
+    if (binding.range.size > device.max_binding_bytes) {
+      return Error{ErrorCode::limit_exceeded,
+                   cat(array_names(ports, binding),
+                       binding.ports.size() > 1 ? ": as neighbours they share a binding, of "
+                                                : ": needs a binding of ",
+                       binding.range.size, " bytes; the device's maxStorageBufferBindingSize is ",
+                       device.max_binding_bytes)};
+    }
+  }
+  if (storage_buffers <= device.max_storage_buffers) return {};
+  return Error{ErrorCode::limit_exceeded,
+               cat("the call needs ", storage_buffers,
+                   " storage buffers; the device's maxStorageBuffersPerShaderStage is ",
+                   device.max_storage_buffers)};
+}
+
+} // namespace
+
+Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabilities& device) {
+  PortLayout layout;
+  layout.ports_ = ports;
+  for (std::size_t port = 0; port < ports.size(); ++port) {
+    // The bindings so far are disjoint, so whatever collides with the union collides with this one.
+    const Binding own = own_binding(ports, port, device);
+    Binding merged = own;
+    std::erase_if(layout.bindings_, [&](const Binding& other) {
+      if (!collide(own, other)) return false;
+      absorb(merged, other);
+      return true;
+    });
+    layout.bindings_.push_back(std::move(merged));
+  }
+  if (Status usable = check(ports, layout.bindings_, device); !usable) return usable.error();
+  layout.binding_of_.resize(ports.size());
+  for (std::size_t binding = 0; binding < layout.bindings_.size(); ++binding) {
+    for (const std::size_t port : layout.bindings_[binding].ports)
+      layout.binding_of_[port] = binding;
+  }
+  return layout;
+}
+
+std::vector<Range> PortLayout::ranges() const {
+  std::vector<Range> ranges(bindings_.size());
+  std::ranges::transform(bindings_, ranges.begin(), &Binding::range);
+  return ranges;
+}
+
+std::vector<BindingType> PortLayout::types() const {
+  std::vector<BindingType> types(bindings_.size());
+  std::ranges::transform(bindings_, types.begin(), &Binding::type);
+  return types;
+}
+
+std::uint32_t PortLayout::base(std::size_t port) const {
+  const Array& array = ports_[port].array;
+  const std::uint64_t bytes = array.offset - bindings_[binding_of_[port]].range.offset;
+  return static_cast<std::uint32_t>(array.narrow() ? bytes : bytes / 4);
+}
+
+std::string PortLayout::key() const {
+  std::string key;
+  for (std::size_t index = 0; index < ports_.size(); ++index) {
+    const Port& port = ports_[index];
+    const Binding& binding = bindings_[binding_of_[index]];
+    key += cat(port.name, port.type, ":", port.array.bytes, ",", port.array.stride, ",", port.run,
+               ",", binding_of_[index], ",", static_cast<int>(binding.type),
+               static_cast<int>(binding.atomic), binding.vector, ";");
+  }
+  return key;
+}
+
+std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user) const {
+  std::string text;
+  for (std::size_t index = 0; index < bindings_.size(); ++index) {
+    const Binding& binding = bindings_[index];
+    text += cat("@group(0) @binding(", first_binding + index, ") ");
+    if (binding.type == BindingType::uniform) {
+      const Port& port = ports_[binding.ports[0]];
+      text += cat("var<uniform> ", port.name, ": ", port.type, ";\n");
+      continue;
+    }
+    const StorageVariable variable{cat("binding", first_binding + index), binding.atomic,
+                                   binding.vector};
+    text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
+                variable.name, ": array<", variable.element_type(), ">;\n");
+    for (const std::size_t port : binding.ports) text += accessors(ports_[port], variable, user);
+  }
+  return text;
+}
+
+} // namespace upsweep::core

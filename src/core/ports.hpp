@@ -1,0 +1,68 @@
+#pragma once
+
+// Kernels reach memory through ports. A port is an Array under a name, for which this file
+// generates bindings and functions, so that offsets, strides, vector loads and views that share a
+// binding are handled once. For a port `keys` of W words an element, a kernel may call:
+//
+//     keys_load(i) -> u32                 keys_store(i, value)       word 0, or a narrow element
+//     keys_load_word(i, w) -> u32         keys_store_word(i, w, value)
+//     keys_read(i) -> array<u32, W>       keys_write(i, words)
+//     keys_read_run(i) -> array<array<u32, W>, run>   keys_write_run(i, elements)
+//     keys_add(i, value) -> u32, keys_max, keys_min, keys_or          atomic ports only
+//
+// A run starts at a multiple of its length. The kernel also gets the flag HAS_KEYS and the constant
+// KEYS_WORDS. Loads are never uniform, since a port may share a writable binding.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/array.hpp"
+#include "core/target.hpp"
+
+namespace upsweep::core {
+
+enum class Access : std::uint8_t { read, write, atomic, uniform };
+
+struct Port {
+  std::string name;
+  Array array;
+  Access access = Access::read;
+  /// Elements that one invocation moves together, by vectors where they are aligned. Zero asks for
+  /// no vectors; any other value promises that no two invocations write within one run.
+  std::uint32_t run = 0;
+  std::string type; ///< Uniform ports only: they are declared as `var<uniform> name: type`.
+};
+
+/// The bindings that serve a dispatch's ports.
+class PortLayout {
+public:
+  /// Ports whose bindings would collide share one. Refuses what no binding can serve.
+  static Result<PortLayout> create(std::span<const Port> ports, const Capabilities& device);
+
+  std::vector<Range> ranges() const;
+  std::vector<BindingType> types() const;
+  /// Where the port starts in its binding: the value of the parameter `NAME_base`.
+  std::uint32_t base(std::size_t port) const;
+  /// Equal for layouts that generate the same WGSL.
+  std::string key() const;
+  /// The declarations, from `first_binding` on, and those functions that `user` mentions.
+  std::string wgsl(std::uint32_t first_binding, std::string_view user) const;
+
+  struct Binding {
+    Range range;
+    BindingType type = BindingType::read_only_storage;
+    bool atomic = false;
+    std::uint32_t vector = 1; ///< Words in the array's element type.
+    std::vector<std::size_t> ports;
+  };
+
+private:
+  std::span<const Port> ports_;
+  std::vector<Binding> bindings_;
+  std::vector<std::size_t> binding_of_;
+};
+
+} // namespace upsweep::core

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/plan.hpp"
+
+namespace upsweep::core {
+
+/// What the composer builds a kernel from: constants, files of shaders/ and generated text.
+class Shader {
+public:
+  struct Constant {
+    std::string name;
+    std::uint32_t value = 0;
+    bool is_flag = false;
+  };
+  struct Piece {
+    enum class Kind : std::uint8_t { file, text, snippet };
+    Kind kind = Kind::text;
+    std::string content; ///< A path, or WGSL.
+    std::string name;    ///< Snippets only.
+  };
+
+  /// `const NAME = 3u;`, which may also bound an unrolled loop.
+  Shader& constant(std::string name, std::uint32_t value) {
+    constants_.push_back({std::move(name), value, false});
+    return *this;
+  }
+  /// `const NAME = true;`, which `#if` may also test. To `#if`, a flag never set is false.
+  Shader& flag(std::string name, bool value = true) {
+    constants_.push_back({std::move(name), value ? 1U : 0U, true});
+    return *this;
+  }
+  Shader& include(std::string path) { return add({Piece::Kind::file, std::move(path)}); }
+  /// WGSL that is taken as it is.
+  Shader& text(std::string wgsl) { return add({Piece::Kind::text, std::move(wgsl)}); }
+  /// The same, for the user's WGSL: compile errors in it are reported with `name` and its line.
+  Shader& snippet(std::string name, std::string wgsl) {
+    return add({Piece::Kind::snippet, std::move(wgsl), std::move(name)});
+  }
+  Shader& merge(const Shader& other) {
+    constants_.insert(constants_.end(), other.constants_.begin(), other.constants_.end());
+    pieces_.insert(pieces_.end(), other.pieces_.begin(), other.pieces_.end());
+    return *this;
+  }
+
+  const std::vector<Constant>& constants() const { return constants_; }
+  const std::vector<Piece>& pieces() const { return pieces_; }
+  std::optional<std::uint32_t> find(std::string_view name) const;
+  /// Equal for shaders that compose to the same text.
+  std::string key() const;
+
+private:
+  Shader& add(Piece piece) {
+    pieces_.push_back(std::move(piece));
+    return *this;
+  }
+
+  std::vector<Constant> constants_;
+  std::vector<Piece> pieces_;
+};
+
+struct ComposerOptions {
+  std::string_view directives; ///< WGSL that must come first, such as `enable`.
+  bool unroll = true;
+  const std::map<std::string, std::string, std::less<>>* files = nullptr; ///< Before the embedded.
+};
+
+/// Fills a Kernel's source and snippets. Files may use these, each on a line of its own:
+///
+///     #include "tile/scan.wgsl"      once for each kernel, however often it is asked for
+///     #if A && !B || C, #elif, #else, #endif
+///     for (var i = 0u; i < N; i++) { // unroll
+///
+/// N is a literal or a constant. A loop that has `break` or `continue`, or changes `i`, is refused.
+Result<Kernel> compose(const Shader& shader, const ComposerOptions& options = {});
+
+} // namespace upsweep::core

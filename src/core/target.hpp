@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/plan.hpp"
+#include "upsweep/options.hpp"
+
+namespace upsweep::core {
+
+/// A device's features and limits. The defaults are WebGPU's.
+struct Capabilities {
+  bool subgroups = false;
+  bool needs_enable_subgroups = true; ///< The WGSL dialect: Tint's, or else naga's.
+  std::uint32_t max_threads = 256;    ///< Invocations a workgroup, all along x.
+  std::uint32_t max_workgroup_bytes = 16384;
+  std::uint32_t max_groups = 65535; ///< A dimension.
+  std::uint32_t max_storage_buffers = 8;
+  std::uint64_t max_binding_bytes = std::uint64_t{128} << 20U;
+};
+
+/// Everything that plans for one Context depend on, and the kernels composed for them so far.
+class Target {
+public:
+  Target(Capabilities device, ContextOptions options);
+
+  /// Whether the options and the device are usable.
+  const Status& status() const { return status_; }
+  const Capabilities& device() const { return device_; }
+  const TestSwitches& testing() const { return testing_; }
+  /// The caller's rows, the profile's, then the built-in ones.
+  const std::vector<Route>& routes() const { return routes_; }
+
+  /// The kernel under `key`, which `make` composes the first time.
+  Result<std::shared_ptr<const Kernel>> kernel(const std::string& key,
+                                               const std::function<Result<Kernel>()>& make) const;
+
+private:
+  Status status_;
+  Capabilities device_;
+  TestSwitches testing_;
+  std::vector<Route> routes_;
+  mutable std::map<std::string, std::shared_ptr<const Kernel>> kernels_;
+};
+
+} // namespace upsweep::core

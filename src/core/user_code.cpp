@@ -1,0 +1,219 @@
+#include "core/user_code.hpp"
+
+#include <algorithm>
+
+namespace upsweep::core {
+namespace {
+
+constexpr std::string_view suffix = "_of_user";
+
+// The names that `wgsl` declares at module scope.
+std::vector<std::string> declared_names(std::string_view wgsl) {
+  constexpr std::string_view keywords[] = {"fn", "struct", "alias", "const"};
+  const auto tokens = tokenize(wgsl);
+  std::vector<std::string> names;
+  int braces = 0;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    braces += static_cast<int>(tokens[at] == "{") - static_cast<int>(tokens[at] == "}");
+    if (braces == 0 && std::ranges::count(keywords, tokens[at]) != 0) {
+      names.emplace_back(tokens[at + 1]);
+    }
+  }
+  return names;
+}
+
+// An unmatched bracket would make the compiler blame the kernel's text after the snippet.
+std::string bracket_problem(std::string_view wgsl) {
+  constexpr std::string_view opening = "({[";
+  constexpr std::string_view closing = ")}]";
+  const auto problem = [&](std::string_view token) {
+    const auto line = std::count(wgsl.data(), token.data(), '\n') + 1;
+    return cat("line ", line, ": unmatched '", token, "'");
+  };
+  std::vector<std::string_view> open;
+  for (const std::string_view token : tokenize(wgsl)) {
+    if (opening.find(token) != std::string_view::npos) open.push_back(token);
+    if (const std::size_t kind = closing.find(token); kind != std::string_view::npos) {
+      if (open.empty() || open.back()[0] != opening[kind]) return problem(token);
+      open.pop_back();
+    }
+  }
+  return open.empty() ? "" : problem(open.back());
+}
+
+std::string without_suffixes(std::string text) {
+  for (std::size_t at = 0; (at = text.find(suffix, at)) != std::string::npos;) {
+    text.erase(at, suffix.size());
+  }
+  return text;
+}
+
+// naga writes "wgsl:LINE:COLUMN" and Tint ":LINE:COLUMN".
+std::vector<unsigned> lines_named(std::string_view message) {
+  std::vector<unsigned> lines;
+  const auto pieces = split(message, ':');
+  for (std::size_t at = 1; at + 1 < pieces.size(); ++at) {
+    unsigned line = 0;
+    unsigned column = 0;
+    if (parse_number(pieces[at], line) && parse_number(pieces[at + 1].substr(0, 1), column)) {
+      lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+} // namespace
+
+Error explain_compile_error(const Kernel& kernel, std::string_view message) {
+  const std::string said = without_suffixes(std::string{trim(message)});
+  for (const unsigned line : lines_named(message)) {
+    for (const SnippetLines& snippet : kernel.snippets) {
+      const auto lines = split(snippet.text, '\n');
+      // A function's signature is the line before its body, and its brace the line after.
+      if (line + 1 < snippet.first_line || line > snippet.first_line + lines.size()) continue;
+      const std::size_t index =
+          std::min<std::size_t>(line - std::min(line, snippet.first_line), lines.size() - 1);
+      return {ErrorCode::shader,
+              cat(snippet.name, ", line ", index + 1, ": ",
+                  without_suffixes(std::string{trim(lines[index])}), "\n", said)};
+    }
+  }
+  return {ErrorCode::shader, cat("the kernel ", kernel.name, " did not compile\n", said)};
+}
+
+UserCode::UserCode(const SnippetScope& scope)
+    : declarations_(scope.declarations), names_(declared_names(scope.declarations)) {
+  for (const SnippetBuffer& buffer : scope.buffers) {
+    if (!is_identifier(buffer.name) || std::ranges::count(names_, buffer.name) != 0) {
+      refuse("wgsl.buffers", cat("'", buffer.name, "' is not a name, or is declared twice"));
+    }
+    names_.push_back(buffer.name);
+  }
+  refuse("wgsl.declarations", bracket_problem(scope.declarations));
+  if (!trim(scope.declarations).empty()) {
+    shader_.text("\n").snippet("wgsl.declarations", rename(scope.declarations)).text("\n");
+  }
+  if (!scope.uniforms.empty()) {
+    uniform_bytes_ =
+        declare("wgsl.uniforms", scope.uniforms, "Uniforms").value_or(WgslLayout{}).size;
+  }
+  for (const SnippetBuffer& buffer : scope.buffers) {
+    const std::string port = cat("user", buffers_.size());
+    const std::string type = cat("User", buffers_.size());
+    const std::string argument = cat("wgsl.buffers '", buffer.name, "'");
+    buffers_.push_back({argument, add_type(argument, buffer.type, type, port)});
+    shader_.text(cat("fn ", rename(buffer.name), "(i: u32) -> ", type, " { return ", port,
+                     "_unpack(", port, "_read(min(i, params.", port, "_last))); }"));
+  }
+}
+
+void UserCode::refuse(std::string_view argument, std::string_view message) {
+  if (!status_ || message.empty()) return;
+  status_ =
+      Error{ErrorCode::shader, cat(argument, message.starts_with("line ") ? ", " : ": ", message)};
+}
+
+std::string UserCode::rename(std::string_view wgsl) const {
+  const auto tokens = tokenize(wgsl);
+  std::string renamed;
+  std::size_t copied = 0;
+  bool in_struct = false;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string_view token = tokens[at];
+    in_struct = token == "struct" || (in_struct && token != "}");
+    const bool is_member = (at > 0 && (tokens[at - 1] == "." || tokens[at - 1] == "@")) ||
+                           (in_struct && at + 1 < tokens.size() && tokens[at + 1] == ":");
+    if (is_member || std::ranges::count(names_, token) == 0) continue;
+    const auto end = static_cast<std::size_t>(token.data() - wgsl.data()) + token.size();
+    renamed += cat(wgsl.substr(copied, end - copied), suffix);
+    copied = end;
+  }
+  return cat(renamed, wgsl.substr(copied));
+}
+
+std::optional<WgslLayout> UserCode::declare(std::string_view argument, std::string_view type,
+                                            std::string_view name) {
+  auto layout = wgsl_layout(type, declarations_);
+  if (!layout) {
+    refuse(argument, layout.error().message);
+    return std::nullopt;
+  }
+  const std::string text = rename(type);
+  if (const std::size_t brace = text.find('{'); tokenize(text)[0] == "struct") {
+    shader_.text(cat("struct ", name)).snippet(cat(argument), text.substr(brace)).text("");
+  } else {
+    shader_.text(cat("alias ", name, " = ", text, "\n;"));
+  }
+  return std::move(*layout);
+}
+
+std::uint32_t UserCode::add_type(std::string_view argument, std::string_view type,
+                                 std::string_view name, std::string_view prefix,
+                                 std::uint32_t max_bytes) {
+  const auto layout = declare(argument, type, name);
+  if (!layout) return 4;
+  if (layout->stride() > max_bytes) {
+    refuse(argument, cat("takes ", layout->stride(), " bytes; the most is ", max_bytes));
+  }
+  shader_.text(wgsl_codec(*layout, name, prefix));
+  return layout->stride();
+}
+
+void UserCode::add_function(std::string_view argument, std::string_view name,
+                            std::initializer_list<Parameter> parameters, std::string_view result,
+                            std::string_view body) {
+  if (trim(body).empty()) refuse(argument, "is empty; it needs a function body with a `return`");
+  refuse(argument, bracket_problem(body));
+  std::string signature = cat("fn ", name, "(");
+  for (const Parameter& parameter : parameters) {
+    signature += cat(rename(parameter.name), ": ", parameter.type, ", ");
+  }
+  shader_.text(cat(signature, ") -> ", result, " {"))
+      .snippet(cat(argument), rename(body))
+      .text("}");
+}
+
+bool UserCode::has_snippets() const {
+  return std::ranges::count(shader_.pieces(), Shader::Piece::Kind::snippet, &Shader::Piece::kind) !=
+         0;
+}
+
+void UserCode::Inputs::attach(Launch& launch) const {
+  launch.uniform("u", uniforms, "Uniforms");
+  for (std::size_t index = 0; index < buffers.size(); ++index) {
+    launch.read(cat("user", index), buffers[index], 1);
+    launch.param(cat("user", index, "_last"), buffers[index].length - 1);
+  }
+}
+
+UserCode::Inputs UserCode::check(Planner& planner, const SnippetArgs& args) const {
+  Inputs inputs;
+  if (uniform_bytes_ != 0) {
+    inputs.uniforms = planner.uniform("wgsl.uniforms", args.uniforms, uniform_bytes_);
+  } else if (args.uniforms) {
+    planner.refuse("wgsl.uniforms", "given, but the descriptor declares none");
+  }
+  if (args.buffers.size() != buffers_.size()) {
+    planner.refuse("wgsl.buffers", args.buffers.size(), " given, but the descriptor declares ",
+                   buffers_.size());
+    return inputs;
+  }
+  for (std::size_t index = 0; index < buffers_.size(); ++index) {
+    const auto& [argument, bytes] = buffers_[index];
+    const std::uint32_t length = std::max(planner.room(args.buffers[index], bytes), 1U);
+    inputs.buffers.push_back(planner.input(argument, args.buffers[index], bytes, length));
+  }
+  return inputs;
+}
+
+void UserCode::plan_check(Planner& planner, const Shader& code) const {
+  if (!has_snippets()) return;
+  Inputs inputs;
+  if (uniform_bytes_ != 0) inputs.uniforms = planner.scratch(uniform_bytes_, 1);
+  for (const Buffer& buffer : buffers_) inputs.buffers.push_back(planner.scratch(buffer.bytes, 1));
+  Launch launch{"idle", 128};
+  inputs.attach(launch.with(code));
+  planner.dispatch("check", std::move(launch), {{1}});
+}
+
+} // namespace upsweep::core

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/planner.hpp"
+#include "core/wgsl_type.hpp"
+#include "upsweep/snippet.hpp"
+
+namespace upsweep::core {
+
+/// The WGSL that a descriptor brings: its types, function bodies, uniforms and buffers. Names that
+/// the user declares get a suffix, so they can neither clash with a kernel's nor hide a built-in.
+/// The first refusal sticks.
+class UserCode {
+public:
+  explicit UserCode(const SnippetScope& scope);
+
+  /// Declares `name` as the user's `type`, with `PREFIX_pack` and `PREFIX_unpack`. Returns the
+  /// bytes of one in an array, which may be at most `max_bytes`.
+  std::uint32_t add_type(std::string_view argument, std::string_view type, std::string_view name,
+                         std::string_view prefix, std::uint32_t max_bytes = 256);
+
+  struct Parameter {
+    std::string_view name;
+    std::string_view type;
+  };
+  void add_function(std::string_view argument, std::string_view name,
+                    std::initializer_list<Parameter> parameters, std::string_view result,
+                    std::string_view body);
+
+  const Status& status() const { return status_; }
+  const Shader& shader() const { return shader_; }
+  /// Whether a compiler could find fault with it.
+  bool has_snippets() const;
+
+  /// One call's uniforms and buffers.
+  struct Inputs {
+    Array uniforms;
+    std::vector<Array> buffers;
+
+    /// Every launch that includes shader() needs this.
+    void attach(Launch& launch) const;
+  };
+  Inputs check(Planner& planner, const SnippetArgs& args) const;
+  /// Adds a dispatch that only compiles `code`, which includes shader(), for plan_check().
+  void plan_check(Planner& planner, const Shader& code) const;
+
+private:
+  struct Buffer {
+    std::string argument;
+    std::uint32_t bytes = 0;
+  };
+
+  void refuse(std::string_view argument, std::string_view message);
+  std::string rename(std::string_view wgsl) const;
+  std::optional<WgslLayout> declare(std::string_view argument, std::string_view type,
+                                    std::string_view name);
+
+  Status status_;
+  std::string declarations_;
+  std::vector<std::string> names_;
+  std::uint32_t uniform_bytes_ = 0;
+  std::vector<Buffer> buffers_;
+  Shader shader_;
+};
+
+} // namespace upsweep::core

@@ -1,0 +1,83 @@
+#include "primitives/copy.hpp"
+
+#include "upsweep/copy.hpp"
+
+namespace upsweep {
+namespace core {
+namespace {
+
+constexpr std::uint32_t rows = 4;
+
+std::uint32_t threads_for(const Planner& planner) {
+  return planner.target().device().max_threads >= 256 ? 256 : 128;
+}
+
+class CopyProgram final : public Program<CopyArgs> {
+public:
+  explicit CopyProgram(std::uint32_t bytes) : bytes_(bytes) {}
+
+  void plan(Planner& planner, const CopyArgs& args) const override {
+    const Extent count = planner.count(args.count, {{args.input, bytes_}, {args.output, bytes_}});
+    const Array input = planner.input("input", args.input, bytes_, count.capacity);
+    const Array output = planner.output("output", args.output, bytes_, count.capacity, input);
+    if (planner.ok()) plan_copy(planner, "copy", input, output, count);
+  }
+
+private:
+  std::uint32_t bytes_;
+};
+
+} // namespace
+
+Status check_payload(std::string_view name, Payload payload) {
+  if (payload.bytes % 4 == 0 && payload.bytes <= max_payload_bytes) return {};
+  return Error{ErrorCode::invalid_argument,
+               cat(name, ": has ", payload.bytes, " bytes; it must be a multiple of 4, at most ",
+                   max_payload_bytes)};
+}
+
+void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
+               const Extent& count) {
+  if (same_place(input, output)) return;
+  const std::uint32_t threads = threads_for(planner);
+  const bool by_words = output.words() > 2;
+  const std::uint32_t run = by_words ? 0 : vector_run(output.bytes);
+  const std::uint32_t tile =
+      by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * run;
+  planner.dispatch(label,
+                   Launch{"copy", threads}
+                       .flag("BY_WORDS", by_words)
+                       .constant("TILE", tile)
+                       .constant("ROWS", rows)
+                       .constant("RUN", run)
+                       .read("input", input, run)
+                       .write("output", output, run),
+                   {count, tile});
+}
+
+void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,
+               std::uint32_t word, std::uint32_t step) {
+  const std::uint32_t threads = threads_for(planner);
+  const std::uint32_t tile = ceil_div(threads * rows, output.words());
+  planner.dispatch(label,
+                   Launch{"fill", threads}
+                       .constant("TILE", tile)
+                       .write("output", output)
+                       .param("word", word)
+                       .param("step", step),
+                   {count, tile});
+}
+
+} // namespace core
+
+ProgramResult<CopyArgs> make_program(const core::Target& /*target*/,
+                                     const CopyDescriptor& descriptor) {
+  const std::uint32_t bytes = descriptor.element.bytes;
+  if (bytes == 0) return Error{ErrorCode::invalid_argument, "element: has no size"};
+  if (bytes > 2) {
+    if (const Status valid = core::check_payload("element", bytes); !valid) return valid.error();
+  }
+  return {std::make_shared<const core::CopyProgram>(bytes)};
+}
+
+} // namespace upsweep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/planner.hpp"
+
+namespace upsweep::core {
+
+/// The most bytes in an element that is only moved.
+inline constexpr std::uint32_t max_payload_bytes = 65536;
+
+/// Refuses a size that is not a multiple of 4, or is too large. Zero passes.
+Status check_payload(std::string_view name, Payload payload);
+
+/// Elements that make a 16-byte vector, or 1.
+inline std::uint32_t vector_run(std::uint32_t bytes) {
+  return bytes == 4 || bytes == 8 ? 16 / bytes : 1;
+}
+
+/// Elements of both have the same words; narrow ones are widened or cut.
+void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
+               const Extent& count);
+
+/// Sets every word of element i to `word + i * step`.
+void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,
+               std::uint32_t word = 0, std::uint32_t step = 0);
+
+} // namespace upsweep::core

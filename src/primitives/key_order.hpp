@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/launch.hpp"
+#include "upsweep/sort.hpp"
+
+namespace upsweep::core {
+
+/// How keys compare: what value/key.wgsl needs.
+struct KeyOrder {
+  Type type = Type::u32;
+  Order order = Order::ascending;
+  BitRange bits{0, 32};
+
+  std::uint32_t digits(std::uint32_t digit_bits) const;
+  /// Sign and direction are parameters, so that their sorts share kernels.
+  void attach(Launch& launch, std::uint32_t digit_bits) const;
+};
+
+} // namespace upsweep::core

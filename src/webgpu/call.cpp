@@ -1,0 +1,49 @@
+#include "upsweep/call.hpp"
+
+#include <utility>
+
+#include "webgpu/executor.hpp"
+
+namespace upsweep {
+
+Workspace::Workspace() : pool_(std::make_shared<webgpu::ScratchPool>()) {}
+
+std::uint64_t Workspace::size() const {
+  std::uint64_t bytes = 0;
+  for (const auto& buffer : pool_->buffers) bytes += wgpuBufferGetSize(buffer);
+  return bytes;
+}
+
+void Workspace::clear() { pool_->buffers.clear(); }
+
+BoundCall::BoundCall(std::shared_ptr<const webgpu::Commands> commands)
+    : commands_(std::move(commands)) {}
+
+void BoundCall::record_kernel(WGPUComputePassEncoder pass, std::size_t index) const {
+  if (pass == nullptr || index >= commands_->steps.size()) return;
+  const webgpu::Commands::Step& step = commands_->steps[index];
+  wgpuComputePassEncoderSetPipeline(pass, step.pipeline);
+  wgpuComputePassEncoderSetBindGroup(pass, 0, step.bind_group, 0, nullptr);
+  if (step.indirect.get() != nullptr) {
+    wgpuComputePassEncoderDispatchWorkgroupsIndirect(pass, step.indirect, step.indirect_offset);
+  } else {
+    wgpuComputePassEncoderDispatchWorkgroups(pass, step.groups_x, step.groups_y, 1);
+  }
+}
+
+void BoundCall::record(WGPUComputePassEncoder pass) const {
+  for (std::size_t index = 0; index < commands_->steps.size(); ++index) record_kernel(pass, index);
+}
+
+void BoundCall::record(WGPUCommandEncoder encoder) const {
+  if (encoder == nullptr) return;
+  const webgpu::Handle pass{wgpuCommandEncoderBeginComputePass(encoder, nullptr)};
+  record(pass.get());
+  wgpuComputePassEncoderEnd(pass);
+}
+
+std::span<const std::string> BoundCall::labels() const { return commands_->labels; }
+std::span<const View> BoundCall::overwritten() const { return commands_->overwritten; }
+Method BoundCall::method() const { return commands_->method; }
+
+} // namespace upsweep

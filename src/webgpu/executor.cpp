@@ -1,0 +1,221 @@
+#include "webgpu/executor.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace upsweep::webgpu {
+namespace {
+
+using core::BufferId;
+using core::cat;
+
+core::Capabilities capabilities(WGPUDevice device) {
+  WGPULimits limits{};
+  if (device == nullptr || wgpuDeviceGetLimits(device, &limits) != WGPUStatus_Success) return {};
+  return {
+      .subgroups = wgpuDeviceHasFeature(device, subgroup_feature) != 0,
+      .needs_enable_subgroups = needs_enable_subgroups,
+      .max_threads =
+          std::min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+      .max_workgroup_bytes = limits.maxComputeWorkgroupStorageSize,
+      .max_groups = limits.maxComputeWorkgroupsPerDimension,
+      .max_storage_buffers = limits.maxStorageBuffersPerShaderStage,
+      .max_binding_bytes = std::min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+  };
+}
+
+WGPUBufferBindingType to_webgpu(core::BindingType type) {
+  switch (type) {
+  case core::BindingType::uniform: return WGPUBufferBindingType_Uniform;
+  case core::BindingType::read_only_storage: return WGPUBufferBindingType_ReadOnlyStorage;
+  case core::BindingType::storage: break;
+  }
+  return WGPUBufferBindingType_Storage;
+}
+
+} // namespace
+
+Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
+    : instance_(Handle<WGPUInstance>::share(instance)), device_(Handle<WGPUDevice>::share(device)),
+      target_(capabilities(device), options) {}
+
+Status Executor::status() const {
+  if (instance_.get() == nullptr) return Error{ErrorCode::invalid_argument, "instance: is null"};
+  if (device_.get() == nullptr) return Error{ErrorCode::invalid_argument, "device: is null"};
+  return target_.status();
+}
+
+core::Planner Executor::planner() const {
+  return {target_, [](Buffer buffer) {
+            return core::BufferFacts{wgpuBufferGetSize(buffer), wgpuBufferGetUsage(buffer)};
+          }};
+}
+
+Result<Executor::Pipeline> Executor::create_pipeline(const core::Kernel& kernel) const {
+  const WGPUStringView label = string_view(kernel.name);
+  ErrorScope scope{instance_, device_};
+
+  WGPUShaderSourceWGSL source{};
+  source.chain.sType = WGPUSType_ShaderSourceWGSL;
+  source.code = string_view(kernel.source);
+  const WGPUShaderModuleDescriptor module_descriptor{&source.chain, label};
+  const Handle module{wgpuDeviceCreateShaderModule(device_, &module_descriptor)};
+
+  std::vector<WGPUBindGroupLayoutEntry> entries(kernel.bindings.size());
+  for (std::uint32_t index = 0; index < entries.size(); ++index) {
+    entries[index].binding = index;
+    entries[index].visibility = WGPUShaderStage_Compute;
+    entries[index].buffer.type = to_webgpu(kernel.bindings[index]);
+  }
+  const WGPUBindGroupLayoutDescriptor group_descriptor{nullptr, label, entries.size(),
+                                                       entries.data()};
+  Handle layout{wgpuDeviceCreateBindGroupLayout(device_, &group_descriptor)};
+  WGPUBindGroupLayout group_layout = layout;
+  const WGPUPipelineLayoutDescriptor layout_descriptor{nullptr, label, 1, &group_layout};
+  const Handle pipeline_layout{wgpuDeviceCreatePipelineLayout(device_, &layout_descriptor)};
+
+  WGPUComputePipelineDescriptor descriptor{nullptr, label, pipeline_layout};
+  descriptor.compute.module = module;
+  descriptor.compute.entryPoint = string_view("main");
+  Handle pipeline{wgpuDeviceCreateComputePipeline(device_, &descriptor)};
+
+  const Status created = scope.finish();
+  if (created) return Pipeline{std::move(pipeline), std::move(layout)};
+  if (created.error().code != ErrorCode::device) return created.error();
+  return core::explain_compile_error(kernel, created.error().message);
+}
+
+Status Executor::compile(const core::Plan& plan) {
+  for (const core::Dispatch& dispatch : plan.dispatches) {
+    const std::uint32_t id = dispatch.kernel->id;
+    if (id >= pipelines_.size()) pipelines_.resize(id + 1);
+    if (pipelines_[id].handle.get() != nullptr) continue;
+    auto pipeline = create_pipeline(*dispatch.kernel);
+    if (!pipeline) return pipeline.error();
+    pipelines_[id] = std::move(*pipeline);
+  }
+  return {};
+}
+
+Status Executor::compile(const core::PlanFunction& plan) {
+  core::Planner builder = planner();
+  plan(builder);
+  const auto finished = builder.finish();
+  return finished ? compile(*finished) : finished.error();
+}
+
+Result<Handle<WGPUBuffer>> Executor::create_buffer(std::string_view label, std::uint64_t size,
+                                                   WGPUBufferUsage usage,
+                                                   const void* contents) const {
+  ErrorScope scope{instance_, device_};
+  const WGPUBufferDescriptor descriptor{nullptr, string_view(label), usage, size,
+                                        static_cast<WGPUBool>(contents != nullptr)};
+  Handle buffer{wgpuDeviceCreateBuffer(device_, &descriptor)};
+  // wgpu-native aborts on mapping a buffer that failed, so the answer must come first.
+  if (const Status created = scope.finish(); !created) {
+    return Error{created.error().code,
+                 cat(label, ": cannot allocate ", size, " bytes: ", created.error().message)};
+  }
+  if (contents != nullptr) {
+    void* const mapped = wgpuBufferGetMappedRange(buffer, 0, size);
+    if (mapped == nullptr) return Error{ErrorCode::device, cat(label, ": cannot be mapped")};
+    std::memcpy(mapped, contents, size);
+    wgpuBufferUnmap(buffer);
+  }
+  return buffer;
+}
+
+Result<std::vector<View>> Executor::grow(ScratchPool& pool,
+                                         std::span<const ScratchNeed> needs) const {
+  if (!pool.buffers.empty() && pool.device != device_) {
+    return Error{ErrorCode::invalid_argument,
+                 "workspace: holds buffers of another device; clear it"};
+  }
+  pool.device = device_;
+  std::vector<View> views;
+  for (const ScratchNeed& need : needs) {
+    const std::size_t index = views.size();
+    const std::uint64_t held =
+        index < pool.buffers.size() ? wgpuBufferGetSize(pool.buffers[index]) : 0;
+    if (held < need.size) {
+      auto buffer = create_buffer("upsweep scratch", need.size,
+                                  WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform |
+                                      WGPUBufferUsage_Indirect);
+      if (!buffer) return buffer.error();
+      pool.buffers.resize(std::max(pool.buffers.size(), index + 1));
+      // The old buffer is released, not destroyed: commands not yet submitted may use it.
+      pool.buffers[index] = std::move(*buffer);
+    }
+    views.emplace_back(pool.buffers[index]);
+  }
+  return views;
+}
+
+Result<BoundCall> Executor::bind(const core::PlanFunction& plan, const Workspace* workspace,
+                                 std::span<const View> scratch) {
+  core::Planner builder = planner();
+  plan(builder);
+  auto finished = builder.finish();
+  if (!finished) return finished.error();
+  if (workspace == nullptr) {
+    if (const Status fits = builder.check_scratch(*finished, scratch); !fits) return fits.error();
+    return bind(std::move(*finished), scratch);
+  }
+  const auto grown = grow(*workspace->pool_, finished->scratch);
+  if (!grown) return grown.error();
+  return bind(std::move(*finished), *grown);
+}
+
+Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch) {
+  if (const Status compiled = compile(plan); !compiled) return compiled.error();
+  if (memo_.get() == nullptr) {
+    auto memo = create_buffer("upsweep memo", core::memo_bytes, WGPUBufferUsage_Storage);
+    if (!memo) return memo.error();
+    memo_ = std::move(*memo);
+  }
+  plan.parameters.resize(std::max<std::size_t>(plan.parameters.size(), 1));
+  const auto parameters =
+      create_buffer("upsweep parameters", plan.parameters.size() * sizeof(std::uint32_t),
+                    WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage, plan.parameters.data());
+  if (!parameters) return parameters.error();
+
+  const auto resolve = [&](const core::Range& range) -> View {
+    const BufferId& id = range.buffer;
+    if (id.kind == BufferId::Kind::scratch) {
+      return {scratch[id.scratch].buffer, scratch[id.scratch].offset + range.offset, range.size};
+    }
+    const Handle<WGPUBuffer>& own = id.kind == BufferId::Kind::memo ? memo_ : *parameters;
+    return {id.kind == BufferId::Kind::argument ? id.argument : own.get(), range.offset,
+            range.size};
+  };
+
+  auto commands = std::make_shared<Commands>();
+  ErrorScope scope{instance_, device_};
+  for (core::Dispatch& dispatch : plan.dispatches) {
+    const Pipeline& pipeline = pipelines_[dispatch.kernel->id];
+    std::vector<WGPUBindGroupEntry> entries;
+    for (const core::Range& range : dispatch.bindings) {
+      const View view = resolve(range);
+      entries.push_back({nullptr, static_cast<std::uint32_t>(entries.size()), view.buffer,
+                         view.offset, view.size});
+    }
+    const WGPUBindGroupDescriptor descriptor{nullptr, string_view(dispatch.label), pipeline.layout,
+                                             entries.size(), entries.data()};
+    const View indirect = dispatch.indirect ? resolve(*dispatch.indirect) : View{};
+    commands->steps.push_back({pipeline.handle,
+                               Handle{wgpuDeviceCreateBindGroup(device_, &descriptor)},
+                               dispatch.groups_x, dispatch.groups_y,
+                               Handle<WGPUBuffer>::share(indirect.buffer), indirect.offset});
+    commands->labels.push_back(std::move(dispatch.label));
+  }
+  if (const Status bound = scope.finish(); !bound) return bound.error();
+  for (const View& view : plan.overwritten) {
+    commands->overwritten_buffers.push_back(Handle<WGPUBuffer>::share(view.buffer));
+  }
+  commands->overwritten = std::move(plan.overwritten);
+  commands->method = plan.method;
+  return BoundCall{std::move(commands)};
+}
+
+} // namespace upsweep::webgpu

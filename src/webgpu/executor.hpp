@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/planner.hpp"
+#include "upsweep/call.hpp"
+#include "webgpu/runtime.hpp"
+
+namespace upsweep::webgpu {
+
+/// What a BoundCall replays.
+struct Commands {
+  struct Step {
+    Handle<WGPUComputePipeline> pipeline;
+    Handle<WGPUBindGroup> bind_group;
+    std::uint32_t groups_x = 0;
+    std::uint32_t groups_y = 0;
+    Handle<WGPUBuffer> indirect;
+    std::uint64_t indirect_offset = 0;
+  };
+
+  std::vector<Step> steps;
+  std::vector<std::string> labels;
+  std::vector<View> overwritten;
+  std::vector<Handle<WGPUBuffer>> overwritten_buffers;
+  Method method;
+};
+
+struct ScratchPool {
+  WGPUDevice device = nullptr; ///< The buffers keep it alive.
+  std::vector<Handle<WGPUBuffer>> buffers;
+};
+
+/// Turns plans into WebGPU objects, on one device. It knows no primitive.
+class Executor {
+public:
+  Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options);
+
+  Status status() const;
+  const core::Target& target() const { return target_; }
+  const Workspace& workspace() const { return workspace_; }
+
+  Status compile(const core::PlanFunction& plan);
+  /// Scratch comes from `workspace` or, if that is null, from `scratch`.
+  Result<BoundCall> bind(const core::PlanFunction& plan, const Workspace* workspace,
+                         std::span<const View> scratch);
+
+private:
+  struct Pipeline {
+    Handle<WGPUComputePipeline> handle;
+    Handle<WGPUBindGroupLayout> layout;
+  };
+
+  core::Planner planner() const;
+  Status compile(const core::Plan& plan);
+  Result<Pipeline> create_pipeline(const core::Kernel& kernel) const;
+  Result<Handle<WGPUBuffer>> create_buffer(std::string_view label, std::uint64_t size,
+                                           WGPUBufferUsage usage,
+                                           const void* contents = nullptr) const;
+  Result<std::vector<View>> grow(ScratchPool& pool, std::span<const ScratchNeed> needs) const;
+  Result<BoundCall> bind(core::Plan plan, std::span<const View> scratch);
+
+  Handle<WGPUInstance> instance_;
+  Handle<WGPUDevice> device_;
+  core::Target target_;
+  Workspace workspace_;
+  Handle<WGPUBuffer> memo_;
+  std::vector<Pipeline> pipelines_; ///< By Kernel::id.
+};
+
+} // namespace upsweep::webgpu
