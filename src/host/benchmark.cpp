@@ -1,0 +1,202 @@
+#include "upsweep/host/benchmark.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/text.hpp"
+#include "host/stopwatch.hpp"
+
+namespace upsweep::host {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+
+constexpr std::uint32_t max_trials = 4096;
+/// Submits that the CPU's clock takes a median over.
+constexpr int cpu_rounds = 5;
+
+/// Repeats a call on the same input. Every trial ends by restoring that input, so it is intact
+/// between submits, refused ones too.
+class Trials {
+public:
+  /// Saves the inputs that the call changes. A kernel copies them, since the caller's buffers
+  /// need not have copy usages.
+  static Result<Trials> create(const Device& device, const BoundCall& call) {
+    Trials trials{device, call};
+    const auto copy = device.context().copy();
+    if (!copy) return copy.error();
+    for (const View& view : call.overwritten()) {
+      const std::uint64_t bytes = std::min(view.size, wgpuBufferGetSize(view.buffer) - view.offset);
+      const View words{view.buffer, view.offset, bytes};
+      const auto saved = device.buffer(bytes);
+      if (!saved) return saved.error();
+      const Status submitted = device.submit([&](WGPUCommandEncoder encoder) {
+        return copy->record(encoder, {.input = words, .output = *saved, .count = bytes / 4});
+      });
+      if (!submitted) return submitted.error();
+      auto restore = copy->bind({.input = *saved, .output = words, .count = bytes / 4});
+      if (!restore) return restore.error();
+      trials.restores_.push_back(std::move(*restore));
+    }
+    return trials;
+  }
+
+  /// Doubles the trials until a submit is long enough, and goes on until the warm-up is over.
+  Result<std::uint32_t> warm_up(const BenchmarkOptions& options) const {
+    // The first run also pays for the driver's first use of buffers and pipelines.
+    if (const auto first = wait_for(1, whole_call()); !first) return first.error();
+    const auto start = SteadyClock::now();
+    std::uint32_t trials = 1;
+    while (true) {
+      const auto busy = wait_for(trials, whole_call());
+      if (!busy) return busy.error();
+      if (*busy < options.busy && trials < max_trials) {
+        trials *= 2;
+      } else if (SteadyClock::now() - start >= options.warm_up) {
+        return std::max(trials, options.min_trials);
+      }
+    }
+  }
+
+  Result<Timing> time(const BenchmarkOptions& options) const {
+    const auto trials = warm_up(options);
+    if (!trials) return trials.error();
+    Timing timing{.clock = device_.has_timestamps() ? options.clock : Clock::cpu,
+                  .trials = *trials};
+    const auto medians = [&](std::uint32_t count, const Steps& steps) {
+      return timing.clock == Clock::gpu ? gpu_medians(count, steps) : cpu_medians(count, steps);
+    };
+    const auto total = medians(*trials, whole_call());
+    if (!total) return total.error();
+    timing.median = total->front();
+
+    const auto labels = call_.labels();
+    if (!options.kernels || labels.empty()) return timing;
+    const auto fitting = static_cast<std::uint32_t>(max_trials / labels.size());
+    const auto parts =
+        medians(std::max(std::min(*trials, fitting), options.min_trials), each_kernel());
+    if (!parts) return parts.error();
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      timing.kernels.push_back({labels[i], (*parts)[i]});
+    }
+    return timing;
+  }
+
+private:
+  /// The parts of one trial that are timed apart.
+  using Steps = std::vector<RecordPass>;
+
+  Trials(Device device, BoundCall call) : device_(std::move(device)), call_(std::move(call)) {}
+
+  Steps whole_call() const {
+    return {[this](WGPUComputePassEncoder pass) { call_.record(pass); }};
+  }
+
+  Steps each_kernel() const {
+    Steps steps;
+    for (std::size_t i = 0; i < call_.labels().size(); ++i) {
+      steps.emplace_back([this, i](WGPUComputePassEncoder pass) { call_.record_kernel(pass, i); });
+    }
+    return steps;
+  }
+
+  /// How long the host waits for one submit of `trials`, once it has been recorded.
+  Result<Microseconds> wait_for(std::uint32_t trials, std::span<const RecordPass> steps) const {
+    const auto record = [&](WGPUCommandEncoder encoder) {
+      const webgpu::Handle pass{wgpuCommandEncoderBeginComputePass(encoder, nullptr)};
+      for (std::uint32_t trial = 0; trial < trials; ++trial) {
+        for (const RecordPass& step : steps) step(pass);
+        for (const BoundCall& restore : restores_) restore.record(pass.get());
+      }
+      wgpuComputePassEncoderEnd(pass);
+    };
+    if (const Status submitted = device_.submit(record); !submitted) return submitted.error();
+    const auto start = SteadyClock::now();
+    if (const Status finished = device_.wait(); !finished) return finished.error();
+    return Microseconds{SteadyClock::now() - start};
+  }
+
+  Result<std::vector<Microseconds>> gpu_medians(std::uint32_t trials, const Steps& steps) const {
+    auto stopwatch = Stopwatch::create(device_, trials * static_cast<std::uint32_t>(steps.size()));
+    if (!stopwatch) return stopwatch.error();
+    const Status submitted = device_.submit([&](WGPUCommandEncoder encoder) {
+      for (std::uint32_t trial = 0; trial < trials; ++trial) {
+        for (const RecordPass& step : steps) stopwatch->record_pass(encoder, step);
+        for (const BoundCall& restore : restores_) restore.record(encoder);
+      }
+    });
+    if (!submitted) return submitted.error();
+    const auto durations = stopwatch->read();
+    if (!durations) return durations.error();
+    std::vector<Microseconds> medians;
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      std::vector<Microseconds> samples;
+      for (std::size_t i = step; i < durations->size(); i += steps.size()) {
+        samples.push_back((*durations)[i]);
+      }
+      medians.push_back(median(std::move(samples)));
+    }
+    return medians;
+  }
+
+  /// A step needs the ones before it, so its time is what it adds to theirs and the restoring's.
+  Result<std::vector<Microseconds>> cpu_medians(std::uint32_t trials, const Steps& steps) const {
+    std::vector<Microseconds> medians;
+    Microseconds before{};
+    for (std::size_t taken = 0; taken <= steps.size(); ++taken) {
+      std::vector<Microseconds> samples;
+      for (int round = 0; round < cpu_rounds; ++round) {
+        const auto waited = wait_for(trials, std::span{steps}.first(taken));
+        if (!waited) return waited.error();
+        samples.push_back(*waited / trials);
+      }
+      const Microseconds so_far = median(std::move(samples));
+      if (taken > 0) medians.push_back(std::max(so_far - before, Microseconds{}));
+      before = so_far;
+    }
+    return medians;
+  }
+
+  Device device_;
+  BoundCall call_;
+  std::vector<BoundCall> restores_;
+};
+
+Result<Trials> start(const Device& device, const BoundCall& call, const BenchmarkOptions& options) {
+  if (options.min_trials < 1 || options.min_trials > max_trials) {
+    return Error{ErrorCode::invalid_argument, core::cat("min_trials is ", options.min_trials,
+                                                        "; it must be from 1 to ", max_trials)};
+  }
+  for (const Microseconds duration : {options.warm_up, options.busy}) {
+    if (!std::isfinite(duration.count()) || duration.count() < 0) {
+      return Error{ErrorCode::invalid_argument, "warm_up and busy must be finite and not negative"};
+    }
+  }
+  return Trials::create(device, call);
+}
+
+} // namespace
+
+Result<std::uint32_t> warm_up(const Device& device, const BoundCall& call,
+                              const BenchmarkOptions& options) {
+  const auto trials = start(device, call, options);
+  if (!trials) return trials.error();
+  return trials->warm_up(options);
+}
+
+Result<Timing> benchmark(const Device& device, const BoundCall& call,
+                         const BenchmarkOptions& options) {
+  const auto trials = start(device, call, options);
+  if (!trials) return trials.error();
+  return trials->time(options);
+}
+
+Microseconds median(std::vector<Microseconds> samples) {
+  if (samples.empty()) return {};
+  const auto middle = samples.begin() + (std::ssize(samples) / 2);
+  std::ranges::nth_element(samples, middle);
+  return *middle;
+}
+
+} // namespace upsweep::host
