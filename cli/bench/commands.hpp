@@ -1,0 +1,40 @@
+#pragma once
+
+// `upsweep bench` and `upsweep tune`, once their options are parsed.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "arrays.hpp"
+#include "command.hpp"
+
+namespace upsweep::bench {
+
+struct BenchOptions {
+  std::vector<std::string> words; ///< Cases and sizes, in any order.
+  std::string algorithm = "auto";
+  std::vector<std::string> routes;
+  std::vector<std::string> distributions;
+  std::string input; ///< A path.
+  Layout layout;
+  std::uint32_t silence_every = 0;
+  std::uint32_t warm_up_ms = 200;
+  bool kernels = false;
+  bool cpu_clock = false;
+  bool resident_only = false;
+  bool serve = false;
+  std::string json; ///< A path.
+};
+
+struct TuneOptions {
+  std::string output = "upsweep.profile";
+  std::uint32_t max_log2 = 0; ///< Zero means 24, or 16 on a software device.
+  double seconds = 120;
+  std::vector<std::string> workloads; ///< If empty, all.
+};
+
+Status run_bench(const BenchOptions& options, const cli::GlobalOptions& global);
+Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global);
+
+} // namespace upsweep::bench

@@ -1,0 +1,83 @@
+#include <memory>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "case.hpp"
+#include "commands.hpp"
+
+namespace upsweep::bench {
+namespace {
+
+/// An option that may be repeated, or hold a list with commas, from a fixed set of names.
+CLI::Option* add_names(CLI::App& app, const std::string& flag, std::vector<std::string>& chosen,
+                       std::span<const std::string_view> names, const std::string& help) {
+  return app.add_option(flag, chosen, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())))
+      ->type_name("NAME");
+}
+
+cli::Action declare_bench(CLI::App& app) {
+  const auto options = std::make_shared<BenchOptions>();
+  const CLI::Range elements{std::uint64_t{0}, std::uint64_t{max_count}};
+  auto* words = app.add_option("cases-and-sizes", options->words,
+                               "Cases, or their first words, such as `sort`; and sizes: log2 up "
+                               "to 29, or exact counts above 30");
+  app.add_flag("--kernels", options->kernels, "Also time each kernel");
+  auto* json = app.add_option("--json", options->json, "Write the results")->type_name("FILE");
+  app.add_flag("--resident-only", options->resident_only, "Skip the host's times and baselines");
+  auto* distribution = add_names(app, "--distribution", options->distributions, distribution_names,
+                                 "The inputs to generate");
+  app.add_option("--offset", options->layout.offset, "Start each view this many elements in")
+      ->check(elements);
+  auto* gpu_count = app.add_flag("--gpu-count", options->layout.gpu_count, "Count on the GPU");
+  app.add_option("--capacity", options->layout.capacity, "The GPU count's capacity, as a size")
+      ->check(elements)
+      ->needs(gpu_count);
+  auto* algorithm = app.add_option("--algorithm", options->algorithm,
+                                   "Force an algorithm on the cases that have it")
+                        ->type_name("NAME");
+  app.add_option("--route", options->routes,
+                 "Time ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS or `default` as a row "
+                 "of its own; may be repeated")
+      ->type_name("ROUTE")
+      ->allow_extra_args(false)
+      ->excludes(algorithm);
+  app.add_option("--silence", options->silence_every, "Make every N-th tile publish nothing")
+      ->type_name("N");
+  app.add_option("--warm-up", options->warm_up_ms, "Warm up for this long before each timing")
+      ->type_name("MS")
+      ->capture_default_str();
+  app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");
+  app.add_flag("--serve", options->serve, "Answer lines of CASE COUNT [DISTRIBUTION] with JSON")
+      ->excludes(words, json, distribution);
+
+  std::vector<std::string_view> names;
+  for (const Case& entry : Cases::all()) names.push_back(entry.name);
+  app.footer(fmt::format("Cases: {}", fmt::join(names, " ")));
+  return [options](const cli::GlobalOptions& global) { return run_bench(*options, global); };
+}
+
+cli::Action declare_tune(CLI::App& app) {
+  const auto options = std::make_shared<TuneOptions>();
+  app.add_option("-o,--output", options->output, "The profile to write")
+      ->type_name("FILE")
+      ->capture_default_str();
+  app.add_option("--max-log2", options->max_log2,
+                 "The largest size to try; by default 24, or 16 on a software device")
+      ->check(CLI::Range(8U, 28U));
+  app.add_option("--seconds", options->seconds, "Start no more candidates after this long")
+      ->check(CLI::Range(0.0, 86400.0))
+      ->capture_default_str();
+  add_names(app, "--workload", options->workloads, workload_names, "Tune only these");
+  return [options](const cli::GlobalOptions& global) { return run_tune(*options, global); };
+}
+
+const cli::Command bench{"bench", "Validate and time the primitives", declare_bench};
+const cli::Command tune{"tune", "Find this GPU's fastest routes and write a profile", declare_tune};
+
+} // namespace
+} // namespace upsweep::bench

@@ -1,0 +1,217 @@
+// Times candidate routes against the built-in table, and writes the winners as a profile.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "report.hpp"
+#include "run.hpp"
+
+namespace upsweep::bench {
+namespace {
+
+using namespace std::chrono_literals;
+using Deadline = std::chrono::time_point<std::chrono::steady_clock, Microseconds>;
+
+// Each algorithm comes early, since time may run out. Tiles shrink to the device's limits.
+constexpr std::string_view scan_candidates[] = {
+    "single-pass,256,16,atomic,32", "hierarchical,256,16", "single-pass,256,64,atomic,64",
+    "hierarchical,256,64",          "hierarchical,128,8",  "single-pass,128,32,atomic,32",
+    "single-pass,512,32,atomic,64", "hierarchical,128,32", "hierarchical,512,32",
+};
+constexpr std::string_view reduce_candidates[] = {
+    "hierarchical,256,16", "hierarchical,256,64", "hierarchical,128,32",
+    "hierarchical,128,8",  "hierarchical,512,32",
+};
+constexpr std::string_view sort_candidates[] = {
+    "onesweep,256,15,atomic",         "reduce-then-scan,256,13,exact",  "four-bit,256,9,exact",
+    "one-workgroup,256,4,exact",      "reduce-then-scan,256,13,atomic", "onesweep,256,15,exact",
+    "one-workgroup,256,4,atomic",     "onesweep,512,22,atomic",         "onesweep,512,8,atomic",
+    "reduce-then-scan,512,16,atomic", "reduce-then-scan,128,15,exact",  "four-bit,128,15,exact",
+    "four-bit,256,15,atomic",         "onesweep,512,16,exact",
+};
+
+struct Tunable {
+  Workload workload;
+  std::string_view case_name;
+  std::span<const std::string_view> candidates;
+};
+
+constexpr Tunable tunables[] = {
+    {Workload::scan, "scan-u32", scan_candidates},
+    {Workload::reduce, "reduce-u32", reduce_candidates},
+    {Workload::sort_keys, "sort-keys-u32", sort_candidates},
+    {Workload::sort_pairs, "sort-pairs-u32", sort_candidates},
+    {Workload::sort_wide, "sort-keys-u64", sort_candidates},
+};
+
+/// From here up, the best route is taken to stay the best.
+constexpr std::uint32_t large_log2 = 24;
+
+/// The candidates of one workload at one size.
+struct Contest {
+  std::uint32_t log2;
+  Subject subject;
+  Microseconds built_in = Microseconds::max();
+  Microseconds best = Microseconds::max();
+  Route winner;
+};
+
+/// The best of two medians, since a GPU has slow spells. A route that does not take effect at
+/// this size takes for ever.
+Result<Microseconds> time_variant(Subject& subject, const Variant& variant) {
+  const auto validated = subject.validate(variant);
+  if (!validated) return validated.error();
+  if (algorithm_of(variant) == Algorithm::one_workgroup &&
+      validated->call.method().algorithm != Algorithm::one_workgroup) {
+    return Microseconds::max();
+  }
+  Microseconds best = Microseconds::max();
+  for (int round = 0; round < 2; ++round) {
+    const auto timing = subject.time(
+        *validated, {.warm_up = 20ms, .busy = 10ms, .min_trials = 3, .kernels = false});
+    if (!timing) return timing.error();
+    best = std::min(best, timing->median);
+  }
+  return best;
+}
+
+/// Prepares each size, and times the built-in table on it.
+Result<std::vector<Contest>> open_contests(Rig& rig, const Case& entry, std::uint32_t max_log2) {
+  std::vector<std::uint32_t> sizes{10, 16, 20, large_log2};
+  std::erase_if(sizes, [&](std::uint32_t log2) { return log2 >= max_log2; });
+  sizes.push_back(max_log2);
+  std::vector<Contest> contests;
+  for (const std::uint32_t log2 : sizes) {
+    const Column input = generate(entry.type, std::size_t{1} << log2, entry.distribution);
+    auto subject = Subject::prepare(rig, entry, input, {}, true);
+    const auto built_in = subject ? time_variant(*subject, {}) : subject.error();
+    if (!built_in) {
+      return Error{built_in.error().code,
+                   fmt::format("{} at 2^{}: {}", entry.name, log2, built_in.error().message)};
+    }
+    contests.push_back({log2, std::move(*subject), *built_in});
+  }
+  return contests;
+}
+
+/// A candidate that fails at any size wins at none.
+Status enter(std::vector<Contest>& contests, const Route& candidate) {
+  std::vector<Microseconds> times;
+  for (Contest& contest : contests) {
+    const auto time = time_variant(contest.subject, {.route = candidate});
+    if (!time) return time.error();
+    times.push_back(*time);
+  }
+  for (std::size_t i = 0; i < contests.size(); ++i) {
+    if (times[i] >= contests[i].best) continue;
+    contests[i].best = times[i];
+    contests[i].winner = candidate;
+  }
+  return {};
+}
+
+/// A row also catches every smaller size that has none, so the table can be left only the largest
+/// sizes. This is the number of smallest sizes whose winners, together, gain the most.
+std::size_t worthwhile(std::span<const Contest> contests) {
+  constexpr double noise = 0.03;
+  std::size_t kept = 0;
+  double gain = 0;
+  double best_gain = 0;
+  for (std::size_t i = 0; i < contests.size() && contests[i].best != Microseconds::max(); ++i) {
+    gain += std::log(contests[i].built_in / contests[i].best) - noise;
+    if (gain > best_gain) {
+      best_gain = gain;
+      kept = i + 1;
+    }
+  }
+  return kept;
+}
+
+Status tune_workload(Rig& rig, const Tunable& tunable, std::uint32_t max_log2, Deadline deadline,
+                     std::vector<Route>& routes) {
+  const std::string_view workload = name(tunable.workload);
+  show_progress(fmt::format("{}: the built-in routes", workload));
+  auto contests = open_contests(rig, *find_case(tunable.case_name), max_log2);
+  if (!contests) return contests.error();
+
+  std::size_t tried = 0;
+  for (const std::string_view text : tunable.candidates) {
+    if (tried > 0 && std::chrono::steady_clock::now() >= deadline) break;
+    ++tried;
+    show_progress(
+        fmt::format("{}: {} of {}, {}", workload, tried, tunable.candidates.size(), text));
+    const auto variant = parse_route(text);
+    const Status entered =
+        variant ? enter(*contests, variant->route.value_or(Route{})) : variant.error();
+    rig.forget_contexts();
+    show_progress("");
+    if (entered) continue;
+    if (Status healthy = rig.device().status(); !healthy) return healthy;
+    fmt::print(stderr, "upsweep: {} {} is left out: {}\n", workload, text, entered.error().message);
+  }
+
+  fmt::print("{}: tried {} of {} candidates\n", workload, tried, tunable.candidates.size());
+  const std::size_t kept = worthwhile(*contests);
+  for (std::size_t i = 0; i < contests->size(); ++i) {
+    const Contest& contest = (*contests)[i];
+    fmt::print("  2^{:<2}  built in {:>10.1f} µs", contest.log2, contest.built_in.count());
+    if (i >= kept) {
+      fmt::print(", which stays\n");
+      continue;
+    }
+    fmt::print(", now {:>10.1f} µs by {}\n", contest.best.count(), format_route(contest.winner));
+    Route& route = routes.emplace_back(contest.winner);
+    route.workload = tunable.workload;
+    if (i + 1 < contests->size()) {
+      route.max_log2_count = (contest.log2 + (*contests)[i + 1].log2) / 2;
+    } else if (contest.log2 < large_log2) {
+      route.max_log2_count = contest.log2 + 1;
+    }
+  }
+  std::fflush(stdout);
+  return {};
+}
+
+} // namespace
+
+Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
+  if (!global.profile.empty()) {
+    return Error{.message = "tune starts from the built-in routes, and takes no --profile"};
+  }
+  // A path that cannot be written is better found before the work than after it.
+  if (Status writable = cli::Outputs{}.add(options.output, {}); !writable) return writable;
+  auto rig = Rig::open(global);
+  if (!rig) return rig.error();
+  const AdapterFacts& adapter = rig->device().facts();
+  const std::uint32_t usual_log2 = adapter.software ? 16 : large_log2;
+  const std::uint32_t max_log2 = options.max_log2 != 0 ? options.max_log2 : usual_log2;
+
+  std::vector<Tunable> chosen(std::begin(tunables), std::end(tunables));
+  std::erase_if(chosen, [&](const Tunable& tunable) {
+    return !options.workloads.empty() &&
+           std::ranges::count(options.workloads, name(tunable.workload)) == 0;
+  });
+  const Deadline end =
+      std::chrono::steady_clock::now() + std::chrono::duration<double>{options.seconds};
+  std::vector<Route> routes;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    // Each workload gets an equal share of the time that is left.
+    const Deadline now = std::chrono::steady_clock::now();
+    const Deadline deadline = now + ((end - now) / (chosen.size() - i));
+    Status tuned = tune_workload(*rig, chosen[i], max_log2, deadline, routes);
+    show_progress("");
+    if (!tuned) return tuned;
+  }
+  Status written = cli::write_text(options.output, write_profile(adapter, routes));
+  if (written)
+    fmt::print("Wrote {} routes to {}; --profile uses them.\n", routes.size(), options.output);
+  return written;
+}
+
+} // namespace upsweep::bench
