@@ -193,7 +193,7 @@ def main() -> int:
         parser.error("--rounds is at least 1, and --log2 from 0 to 29")
     try:
         rows = select_rows(args.cases, args.log2, args.distribution)
-        serve = [args.upsweep, "bench", "--serve", *shlex.split(args.flags)]
+        serve = [args.upsweep, "bench", "--serve", "--warm-up", "50", *shlex.split(args.flags)]
         with start([args.cub or str(build_baseline())]) as cub, start(serve) as ours:
             return 0 if compare(rows, ours, cub, args.rounds) else 1
     except (BenchError, OSError) as error:

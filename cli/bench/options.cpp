@@ -50,6 +50,7 @@ cli::Action declare_bench(CLI::App& app) {
       ->type_name("N");
   app.add_option("--warm-up", options->warm_up_ms, "Warm up for this long before each timing")
       ->type_name("MS")
+      ->take_last()
       ->capture_default_str();
   app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");
   app.add_flag("--serve", options->serve, "Answer lines of CASE COUNT [DISTRIBUTION] with JSON")

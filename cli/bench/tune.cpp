@@ -156,6 +156,13 @@ Status tune_workload(Rig& rig, const Tunable& tunable, std::uint32_t max_log2, D
     fmt::print(stderr, "upsweep: {} {} is left out: {}\n", workload, text, entered.error().message);
   }
 
+  // The table ran first, on a colder GPU than its rivals did.
+  for (Contest& contest : *contests) {
+    const auto again = time_variant(contest.subject, {});
+    if (!again) return again.error();
+    contest.built_in = std::min(contest.built_in, *again);
+  }
+
   fmt::print("{}: tried {} of {} candidates\n", workload, tried, tunable.candidates.size());
   const std::size_t kept = worthwhile(*contests);
   for (std::size_t i = 0; i < contests->size(); ++i) {
