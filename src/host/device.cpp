@@ -40,6 +40,13 @@ double Device::timestamp_period() const { return webgpu::timestamp_period(queue(
 Status Device::status() const { return gpu_->faults.take(); }
 Status Device::wait() const { return gpu_->wait(); }
 
+void Device::trim() const {
+  gpu_->kept_buffers.clear();
+  context_.workspace().clear();
+  // WebGPU frees a buffer when it next looks at finished work.
+  wgpuInstanceProcessEvents(instance());
+}
+
 Result<DeviceBuffer> Device::buffer(std::uint64_t bytes, WGPUBufferUsage usage) const {
   const std::uint64_t largest = limits().maxBufferSize / word * word;
   if (bytes > largest) {
@@ -68,7 +75,7 @@ Status Device::check_view(const View& view, std::uint64_t count, std::size_t ele
   return {};
 }
 
-Status Device::write_bytes(const View& to, std::span<const std::byte> data) const {
+Status Device::write_bytes(const View& to, Bytes data) const {
   if (Status fits = check_view(to, data.size(), 1); !fits) return fits;
   if (to.offset % word != 0) {
     return Error{ErrorCode::invalid_argument,
@@ -77,7 +84,7 @@ Status Device::write_bytes(const View& to, std::span<const std::byte> data) cons
   return data.empty() ? Status{} : gpu_->staging.write(to.buffer, to.offset, data);
 }
 
-Status Device::read_bytes(const View& from, std::span<std::byte> out) const {
+Status Device::read_bytes(const View& from, WritableBytes out) const {
   if (Status fits = check_view(from, out.size(), 1); !fits) return fits;
   return out.empty() ? wait() : gpu_->staging.read(from.buffer, from.offset, out);
 }

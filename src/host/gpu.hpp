@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "host/adapter.hpp"
 #include "host/staging.hpp"
@@ -43,6 +44,7 @@ public:
   webgpu::Handle<WGPUQueue> queue;
   WGPULimits limits{};
   Staging staging{*this};
+  std::vector<DeviceBuffer> kept_buffers; ///< Those of the last RoundTrip, for the next.
 };
 
 } // namespace upsweep::host

@@ -4,21 +4,18 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <ranges>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "upsweep/context.hpp"
+#include "upsweep/host/array.hpp"
 #include "upsweep/host/buffer.hpp"
+#include "upsweep/host/scan.hpp"
+#include "upsweep/host/sort.hpp"
 
 namespace upsweep::host {
-
-/// A vector, span or array of elements that can be copied to a GPU as they are.
-template <class R>
-concept Array = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
-                std::is_trivially_copyable_v<std::ranges::range_value_t<R>>;
 
 struct AdapterInfo {
   AdapterFacts facts;
@@ -50,7 +47,7 @@ class Gpu;
 
 /// A WebGPU device that Upsweep opened, with a Context on it. Unlike a Context, it submits work
 /// and waits. Copies share everything: use them from one thread at a time.
-class Device {
+class Device : public ScanCalls<Device>, public SortCalls<Device> {
 public:
   /// Asks for subgroups and timestamps where the adapter has them.
   static Result<Device> open(const DeviceOptions& options = {});
@@ -91,7 +88,7 @@ public:
   /// Copies `data` to a packed view at a multiple of 4 bytes, after all work submitted so far.
   /// The rest of the last word becomes zero. `data` may be reused at once.
   template <Array R> Status write(const View& to, const R& data) const {
-    return write_bytes(to, std::as_bytes(std::span{data}));
+    return write_bytes(to, bytes_of(data));
   }
 
   /// Waits for all work submitted so far, and fills `out` from a packed view at any offset.
@@ -122,16 +119,25 @@ public:
   /// Waits for all work submitted so far.
   Status wait() const;
 
+  /// Host-array calls send at most this many bytes of an array to the device at once, and never
+  /// more than one binding holds. The setting belongs to this copy.
+  std::uint64_t chunk_size() const { return chunk_size_; }
+  void set_chunk_size(std::uint64_t bytes) { chunk_size_ = bytes; }
+  /// Frees the GPU memory that is kept between calls: their buffers and the Context's workspace.
+  void trim() const;
+
 private:
+  friend class RoundTrip;
   Device(std::shared_ptr<Gpu> gpu, const ContextOptions& options);
   static Result<Device> create(std::shared_ptr<Gpu> gpu, ContextOptions options);
   static Status check_view(const View& view, std::uint64_t count, std::size_t element_size);
-  Status write_bytes(const View& to, std::span<const std::byte> data) const;
-  Status read_bytes(const View& from, std::span<std::byte> out) const;
+  Status write_bytes(const View& to, Bytes data) const;
+  Status read_bytes(const View& from, WritableBytes out) const;
   Status submit_commands(const std::function<Status(WGPUCommandEncoder)>& record) const;
 
   std::shared_ptr<Gpu> gpu_;
   Context context_;
+  std::uint64_t chunk_size_ = whole;
 };
 
 } // namespace upsweep::host
