@@ -21,8 +21,13 @@ struct GlobalOptions {
   std::string profile; ///< A path.
 };
 
-/// Opens the device that the options ask for, and says on stderr if it is a software one.
+/// Opens the device that the options ask for.
+Result<host::Device> open_device_quietly(const GlobalOptions& options);
+/// Also says on stderr if it is a software one.
 Result<host::Device> open_device(const GlobalOptions& options);
+/// Says so only after `work` has succeeded, so that a failure stays one line.
+Status with_device(const GlobalOptions& options,
+                   const std::function<Status(const host::Device&)>& work);
 
 /// Runs a command after parsing. An Error becomes one line on stderr and exit status 1.
 using Action = std::function<Status(const GlobalOptions&)>;

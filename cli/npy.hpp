@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "files.hpp"
+#include "npy_header.hpp"
+
+namespace upsweep::cli {
+
+/// An array of one dimension. In memory, the library's types are little-endian whatever the dtype
+/// says, and other dtypes are as in their file.
+class NpyArray {
+public:
+  /// The elements are not initialised.
+  NpyArray(Dtype dtype, std::uint64_t count);
+
+  static Result<NpyArray> load(const std::filesystem::path& path);
+  /// Also refuses a dtype that is not one of the library's types.
+  static Result<NpyArray> load_numbers(const std::filesystem::path& path);
+  /// Adds the array to the outputs, in its dtype's byte order.
+  Status save(const std::filesystem::path& path, Outputs& outputs) &&;
+
+  const Dtype& dtype() const { return dtype_; }
+  /// For an array of one of the library's types.
+  Type type() const { return dtype_.type.value_or(Type::u8); }
+  std::uint64_t count() const { return count_; }
+  std::span<std::byte> bytes() const { return {data_.get(), count_ * dtype_.size}; }
+
+private:
+  static Result<NpyArray> load(const std::filesystem::path& path, bool numbers_only);
+  void swap_if_big_endian();
+
+  Dtype dtype_;
+  std::uint64_t count_;
+  std::unique_ptr<std::byte[]> data_;
+};
+
+} // namespace upsweep::cli

@@ -1,0 +1,102 @@
+#include "requests.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+namespace upsweep::cli {
+namespace {
+
+template <class T> using Choices = std::vector<std::pair<std::string, T>>;
+
+/// An option whose value is one of some names. The first is the default.
+template <class T>
+void add_choice(CLI::App& app, const char* option, T& chosen, const Choices<T>& choices,
+                const char* help) {
+  std::vector<std::string> names;
+  for (const auto& choice : choices) names.push_back(choice.first);
+  const auto choose = [&chosen, choices](const std::string& name) {
+    chosen = std::ranges::find(choices, name, &std::pair<std::string, T>::first)->second;
+  };
+  app.add_option_function<std::string>(option, choose, help)
+      ->check(CLI::IsMember(names))
+      ->type_name("")
+      ->default_str(names.front());
+}
+
+void add_algorithm(CLI::App& app, Algorithm& chosen, std::initializer_list<Algorithm> forced) {
+  Choices<Algorithm> choices{{std::string{name(Algorithm::automatic)}, Algorithm::automatic}};
+  for (const Algorithm algorithm : forced) choices.emplace_back(name(algorithm), algorithm);
+  add_choice(app, "--algorithm", chosen, choices, "Force an algorithm");
+}
+
+void add_op(CLI::App& app, Op& chosen, const Choices<Op>& more = {}) {
+  Choices<Op> ops{{"add", Op::add},     {"min", Op::min},   {"max", Op::max},    {"mul", Op::mul},
+                  {"and", Op::bit_and}, {"or", Op::bit_or}, {"xor", Op::bit_xor}};
+  ops.insert(ops.end(), more.begin(), more.end());
+  add_choice(app, "--op", chosen, ops, "How elements combine");
+}
+
+CLI::Option* add_file(CLI::App& app, const char* option, std::string& path, const char* help) {
+  return app.add_option(option, path, help)->type_name("FILE")->check([](const std::string& given) {
+    return std::string{given.empty() ? "the path is empty" : ""};
+  });
+}
+
+void add_options(CLI::App& app, SortRequest& request) {
+  add_file(app, "keys", request.keys, "The keys, as .npy")->required();
+  add_file(app, "-o,--output", request.keys_out, "Where the sorted keys go");
+  auto* values = add_file(app, "--values", request.values, "Values that move with their keys");
+  auto* values_out = add_file(app, "--values-out", request.values_out, "Where the values go");
+  values->needs(values_out);
+  values_out->needs(values);
+  add_file(app, "--indices-out", request.indices_out, "Where the uint32 argsort goes");
+  app.add_flag("--descending", request.descending, "Largest first; ties still keep their order");
+  app.add_option("--bits", request.bits, "Sort by bits BEGIN to END - 1 only")
+      ->type_name("BEGIN:END");
+  add_algorithm(app, request.algorithm,
+                {Algorithm::onesweep, Algorithm::reduce_then_scan, Algorithm::four_bit});
+}
+
+void add_options(CLI::App& app, ScanRequest& request) {
+  add_file(app, "input", request.input, "The elements, as .npy")->required();
+  add_file(app, "-o,--output", request.output, "Where the result goes")->required();
+  add_op(app, request.descriptor.op);
+  app.add_flag("--exclusive", request.descriptor.exclusive, "Element i leaves out input i");
+  add_algorithm(app, request.descriptor.algorithm,
+                {Algorithm::single_pass, Algorithm::hierarchical});
+}
+
+void add_options(CLI::App& app, ReduceRequest& request) {
+  add_file(app, "input", request.input, "The elements, as .npy")->required();
+  add_op(app, request.op, {{"argmin", Op::argmin}, {"argmax", Op::argmax}});
+}
+
+void add_options(CLI::App& app, DemoRequest& request) {
+  app.add_option("--points", request.points, "The size of the cloud")
+      ->check(CLI::Range(1U, 1U << 24U))
+      ->capture_default_str();
+}
+
+void add_options(CLI::App& /*app*/, AdaptersRequest& /*request*/) {}
+
+template <class Request> Action declare(CLI::App& app) {
+  auto request = std::make_shared<Request>();
+  add_options(app, *request);
+  return [request](const GlobalOptions& options) { return run(*request, options); };
+}
+
+const Command commands[] = {
+    {"adapters", "List the adapters, best first", declare<AdaptersRequest>},
+    {"demo", "Depth-sort and scan a point cloud, and check the result", declare<DemoRequest>},
+    {"reduce", "Combine an array's elements and print the result", declare<ReduceRequest>},
+    {"scan", "Write an array's prefix sums", declare<ScanRequest>},
+    {"sort", "Sort keys stably, with values or indices", declare<SortRequest>},
+};
+
+} // namespace
+} // namespace upsweep::cli

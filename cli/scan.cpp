@@ -1,0 +1,62 @@
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "npy.hpp"
+#include "requests.hpp"
+
+namespace upsweep::cli {
+namespace {
+
+template <class T>
+Status print_reduction(const host::Device& device, const NpyArray& input, Op op) {
+  const bool indexed = op == Op::argmin || op == Op::argmax;
+  Indexed<T> result{};
+  const auto output = std::as_writable_bytes(std::span{&result, 1});
+  Status ok = host::reduce(device, {.type = input.type(), .op = op},
+                           {input.bytes(), indexed ? output : output.first(sizeof(T))});
+  if (!ok) return ok;
+  if (indexed) {
+    fmt::print("{}\n", result.index);
+  } else if (std::isnan(result.value)) {
+    fmt::print("nan\n"); // Without the sign, which means nothing.
+  } else {
+    fmt::print("{}\n", result.value);
+  }
+  return {};
+}
+
+} // namespace
+
+Status run(const ScanRequest& request, const GlobalOptions& options) {
+  auto array = NpyArray::load_numbers(request.input);
+  if (!array) return array.error();
+  ScanDescriptor descriptor = request.descriptor;
+  descriptor.type = array->type();
+  return with_device(options, [&](const host::Device& device) {
+    Status ok = host::scan(device, descriptor, {array->bytes(), array->bytes()});
+    Outputs outputs;
+    if (ok) ok = std::move(*array).save(request.output, outputs);
+    return ok ? outputs.commit() : ok;
+  });
+}
+
+Status run(const ReduceRequest& request, const GlobalOptions& options) {
+  const auto array = NpyArray::load_numbers(request.input);
+  if (!array) return array.error();
+  if (array->count() == 0 && (request.op == Op::argmin || request.op == Op::argmax)) {
+    return file_error(request.input, "the array is empty, so there is no index to print");
+  }
+  return with_device(options, [&](const host::Device& device) {
+    switch (array->type()) {
+    case Type::i32: return print_reduction<std::int32_t>(device, *array, request.op);
+    case Type::f32: return print_reduction<float>(device, *array, request.op);
+    case Type::u64: return print_reduction<std::uint64_t>(device, *array, request.op);
+    case Type::i64: return print_reduction<std::int64_t>(device, *array, request.op);
+    // The library refuses the other types, with the reason.
+    default: return print_reduction<std::uint32_t>(device, *array, request.op);
+    }
+  });
+}
+
+} // namespace upsweep::cli
