@@ -46,4 +46,5 @@ endif()
 
 if(UPSWEEP_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(tests)
 endif()

@@ -26,7 +26,7 @@ fn count_chunk(first: u32) {
     for (var i = first + thread; i < work.count; i += THREADS) { count_key(keys_in_read(i)); }
     return;
   }
-  var runs = array<array<Key, RUN>, ROWS>();
+  var runs = array<array<array<u32, KEYS_IN_WORDS>, RUN>, ROWS>();
   for (var row = 0u; row < ROWS; row++) { // unroll
     runs[row] = keys_in_read_run(first + (row * THREADS + thread) * RUN);
   }
