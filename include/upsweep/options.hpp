@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "upsweep/route.hpp"
@@ -22,6 +24,8 @@ struct TestSwitches {
   bool no_unrolling = false;
   /// Lowers the device's limit, so that small inputs need a second dispatch dimension.
   std::uint32_t max_workgroups_per_dimension = ~0U;
+  /// Sees the WGSL of every kernel that compiles.
+  std::function<void(std::string_view source)> on_kernel;
   /// WGSL that replaces files of shaders/, by path.
   std::map<std::string, std::string, std::less<>> shaders;
 };

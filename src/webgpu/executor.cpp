@@ -94,6 +94,7 @@ Status Executor::compile(const core::Plan& plan) {
     auto pipeline = create_pipeline(*dispatch.kernel);
     if (!pipeline) return pipeline.error();
     pipelines_[id] = std::move(*pipeline);
+    if (const auto& observe = target_.testing().on_kernel) observe(dispatch.kernel->source);
   }
   return {};
 }

@@ -1,6 +1,8 @@
 #include "support/device.hpp"
 
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <string>
 
 #include "core/text.hpp"
@@ -78,6 +80,12 @@ ContextOptions base_options() {
   options.adapter = device().facts();
   if (const std::uint32_t lanes = requested_lanes().value_or(0); lanes >= 64) {
     options.testing.shaders["subgroup/lanes.wgsl"] = emulated_lanes(lanes);
+  } else if (const std::filesystem::path folder = environment("UPSWEEP_TEST_KERNELS");
+             !folder.empty()) {
+    options.testing.on_kernel = [folder](std::string_view source) {
+      std::filesystem::create_directories(folder);
+      std::ofstream{folder / core::cat(std::hash<std::string_view>{}(source), ".wgsl")} << source;
+    };
   }
   return options;
 }

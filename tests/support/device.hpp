@@ -5,6 +5,8 @@
 //     UPSWEEP_TEST_LANES    0 for no subgroups; 4, 8 or 16 for lavapipe at that width; 64 or 128 to
 //                           emulate them; unset for the best adapter as it is
 //     UPSWEEP_TEST_LIMITS   largest (if unset), default or compatibility
+//
+// With UPSWEEP_TEST_KERNELS, every kernel is also written to that folder, for another compiler.
 
 #include <cstdint>
 #include <functional>

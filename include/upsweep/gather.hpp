@@ -1,0 +1,43 @@
+#pragma once
+
+#include "upsweep/program.hpp"
+#include "upsweep/view.hpp"
+
+namespace upsweep {
+
+struct GatherArgs {
+  View input;
+  View indices; ///< u32s.
+  View output;
+  Count count; ///< Of indices.
+};
+
+/// output[i] = input[indices[i]], or zeros for an index past the end of the `input` view.
+struct GatherDescriptor {
+  using Args = GatherArgs;
+
+  Payload element = Type::u32;
+};
+
+struct ScatterArgs {
+  View input;
+  View indices; ///< u32s.
+  View output;
+  Count count; ///< Of indices.
+};
+
+/// output[indices[i]] = input[i]. An index past the end of the `output` view is skipped. Where
+/// indices repeat, each word of the element comes from any one of them; an element of 1 or 2 bytes
+/// gets their bits mixed.
+struct ScatterDescriptor {
+  using Args = ScatterArgs;
+
+  Payload element = Type::u32;
+};
+
+ProgramResult<GatherArgs> make_program(const core::Target& target,
+                                       const GatherDescriptor& descriptor);
+ProgramResult<ScatterArgs> make_program(const core::Target& target,
+                                        const ScatterDescriptor& descriptor);
+
+} // namespace upsweep

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "upsweep/bins.hpp"
+#include "upsweep/program.hpp"
+#include "upsweep/snippet.hpp"
+
+namespace upsweep {
+
+struct HistogramArgs {
+  View input;
+  View output; ///< A u32 for each bin.
+  Count count;
+  Bins bins;
+  bool accumulate = false; ///< Adds to `output` instead of replacing it.
+  SnippetArgs wgsl;
+  std::uint32_t first_index = 0; ///< The first sample's index, to a bin function.
+};
+
+/// Counts the samples in each bin. NaN and samples outside the bins are not counted.
+struct HistogramDescriptor {
+  using Args = HistogramArgs;
+
+  Type type = Type::f32; ///< Any. A bin function takes u32, i32, f32, or 64-bit ones as vec2u.
+  Binning binning = Binning::even;
+  bool close_last = false; ///< The last bin includes its upper edge, as NumPy's does.
+  Transform function;      ///< For Binning::function: "return u32(x) % 10u;".
+  SnippetScope wgsl;
+};
+
+ProgramResult<HistogramArgs> make_program(const core::Target& target,
+                                          const HistogramDescriptor& descriptor);
+
+} // namespace upsweep

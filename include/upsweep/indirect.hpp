@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "upsweep/program.hpp"
+#include "upsweep/view.hpp"
+
+namespace upsweep {
+
+enum class IndirectCommand : std::uint8_t {
+  /// 3 u32s: a workgroup for each `per_element` elements. Past the device's limit for one dimension
+  /// they fold into two: a shader's group is `id.y * num_workgroups.x + id.x`, and may be padding.
+  dispatch,
+  draw_vertices,          ///< 4 u32s: `per_element` vertices for each element, in one instance.
+  draw_instances,         ///< 4 u32s: an instance of `per_element` vertices for each element.
+  draw_indexed_instances, ///< 5 u32s: an instance of `per_element` indices for each element.
+};
+
+struct IndirectArgs {
+  Count count; ///< A GpuCount without a capacity is not clamped below max_count.
+  View output; ///< Its buffer needs Indirect usage too, for the command that reads it.
+  std::uint32_t per_element = 1;
+};
+
+/// Turns a count into the arguments of an indirect dispatch or draw.
+struct IndirectDescriptor {
+  using Args = IndirectArgs;
+
+  IndirectCommand command = IndirectCommand::dispatch;
+};
+
+ProgramResult<IndirectArgs> make_program(const core::Target& target,
+                                         const IndirectDescriptor& descriptor);
+
+} // namespace upsweep

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "upsweep/monoid.hpp"
+#include "upsweep/program.hpp"
+#include "upsweep/snippet.hpp"
+#include "upsweep/sort.hpp"
+
+namespace upsweep {
+
+/// Cuts `count` elements into segments, by offsets or into rows.
+///
+/// Segment s runs from offsets[s] to offsets[s + 1], and may be empty. The offsets should rise from
+/// 0 to the number of elements. Offsets past that are clamped, and elements before the first offset
+/// or after the last are a segment of their own, which a reduction leaves out. Offsets out of order
+/// give unspecified values in the outputs, and nothing worse.
+struct Segments {
+  View offsets;                 ///< count + 1 u32s.
+  Count count;                  ///< Of segments.
+  std::uint32_t row_length = 0; ///< Instead of offsets. The last row may be shorter.
+};
+
+struct SegmentedScanArgs {
+  View input;
+  View output; ///< May be `input` itself.
+  Count count;
+  Segments segments;
+  SnippetArgs wgsl;
+};
+
+/// Scans each segment, as a ScanDescriptor with the same fields would. Indices, for transforms,
+/// argmin and argmax, count from the start of the whole input.
+struct SegmentedScanDescriptor {
+  using Args = SegmentedScanArgs;
+
+  Type type = Type::u32;
+  Op op = Op::add;
+  std::optional<Monoid> monoid;
+  bool exclusive = false;
+  Transform transform;
+  SnippetScope wgsl;
+};
+
+struct SegmentedReduceArgs {
+  View input;
+  View output; ///< An element for each segment; the identity for an empty one.
+  Count count;
+  Segments segments;
+  SnippetArgs wgsl;
+};
+
+struct SegmentedReduceDescriptor {
+  using Args = SegmentedReduceArgs;
+
+  Type type = Type::u32;
+  Op op = Op::add;
+  std::optional<Monoid> monoid;
+  Transform transform;
+  SnippetScope wgsl;
+};
+
+struct SegmentedSortArgs {
+  View keys;
+  View values;
+  Count count;
+  Segments segments;
+  View output_keys;    ///< By default `keys`: in place.
+  View output_values;  ///< By default `values`: in place.
+  View output_indices; ///< They count from the start of the whole input.
+  std::optional<BitRange> bits;
+};
+
+/// Sorts each segment, as a SortDescriptor with the same fields would.
+struct SegmentedSortDescriptor {
+  using Args = SegmentedSortArgs;
+
+  Type key = Type::u32;
+  Payload value;
+  SortOutput output = SortOutput::keys;
+  Order order = Order::ascending;
+};
+
+ProgramResult<SegmentedScanArgs> make_program(const core::Target& target,
+                                              const SegmentedScanDescriptor& descriptor);
+ProgramResult<SegmentedReduceArgs> make_program(const core::Target& target,
+                                                const SegmentedReduceDescriptor& descriptor);
+ProgramResult<SegmentedSortArgs> make_program(const core::Target& target,
+                                              const SegmentedSortDescriptor& descriptor);
+
+} // namespace upsweep
