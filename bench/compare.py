@@ -65,7 +65,8 @@ class Timer:
     """
 
     def __init__(self, process: subprocess.Popen[str], name: str) -> None:
-        assert process.stdin is not None and process.stdout is not None
+        assert process.stdin is not None
+        assert process.stdout is not None
         self.requests, self.replies, self.name = process.stdin, process.stdout, name
 
     def send(self, case: str, row: Row) -> None:

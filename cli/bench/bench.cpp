@@ -8,6 +8,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
+#include "npy.hpp"
 #include "run.hpp"
 
 namespace upsweep::bench {
@@ -53,8 +54,21 @@ Status add_cases(const std::string& word, Suite& suite) {
                 fmt::join(names, ", "));
 }
 
+Status add_data(const std::string& path, Suite& suite) {
+  const auto array = cli::NpyArray::load_numbers(path);
+  if (!array) return array.error();
+  const Type type = array->type();
+  if (type != u32 && type != f32 && type != u64) {
+    return cli::file_error(path, fmt::format("the cases take u32, f32 or u64, not {}", name(type)));
+  }
+  if (array->count() == 0) return cli::file_error(path, "the array is empty");
+  std::ranges::copy(array->bytes(), suite.data.emplace(type, array->count()).bytes().begin());
+  suite.data_name = std::filesystem::path{path}.filename().string();
+  return {};
+}
+
 Status add_inputs_and_cases(const BenchOptions& options, Suite& suite) {
-  Status ok;
+  Status ok = options.input.empty() ? Status{} : add_data(options.input, suite);
   for (const std::string& word : options.words) {
     const bool is_size = word.find_first_of("0123456789") == 0;
     if (ok) ok = is_size ? add_size(word, suite) : add_cases(word, suite);
@@ -110,6 +124,9 @@ Result<Suite> make_suite(const BenchOptions& options) {
 Status run_bench(const BenchOptions& options, const cli::GlobalOptions& global) {
   auto suite = make_suite(options);
   if (!suite) return suite.error();
+  if (!options.json.empty()) {
+    if (Status writable = check_writable(options.json); !writable) return writable;
+  }
   auto rig = Rig::open(global, options.silence_every);
   if (!rig) return rig.error();
   if (options.serve) {

@@ -19,13 +19,17 @@ using Bind = std::function<Result<BoundCall>()>;
 using Create = std::function<Result<Bind>(const Context&, Algorithm)>;
 
 template <class Descriptor>
+Descriptor preferring([[maybe_unused]] Algorithm algorithm, Descriptor descriptor) {
+  if constexpr (requires { descriptor.algorithm; }) {
+    if (descriptor.algorithm == Algorithm::automatic) descriptor.algorithm = algorithm;
+  }
+  return descriptor;
+}
+
+template <class Descriptor>
 Create call(const Descriptor& descriptor, const typename Descriptor::Args& args) {
-  return [=](const Context& context, [[maybe_unused]] Algorithm algorithm) -> Result<Bind> {
-    Descriptor chosen = descriptor;
-    if constexpr (requires { chosen.algorithm; }) {
-      if (chosen.algorithm == Algorithm::automatic) chosen.algorithm = algorithm;
-    }
-    const auto primitive = context.create(chosen);
+  return [=](const Context& context, Algorithm algorithm) -> Result<Bind> {
+    const auto primitive = context.create(preferring(algorithm, descriptor));
     if (!primitive) return primitive.error();
     return Bind{[primitive = *primitive, args] { return primitive.bind(args); }};
   };

@@ -8,6 +8,7 @@
 
 #include "arrays.hpp"
 #include "command.hpp"
+#include "files.hpp"
 
 namespace upsweep::bench {
 
@@ -33,6 +34,9 @@ struct TuneOptions {
   double seconds = 120;
   std::vector<std::string> workloads; ///< If empty, all.
 };
+
+/// A path that cannot be written is better found before minutes of work than after them.
+inline Status check_writable(const std::string& path) { return cli::Outputs{}.add(path, {}); }
 
 Status run_bench(const BenchOptions& options, const cli::GlobalOptions& global);
 Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global);

@@ -31,6 +31,9 @@ cli::Action declare_bench(CLI::App& app) {
   app.add_flag("--resident-only", options->resident_only, "Skip the host's times and baselines");
   auto* distribution = add_names(app, "--distribution", options->distributions, distribution_names,
                                  "The inputs to generate");
+  auto* input = app.add_option("--input", options->input, "Use a .npy file of u32, f32 or u64")
+                    ->type_name("FILE")
+                    ->excludes(distribution);
   app.add_option("--offset", options->layout.offset, "Start each view this many elements in")
       ->check(elements);
   auto* gpu_count = app.add_flag("--gpu-count", options->layout.gpu_count, "Count on the GPU");
@@ -54,7 +57,7 @@ cli::Action declare_bench(CLI::App& app) {
       ->capture_default_str();
   app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");
   app.add_flag("--serve", options->serve, "Answer lines of CASE COUNT [DISTRIBUTION] with JSON")
-      ->excludes(words, json, distribution);
+      ->excludes(words, json, distribution, input);
 
   std::vector<std::string_view> names;
   for (const Case& entry : Cases::all()) names.push_back(entry.name);

@@ -191,8 +191,7 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
   if (!global.profile.empty()) {
     return Error{.message = "tune starts from the built-in routes, and takes no --profile"};
   }
-  // A path that cannot be written is better found before the work than after it.
-  if (Status writable = cli::Outputs{}.add(options.output, {}); !writable) return writable;
+  if (Status writable = check_writable(options.output); !writable) return writable;
   auto rig = Rig::open(global);
   if (!rig) return rig.error();
   const AdapterFacts& adapter = rig->device().facts();
