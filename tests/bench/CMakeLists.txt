@@ -1,0 +1,13 @@
+if(NOT UPSWEEP_BUILD_CLI)
+  return()
+endif()
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+set(bench "${PROJECT_SOURCE_DIR}/cli/bench")
+file(GLOB sources CONFIGURE_DEPENDS *.cpp "${bench}/data/*.cpp")
+add_executable(bench_tests ${sources} "${bench}/arrays.cpp")
+target_include_directories(bench_tests PRIVATE "${bench}")
+target_link_libraries(bench_tests PRIVATE upsweep::host fmt::fmt GTest::gtest_main Threads::Threads)
+add_test(NAME bench COMMAND bench_tests --gtest_brief=1)

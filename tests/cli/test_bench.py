@@ -1,0 +1,151 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+QUICK = ("--warm-up", "0", "--json", "out.json")
+HOST_FIELDS = {"copy_us", "round_trip_us", "cpu_us", "cold_bind_us", "warm_bind_us", "record_us"}
+UPSWEEP = os.environ.get("UPSWEEP", "upsweep")
+COMPARE = Path(__file__).parents[2] / "bench" / "compare.py"
+
+
+def report(cli):
+    return json.loads((cli.folder / "out.json").read_text())
+
+
+def resident(cli, *args):
+    cli.ok("bench", *args, "--resident-only", *QUICK)
+    return report(cli)["results"]
+
+
+def test_every_case_validates_with_an_offset_and_a_gpu_count(cli):
+    rows = resident(cli, "5001", "--offset", "3", "--gpu-count", "--capacity", "13")
+    assert [row["case"] for row in rows] == cli.ok("bench", "--help").split("Cases:")[1].split()
+    assert all(row["count"] == 5001 and not HOST_FIELDS & row.keys() for row in rows)
+    assert report(cli)["options"].items() >= {"offset": 3, "capacity": 8192}.items()
+
+
+def test_reports_the_host_the_baselines_and_each_kernel(cli):
+    table = cli.ok("bench", "sort-pairs-u32", "13", "--kernels", "--algorithm", "four-bit", *QUICK)
+    assert report(cli).items() >= {"format": "upsweep-bench", "version": 1}.items()
+    (row,) = report(cli)["results"]
+    assert row.keys() >= HOST_FIELDS | {"resident_us", "clock", "trials"}
+    assert (row["count"], row["algorithm"], row["digit_bits"]) == (8192, "four-bit", 4)
+    assert row["scratch_bytes"] >= 8 * 8192
+    assert len(row["kernels"]) >= 8
+    assert all(kernel["label"] in table for kernel in row["kernels"])
+
+
+def test_runs_each_distribution_and_says_which_clock(cli):
+    rows = resident(cli, "scan-f32", "12", "--distribution", "zipf,equal", "--cpu-clock")
+    assert [(row["input"], row["clock"]) for row in rows] == [("zipf", "cpu"), ("equal", "cpu")]
+
+
+def test_takes_a_file_with_the_cases_of_its_type(cli, random_bits):
+    rows = resident(cli, "--input", cli.save("keys.npy", random_bits("f4")))
+    assert {(row["type"], row["count"], row["input"]) for row in rows} == {
+        ("f32", 3001, "keys.npy")
+    }
+
+
+def test_a_failing_route_does_not_stop_the_others(cli):
+    routes = ["onesweep,128,4,exact,2,8", "onesweep,100", "single-pass,128,4", "four-bit,128,5"]
+    args = ["sort-keys-u32", "scan-u32", "12", "--silence", "2", "--resident-only", *QUICK]
+    done = cli.run("bench", *args, *(f"--route={route}" for route in routes))
+    assert done.returncode == 1
+    assert "1 of 4 rows failed" in done.stderr
+    first, failed, *others = report(cli)["results"]
+    assert (first["route"], first["algorithm"]) == (routes[0], "onesweep")
+    assert "threads" in failed["error"]
+    assert "resident_us" not in failed
+    assert [row["algorithm"] for row in others] == ["four-bit", "single-pass"]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("shuffle-cards", "shuffle-cards"),
+        ("30", "2^30"),
+        ("12k", "12k"),
+        ("--distribution lumpy", "lumpy"),
+        ("--algorithm bubble", "bubble"),
+        ("scan --algorithm onesweep", "onesweep"),
+        ("--route onesweep,many", "onesweep,many"),
+        ("--route onesweep,256,8,sloppy", "sloppy"),
+        ("--capacity 20", "--gpu-count"),
+        ("--input missing.npy", "missing.npy"),
+        ("--input short.npy", "i16"),
+        ("--input empty.npy", "empty"),
+        ("--input words.npy 10", "size"),
+        ("--input words.npy scan-f32", "u32"),
+        ("--json missing/out.json", "missing/out.json"),
+    ],
+)
+def test_bench_refuses(cli, args, cause):
+    cli.save("short.npy", np.ones(3, "i2"))
+    cli.save("empty.npy", np.ones(0, "u4"))
+    cli.save("words.npy", np.ones(3, "u4"))
+    assert cause in cli.refuses("bench", *args.split())
+
+
+def test_serves_requests_past_bad_ones(cli):
+    lines = "copy 4000 few\ncopy 4000 few\nnothing 5\ncopy -1\nreduce-u32 7\n"
+    done = cli.run("bench", "--serve", "--warm-up", "0", input=lines)
+    greeting, *rows = map(json.loads, done.stdout.splitlines())
+    assert "copy" in greeting["cases"]
+    assert ["resident_us" in row for row in rows] == [True, True, False, False, True]
+    assert "nothing" in rows[2]["error"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stands a shell script in for CUB")
+def test_the_comparison_prints_ratios_and_fails_with_its_baseline(cli):
+    # Upsweep stands in for CUB, and lacks the baseline that argsort-16bit is held against.
+    stand_in = cli.folder / "baseline"
+    stand_in.write_text(f'#!/bin/sh\nexec "{UPSWEEP}" bench --serve --warm-up 0\n')
+    stand_in.chmod(0o755)
+    cases = ["sort-pairs-u32", "argsort-16*", "--log2", "10", "--rounds", "1"]
+    command = [sys.executable, COMPARE, *cases, "--upsweep", UPSWEEP, "--cub", stand_in]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    pairs, argsort = (line.strip("| ").split(" | ") for line in done.stdout.splitlines()[-2:])
+    ours, theirs, speed = (float(pairs[i].replace(",", "")) for i in (2, 4, 5))
+    assert speed == pytest.approx(theirs / ours, rel=0.05, abs=0.001)
+    assert [cell.split()[0] for cell in pairs[6:]] == ["0.5", "1"]
+    assert argsort[2] == "failed"
+    assert done.returncode == 1
+
+
+def test_tune_writes_a_profile_that_commands_accept(cli):
+    args = ["--max-log2", "12", "--seconds", "0", "--workload", "scan,sort-keys"]
+    printed = cli.ok("tune", "-o", "gpu.txt", *args)
+    assert "scan: tried 1 of" in printed
+    assert "sort-keys: tried 1 of" in printed
+    assert (cli.folder / "gpu.txt").read_text().startswith("upsweep-profile")
+    (row,) = resident(cli, "sort-keys-u32", "8", "--profile", "gpu.txt")
+    assert "resident_us" in row
+
+
+def test_tune_tries_every_candidate_given_time(cli):
+    done = cli.run("tune", "--max-log2", "8", "--workload", "reduce")
+    tried, _, candidates = done.stdout.split()[2:5]
+    assert (done.returncode, tried) == (0, candidates)
+    assert "left out" not in done.stderr
+    assert "scan" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("-o missing/gpu.txt", "missing/gpu.txt"),
+        ("-o gpu.txt --adapter abacus", "abacus"),
+        ("--max-log2 40", "--max-log2"),
+        ("--workload knitting", "knitting"),
+        ("--profile gpu.txt", "--profile"),
+    ],
+)
+def test_tune_refuses(cli, args, cause):
+    cli.write("gpu.txt", b"an earlier profile")
+    assert cause in cli.refuses("tune", *args.split())
