@@ -29,11 +29,15 @@ fn sort_by_digit() {
   var words = array<u32, ITEMS>();
   for (var w = 0u; w < KEYS_IN_WORDS; w++) { // unroll
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = keys[i][w];
+      words[i] = key_pack(keys[i])[w];
     }
     words = permute(words);
     for (var i = 0u; i < ITEMS; i++) { // unroll
+#if WIDE_KEYS
       keys[i][w] = words[i];
+#else
+      keys[i] = words[i];
+#endif
     }
   }
 #if HAS_VALUES_OUT
@@ -72,7 +76,7 @@ fn run(group: u32) {
 #if HAS_KEYS_OUT
   storageBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    if position(i) < tile_count { keys_out_write(position(i), keys[i]); }
+    if position(i) < tile_count { keys_out_write(position(i), key_pack(keys[i])); }
   }
 #endif
 #if HAS_VALUES_OUT

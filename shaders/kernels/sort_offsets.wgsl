@@ -13,8 +13,8 @@ const INCLUSIVE = 0x80000000u;
 
 var<workgroup> counts: array<atomic<u32>, DIGITS * RADIX>;
 
-fn count_key(key: Key) {
-  let bits = ordered(key);
+fn count_key(words: array<u32, KEYS_IN_WORDS>) {
+  let bits = ordered(key_unpack(words));
   for (var d = 0u; d < DIGITS; d++) { // unroll
     choose_digit(d);
     atomicAdd(&counts[d * RADIX + digit_of_ordered(bits)], 1u);

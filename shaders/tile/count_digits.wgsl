@@ -16,7 +16,7 @@ fn count_tile_digits(first: u32, count: u32) -> u32 {
   for (var batch = thread; batch < count; batch += 4u * THREADS) {
     var digits = array<u32, 4>();
     for (var i = 0u; i < 4u; i++) { // unroll
-      digits[i] = digit_of(keys_in_read(first + min(batch + i * THREADS, count - 1u)));
+      digits[i] = digit_of(key_unpack(keys_in_read(first + min(batch + i * THREADS, count - 1u))));
     }
     for (var i = 0u; i < 4u; i++) { // unroll
       atomicAdd(&digit_table[digits[i] * COPIES + thread % COPIES], u32(batch + i * THREADS < count));

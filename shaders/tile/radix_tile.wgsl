@@ -26,8 +26,16 @@ fn slot(item: u32) -> u32 { return item * THREADS + thread; }
 fn source_index(item: u32) -> u32 { return tile_first + min(position(item), tile_count - 1u); }
 
 fn load_keys() {
+#if X_FULL
+  if tile_count == TILE {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      keys[i] = key_unpack(keys_in_read(tile_first + position(i)));
+    }
+    return;
+  }
+#endif
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    keys[i] = keys_in_read(source_index(i));
+    keys[i] = key_unpack(keys_in_read(source_index(i)));
   }
 }
 
@@ -35,10 +43,10 @@ fn load_keys() {
 const PADDING = 0xffffffffu;
 
 fn make_token(item: u32) -> u32 {
-  return select(PADDING, ordered(keys[item])[0], position(item) < tile_count);
+  return select(PADDING, ordered(keys[item]), position(item) < tile_count);
 }
 
-fn token_digit(token: u32) -> u32 { return digit_of_ordered(Key(token)); }
+fn token_digit(token: u32) -> u32 { return digit_of_ordered(token); }
 #else
 fn make_token(item: u32) -> u32 {
   let digit = select(digit_mask, digit_of(keys[item]), position(item) < tile_count);

@@ -15,17 +15,17 @@ fn destination(token: u32, at: u32) -> u32 {
 fn prepare_scatter() {
 #if HAS_KEYS_OUT && !KEY_IS_TOKEN
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    stage(i, keys[i][0]);
+    stage(i, key_pack(keys[i])[0]);
   }
 #if WIDE_KEYS
   // The low words go to their slots in registers, so that a key is stored whole.
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    keys[i][0] = staged(tokens[i]);
+    keys[i].x = staged(tokens[i]);
   }
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    stage(i, keys[i][1]);
+    stage(i, keys[i].y);
   }
 #endif
 #endif
@@ -39,11 +39,11 @@ fn prepare_scatter() {
 #if HAS_KEYS_OUT
 fn sorted_key(item: u32) -> Key {
 #if KEY_IS_TOKEN
-  return Key(tokens[item] ^ params.flip);
+  return tokens[item] ^ params.flip;
 #elif WIDE_KEYS
-  return Key(keys[item][0], staged(tokens[item]));
+  return Key(keys[item].x, staged(tokens[item]));
 #else
-  return Key(staged(tokens[item]));
+  return staged(tokens[item]);
 #endif
 }
 #endif
@@ -89,7 +89,7 @@ fn scatter_tile(start: u32, offset: u32) {
     let index = destination(tokens[i], slot(i));
     if slot(i) < tile_count {
 #if HAS_KEYS_OUT
-      keys_out_write(index, key);
+      keys_out_write(index, key_pack(key));
 #endif
 #if HAS_VALUES_OUT && !HAS_VALUES_IN
       values_out_store(index, tile_first + (tokens[i] & 0xffffu));

@@ -11,42 +11,46 @@ fn choose_digit(index: u32) {
   digit_mask = (1u << min(RADIX_BITS, params.end_bit - digit_shift)) - 1u;
 }
 
+// `ordered` gives the order-preserving unsigned form, in which both zeros are +0 and every NaN is
+// the greatest number.
 #if WIDE_KEYS
-alias Key = array<u32, 2>; // Low word first.
+alias Key = vec2u; // Low word first.
 
-// Both zeros become +0 and every NaN the greatest number.
+fn key_unpack(words: array<u32, 2>) -> Key { return vec2u(words[0], words[1]); }
+fn key_pack(key: Key) -> array<u32, 2> { return array<u32, 2>(key.x, key.y); }
+
 fn ordered(key: Key) -> Key {
-  var bits = vec2u(key[0], key[1]);
+  var bits = key;
 #if FLOAT_KEYS
-  let magnitude = (bits.y & ~params.sign) | u32(bits.x != 0u);
-  let negative = bits.y >= params.sign;
-  bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), negative);
+  let magnitude = (key.y & ~params.sign) | u32(key.x != 0u);
+  bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), key.y >= params.sign);
   bits = select(bits, vec2u(0u, params.sign), magnitude == 0u);
   bits = select(bits, vec2u(params.ones), magnitude > params.infinity);
 #endif
-  return Key(bits.x ^ params.flip_low, bits.y ^ params.flip);
+  return bits ^ vec2u(params.flip_low, params.flip);
 }
 
 fn digit_of_ordered(bits: Key) -> u32 {
   let shift = digit_shift % 32u;
-  let straddling = (bits[0] >> shift) | ((bits[1] << 1u) << (31u - shift));
-  return select(straddling, bits[1] >> shift, digit_shift >= 32u) & digit_mask;
+  let straddling = (bits.x >> shift) | ((bits.y << 1u) << (31u - shift));
+  return select(straddling, bits.y >> shift, digit_shift >= 32u) & digit_mask;
 }
 #else
-alias Key = array<u32, 1>;
+alias Key = u32;
 
-// Both zeros become +0 and every NaN the greatest number.
+fn key_unpack(words: array<u32, 1>) -> Key { return words[0]; }
+fn key_pack(key: Key) -> array<u32, 1> { return array<u32, 1>(key); }
+
 fn ordered(key: Key) -> Key {
-  var bits = key[0];
+  var bits = key;
 #if FLOAT_KEYS
-  let magnitude = bits & ~params.sign;
-  bits = select(bits | params.sign, bits ^ params.ones, bits > params.sign);
-  bits = select(bits, params.ones, magnitude > params.infinity);
+  bits = select(key | params.sign, key ^ params.ones, key > params.sign);
+  bits = select(bits, params.ones, (key & ~params.sign) > params.infinity);
 #endif
-  return Key(bits ^ params.flip);
+  return bits ^ params.flip;
 }
 
-fn digit_of_ordered(bits: Key) -> u32 { return (bits[0] >> digit_shift) & digit_mask; }
+fn digit_of_ordered(bits: Key) -> u32 { return (bits >> digit_shift) & digit_mask; }
 #endif
 
 fn digit_of(key: Key) -> u32 { return digit_of_ordered(ordered(key)); }
