@@ -5,6 +5,8 @@ if(NOT MSVC)
   add_compile_options(-O1)
 endif()
 
+set(UPSWEEP_DEV "$ENV{UPSWEEP_DEV}" CACHE FILEPATH "./dev, for the tests that need its Node")
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(folder "${suite}" DIRECTORY)

@@ -1,0 +1,46 @@
+// Compiles every .wgsl file of a folder with Tint, since naga accepts WGSL that browsers refuse.
+//
+//   ./dev node tests/tint/compile.js build/kernels
+
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { create } from "webgpu";
+
+/** naga rejects `enable subgroups;`, and Tint requires it. Line numbers stay as they are. */
+function inTintDialect(source) {
+  const usesSubgroups = source.includes("diagnostic(off, subgroup_uniformity)");
+  return usesSubgroups && !source.includes("enable subgroups;")
+    ? `enable subgroups; ${source}`
+    : source;
+}
+
+async function problemsOf(device, code) {
+  device.pushErrorScope("validation");
+  const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+  const error = await device.popErrorScope();
+  return error?.message ?? messages.find(({ type }) => type === "warning")?.message;
+}
+
+const folder = process.argv[2] ?? "";
+const files = folder ? globSync("*.wgsl", { cwd: folder }) : [];
+if (files.length === 0) {
+  console.error(`usage: compile.js FOLDER, with .wgsl files in it; "${folder}" has none`);
+  process.exit(1);
+}
+
+// Dawn's null back end runs all of Tint's checks, and needs no driver.
+globalThis.dawn = create(["backend=null"]);
+const adapter = await globalThis.dawn.requestAdapter();
+const device = await adapter.requestDevice({ requiredFeatures: ["subgroups"] });
+
+let failed = 0;
+for (const file of files) {
+  const path = join(folder, file);
+  const problem = await problemsOf(device, inTintDialect(readFileSync(path, "utf8")));
+  if (problem === undefined) continue;
+  console.error(`${path}: ${problem}`);
+  failed += 1;
+}
+console.log(`${files.length - failed} of ${files.length} kernels compile with Tint`);
+device.destroy();
+process.exit(failed === 0 ? 0 : 1);
