@@ -3,6 +3,7 @@ project(upsweep VERSION 0.1.0 DESCRIPTION "GPU parallel primitives for WebGPU" L
 
 set(UPSWEEP_WEBGPU_TARGET "" CACHE STRING "The target that provides webgpu.h; found if empty")
 option(UPSWEEP_BUILD_CLI "Build the upsweep command" ${PROJECT_IS_TOP_LEVEL})
+option(UPSWEEP_BUILD_PYTHON "Build the Python package" OFF)
 option(UPSWEEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -17,6 +17,9 @@ dependencies:
   - python=3.13
   - numpy=2
   - pytest=9
+  - pip=26
+  - nanobind=2.12
+  - scikit-build-core=1
   - nodejs=24
   - clang=22
   - clang-tools=22
