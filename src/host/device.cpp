@@ -94,6 +94,7 @@ Status Device::submit_commands(const std::function<Status(WGPUCommandEncoder)>& 
 }
 
 Status Device::submit(const BoundCall& call) const {
+  if (Status seen = observer_ ? observer_(call) : Status{}; !seen) return seen;
   return submit([&](WGPUCommandEncoder encoder) { call.record(encoder); });
 }
 

@@ -2,26 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 
-#include "core/text.hpp"
 #include "host/gpu.hpp"
 
 namespace upsweep::host {
 namespace {
 
-using core::cat;
-
 /// Rounds up by at most an eighth, so that slowly growing calls seldom allocate.
 std::uint64_t with_headroom(std::uint64_t bytes) {
   const std::uint64_t step = std::max<std::uint64_t>(4096, std::bit_floor(bytes) / 8);
   return (bytes + step - 1) / step * step;
-}
-
-bool overlap(Bytes a, Bytes b) {
-  const std::less<> before;
-  return !a.empty() && !b.empty() && before(a.data(), b.data() + b.size()) &&
-         before(b.data(), a.data() + a.size());
 }
 
 } // namespace
@@ -42,21 +32,40 @@ View RoundTrip::buffer(std::uint64_t bytes) {
     }
     buffer = std::move(*grown);
   }
-  return buffer.view(0, size);
+  return buffer.view(0, bytes);
 }
 
-void RoundTrip::upload(const View& to, Bytes data) {
-  if (status_) status_ = device_.write(to, data);
+bool RoundTrip::owns(const View& view) const {
+  return view &&
+         std::ranges::count(device_.gpu_->kept_buffers, view.buffer, &DeviceBuffer::get) != 0;
 }
 
-View RoundTrip::upload(Bytes data) {
-  const View view = buffer(data.size());
-  upload(view, data);
+View RoundTrip::input(const Input& array) {
+  if (array.resident()) return array.view();
+  const View view = buffer(array.size());
+  if (status_) status_ = device_.write(view, array.host());
   return view;
 }
 
-void RoundTrip::download(const View& from, WritableBytes out) {
-  if (status_ && !out.empty()) status_ = device_.read(from, out);
+View RoundTrip::output(const Output& array, const View& in_place) {
+  if (array.resident()) return array.view();
+  const View view = owns(in_place) ? in_place : buffer(array.size());
+  downloads_.emplace_back(view, array.host());
+  return view;
+}
+
+std::uint32_t RoundTrip::read_count(const View& count) {
+  std::uint32_t value[1]{};
+  if (status_) status_ = device_.read(count, std::span{value});
+  return value[0];
+}
+
+Status RoundTrip::finish(std::uint64_t kept, std::uint64_t count) {
+  for (const auto& [view, out] : std::exchange(downloads_, {})) {
+    if (!status_ || out.empty() || kept == 0) continue;
+    status_ = device_.read(view, out.first(out.size() / count * std::min(kept, count)));
+  }
+  return status_;
 }
 
 std::uint64_t chunk_length(const Device& device, std::uint64_t element_size) {
@@ -66,36 +75,10 @@ std::uint64_t chunk_length(const Device& device, std::uint64_t element_size) {
   return std::clamp<std::uint64_t>(bytes / element_size, 1, max_count);
 }
 
-Status check_arrays(std::initializer_list<HostArray> arrays) {
-  const auto refuse = [](const auto&... why) {
-    return Error{ErrorCode::invalid_argument, cat(why...)};
-  };
-  for (const HostArray& array : arrays) {
-    const std::uint64_t size = array.bytes.size();
-    if (size == array.count * array.element_size) continue;
-    if (array.element_size == 0) {
-      return refuse(array.name, " is given, but the descriptor does not ask for it");
-    }
-    if (size % array.element_size != 0) {
-      return refuse(array.name, " has ", size, " bytes, which is not a whole number of ",
-                    array.element_size, "-byte elements");
-    }
-    return refuse(array.name, " has ", size / array.element_size, " elements of ",
-                  array.element_size, " bytes, but needs ", array.count);
-  }
-  for (const HostArray& array : arrays) {
-    for (const HostArray& other : arrays) {
-      if (!array.output || &array == &other || !overlap(array.bytes, other.bytes)) continue;
-      const bool in_place = array.in_place_of == other.name &&
-                            array.bytes.data() == other.bytes.data() &&
-                            array.bytes.size() == other.bytes.size();
-      if (!in_place) {
-        return refuse(array.name, " overlaps ", other.name,
-                      "; an output must be apart, or be exactly its own input");
-      }
-    }
-  }
-  return {};
+std::uint64_t stream_length(const Device& device, std::uint64_t element_size) {
+  // Larger chunks would only hold more GPU memory, since the transfers take nearly all the time.
+  constexpr std::uint64_t largest_chunk = 128U << 20U;
+  return std::min(chunk_length(device, element_size), largest_chunk / element_size);
 }
 
 } // namespace upsweep::host

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
-#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "upsweep/host/device.hpp"
 
@@ -13,10 +13,8 @@ namespace upsweep::host {
 /// an error the later steps do nothing, so a call needs one check, at its end:
 ///
 ///     RoundTrip trip{device};
-///     const CopyArgs args{trip.upload(input), trip.buffer(output.size()), count};
-///     trip.run(device.context().copy(), args);
-///     trip.download(args.output, output);
-///     return trip.status();
+///     trip.run(device.context().copy(), {trip.input(input), trip.output(output), count});
+///     return trip.finish();
 ///
 /// Only one may be in use on a device at a time.
 class RoundTrip {
@@ -25,9 +23,13 @@ public:
 
   /// A buffer that no earlier step got, with stale contents.
   View buffer(std::uint64_t bytes);
-  /// Fills a buffer from its start.
-  void upload(const View& to, Bytes data);
-  View upload(Bytes data);
+  /// A resident array's own view, or else a buffer that it is uploaded to.
+  View input(const Input& array);
+  /// A resident array's own view, or else a buffer that finish() downloads to it. That is
+  /// `in_place`, if input() uploaded it.
+  View output(const Output& array, const View& in_place = {});
+  /// No view for an empty array.
+  View optional_output(const Output& array) { return array.empty() ? View{} : output(array); }
 
   template <class Args> void run(const Result<Primitive<Args>>& primitive, const Args& args) {
     if (!status_) return;
@@ -35,31 +37,30 @@ public:
     status_ = call ? device_.submit(*call) : call.error();
   }
 
-  /// Does nothing if `out` is empty.
-  void download(const View& from, WritableBytes out);
+  /// Waits for a u32 that a call wrote. Zero after an error.
+  std::uint32_t read_count(const View& count);
+  /// Downloads the outputs that were named since the last time: of each, the first `kept` of its
+  /// `count` elements.
+  Status finish(std::uint64_t kept = 1, std::uint64_t count = 1);
+
+  /// A loop calls rewind(mark()) to get the same buffers on each turn.
+  std::size_t mark() const { return buffers_taken_; }
+  void rewind(std::size_t mark) { buffers_taken_ = mark; }
 
   const Status& status() const { return status_; }
 
 private:
+  bool owns(const View& view) const;
+
   const Device& device_;
   std::size_t buffers_taken_ = 0;
+  std::vector<std::pair<View, WritableBytes>> downloads_;
   Status status_;
 };
 
 /// How many elements of this size go to the device at once: at least one.
 std::uint64_t chunk_length(const Device& device, std::uint64_t element_size);
-
-/// An array argument of a host-array call.
-struct HostArray {
-  std::string_view name;
-  Bytes bytes;
-  std::uint64_t count = 0; ///< The elements that it must hold.
-  std::uint64_t element_size = 0;
-  bool output = false;
-  std::string_view in_place_of; ///< The input that an output may be exactly.
-};
-
-/// Refuses an array of the wrong size, and an output that overlaps another array.
-Status check_arrays(std::initializer_list<HostArray> arrays);
+/// The same for a call that streams, which gains nothing from large chunks.
+std::uint64_t stream_length(const Device& device, std::uint64_t element_size);
 
 } // namespace upsweep::host

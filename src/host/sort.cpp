@@ -1,14 +1,13 @@
 #include "upsweep/host/sort.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <new>
-#include <numeric>
 #include <utility>
 
-#include "core/text.hpp"
-#include "host/round_trip.hpp"
+#include "host/arguments.hpp"
 #include "host/sorted_runs.hpp"
 
 namespace upsweep::host {
@@ -55,15 +54,10 @@ public:
 
   Status run(const SortArrays& arrays) const {
     RoundTrip trip{device_};
-    const SortArgs args =
-        allocate(trip, arrays.keys.size() / size_of(descriptor_.key), arrays.bits);
-    trip.upload(args.keys, arrays.keys);
-    if (args.values) trip.upload(args.values, arrays.values);
+    SortArgs args = keyed_args(trip, descriptor_, arrays, size_of(descriptor_.key));
+    args.bits = arrays.bits;
     trip.run(sort_, args);
-    trip.download(args.keys, arrays.output_keys);
-    trip.download(args.values, arrays.output_values);
-    trip.download(args.output_indices, std::as_writable_bytes(arrays.output_indices));
-    return trip.status();
+    return trip.finish();
   }
 
 private:
@@ -133,8 +127,8 @@ Status sort_in_runs(const Device& device, const SortDescriptor& descriptor,
   }
 
   const SortedRuns runs{run_keys, length, descriptor, arrays.bits};
-  const WritableBytes keys = arrays.output_keys;
-  const WritableBytes values = arrays.output_values;
+  const WritableBytes keys = arrays.output_keys.host();
+  const WritableBytes values = arrays.output_values.host();
   for (std::size_t at = 0; ok && at < count; at += length) {
     const std::vector<std::size_t> ends = runs.cut(std::min(at + length, count));
     for (std::size_t run = 0, to = at; run < ends.size(); ++run) {
@@ -154,17 +148,18 @@ Status sort_in_runs(const Device& device, const SortDescriptor& descriptor,
 
 /// Across runs, indices travel as values.
 Status argsort_in_runs(const Device& device, SortDescriptor descriptor, SortArrays arrays) {
-  const std::span<std::uint32_t> indices = std::exchange(arrays.output_indices, {});
-  if (indices.size() > std::numeric_limits<std::uint32_t>::max()) {
+  const WritableBytes indices = std::exchange(arrays.output_indices, {}).host();
+  const std::size_t count = indices.size() / index_size;
+  if (count > std::numeric_limits<std::uint32_t>::max()) {
     return Error{ErrorCode::limit_exceeded,
-                 cat("indices are u32, too narrow for ", indices.size(), " keys")};
+                 cat("indices are u32, too narrow for ", count, " keys")};
   }
   HostScratch scratch;
   if (descriptor.output == SortOutput::indices)
     arrays.output_keys = scratch.take(arrays.keys.size());
   if (!scratch.status) return scratch.status;
-  std::iota(indices.begin(), indices.end(), 0U);
-  arrays.values = arrays.output_values = std::as_writable_bytes(indices);
+  for (std::uint32_t i = 0; i < count; ++i) std::memcpy(&indices[i * index_size], &i, index_size);
+  arrays.values = arrays.output_values = indices;
   descriptor.value = Type::u32;
   descriptor.output = SortOutput::keys;
   return sort_in_runs(device, descriptor, arrays);
@@ -175,28 +170,20 @@ Status argsort_in_runs(const Device& device, SortDescriptor descriptor, SortArra
 Status sort(const Device& device, const SortDescriptor& descriptor, const SortArrays& arrays) {
   const DeviceSort sort{device, descriptor};
   if (Status valid = sort.status(); !valid) return valid;
-  const std::uint64_t key_size = size_of(descriptor.key);
-  const std::uint64_t value_size = descriptor.value.bytes;
-  const std::uint64_t count = arrays.keys.size() / key_size;
-  const bool keys_out = descriptor.output != SortOutput::indices;
-  const bool indices_out = descriptor.output != SortOutput::keys;
-  Status ok = check_arrays({
-      {"keys", arrays.keys, count, key_size},
-      {"values", arrays.values, count, value_size},
-      {"output_keys", arrays.output_keys, count, keys_out ? key_size : 0, true, "keys"},
-      {"output_values", arrays.output_values, count, value_size, true, "values"},
-      {"output_indices", bytes_of(arrays.output_indices), count, indices_out ? 4U : 0U, true},
-  });
-  if (!ok) return ok;
+  const std::uint64_t count = arrays.keys.size() / size_of(descriptor.key);
+  const auto all = keyed_arrays(descriptor, arrays, size_of(descriptor.key));
+  if (Status valid = check_arrays(all); !valid) return valid;
 
+  // Runs are joined in host memory.
+  if (std::ranges::any_of(all, &Input::resident, &HostArray::bytes)) return sort.run(arrays);
   if (count <= longest_run(device, descriptor)) {
     if (count <= short_run || !lacks_room(sort.try_length(count, arrays.bits))) {
       return sort.run(arrays);
     }
     device.trim();
   }
-  return indices_out ? argsort_in_runs(device, descriptor, arrays)
-                     : sort_in_runs(device, descriptor, arrays);
+  return descriptor.output != SortOutput::keys ? argsort_in_runs(device, descriptor, arrays)
+                                               : sort_in_runs(device, descriptor, arrays);
 }
 
 } // namespace upsweep::host

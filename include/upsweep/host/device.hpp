@@ -7,12 +7,17 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "upsweep/context.hpp"
 #include "upsweep/host/array.hpp"
+#include "upsweep/host/bins.hpp"
 #include "upsweep/host/buffer.hpp"
+#include "upsweep/host/gather.hpp"
 #include "upsweep/host/scan.hpp"
+#include "upsweep/host/segmented.hpp"
+#include "upsweep/host/select.hpp"
 #include "upsweep/host/sort.hpp"
 
 namespace upsweep::host {
@@ -47,7 +52,12 @@ class Gpu;
 
 /// A WebGPU device that Upsweep opened, with a Context on it. Unlike a Context, it submits work
 /// and waits. Copies share everything: use them from one thread at a time.
-class Device : public ScanCalls<Device>, public SortCalls<Device> {
+class Device : public BinCalls<Device>,
+               public GatherCalls<Device>,
+               public ScanCalls<Device>,
+               public SegmentedCalls<Device>,
+               public SelectCalls<Device>,
+               public SortCalls<Device> {
 public:
   /// Asks for subgroups and timestamps where the adapter has them.
   static Result<Device> open(const DeviceOptions& options = {});
@@ -115,6 +125,11 @@ public:
     });
   }
   Status submit(const BoundCall& call) const;
+  /// `observer` sees each BoundCall that this copy is about to submit, those of host-array calls
+  /// too, and may benchmark it on another copy. Its error stops the call.
+  void observe(std::function<Status(const BoundCall&)> observer) {
+    observer_ = std::move(observer);
+  }
 
   /// Waits for all work submitted so far.
   Status wait() const;
@@ -138,6 +153,7 @@ private:
   std::shared_ptr<Gpu> gpu_;
   Context context_;
   std::uint64_t chunk_size_ = whole;
+  std::function<Status(const BoundCall&)> observer_;
 };
 
 } // namespace upsweep::host

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "upsweep/host/array.hpp"
@@ -10,19 +9,18 @@
 
 namespace upsweep::host {
 
-/// Packed elements in host memory, at any alignment. The arrays that the descriptor asks for have
-/// one element for each key, and the others are empty. An output may be its own input.
+/// The arrays that the descriptor asks for have one element for each key, and the others are empty.
 struct SortArrays {
-  Bytes keys;
-  Bytes values;
-  WritableBytes output_keys;
-  WritableBytes output_values;
-  std::span<std::uint32_t> output_indices;
+  Input keys;
+  Input values;
+  Output output_keys;
+  Output output_values;
+  Output output_indices;        ///< u32s.
   std::optional<BitRange> bits; ///< By default the whole key.
 };
 
-/// Uploads, sorts and reads back. Arrays that do not fit the device are sorted in runs and joined,
-/// still stably, which takes host memory for one more copy of them.
+/// Uploads, sorts and reads back. Host arrays that do not fit the device are sorted in runs and
+/// joined, still stably, which takes host memory for one more copy of them.
 Status sort(const Device& device, const SortDescriptor& descriptor, const SortArrays& arrays);
 
 struct SortOptions {
