@@ -10,11 +10,11 @@ namespace {
 using core::BufferId;
 using core::cat;
 
-core::Capabilities capabilities(WGPUDevice device) {
+core::Capabilities capabilities(WGPUInstance instance, WGPUDevice device) {
   WGPULimits limits{};
   if (device == nullptr || wgpuDeviceGetLimits(device, &limits) != WGPUStatus_Success) return {};
   return {
-      .subgroups = wgpuDeviceHasFeature(device, subgroup_feature) != 0,
+      .subgroups = has_subgroups(instance, device),
       .needs_enable_subgroups = needs_enable_subgroups,
       .max_threads =
           std::min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
@@ -38,7 +38,7 @@ WGPUBufferBindingType to_webgpu(core::BindingType type) {
 
 Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
     : instance_(Handle<WGPUInstance>::share(instance)), device_(Handle<WGPUDevice>::share(device)),
-      target_(capabilities(device), options) {}
+      target_(capabilities(instance, device), options) {}
 
 Status Executor::status() const {
   if (instance_.get() == nullptr) return Error{ErrorCode::invalid_argument, "instance: is null"};

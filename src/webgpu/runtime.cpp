@@ -30,7 +30,25 @@ Status pop_scope(WGPUInstance instance, WGPUDevice device) {
   return *answer;
 }
 
+#ifdef UPSWEEP_WGPU_NATIVE
+bool has_subgroup_id(WGPUInstance /*instance*/) { return true; }
+#else
+// Dawn had subgroups before it had this language feature, and its header lacked the name.
+template <class Feature = WGPUWGSLLanguageFeatureName> bool has_subgroup_id(WGPUInstance instance) {
+  if constexpr (requires { Feature::WGPUWGSLLanguageFeatureName_SubgroupId; }) {
+    const Feature feature = Feature::WGPUWGSLLanguageFeatureName_SubgroupId;
+    return wgpuInstanceHasWGSLLanguageFeature(instance, feature) != 0;
+  }
+  return false;
+}
+#endif
+
 } // namespace
+
+bool has_subgroups(WGPUInstance instance, WGPUDevice device) {
+  return instance != nullptr && wgpuDeviceHasFeature(device, subgroup_feature) != 0 &&
+         has_subgroup_id(instance);
+}
 
 #ifdef UPSWEEP_WGPU_NATIVE
 

@@ -95,6 +95,9 @@ private:
   H handle_ = nullptr;
 };
 
+/// Whether the device has subgroups, and its WGSL the built-in `subgroup_id` that kernels need.
+bool has_subgroups(WGPUInstance instance, WGPUDevice device);
+
 /// An instance without OpenGL, where the runtime lets that be chosen.
 Handle<WGPUInstance> create_instance();
 

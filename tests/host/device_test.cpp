@@ -28,8 +28,11 @@ TEST(Device, TakesLowerLimitsAndNoSubgroups) {
   EXPECT_FALSE(plain.context().subgroups());
   EXPECT_EQ(plain.limits().maxComputeWorkgroupStorageSize, 16384U);
   EXPECT_EQ(plain.limits().maxComputeInvocationsPerWorkgroup, 256U);
+  // Dawn grants the defaults to a device that asks for less.
+#if __has_include(<wgpu.h>) || __has_include(<webgpu/wgpu.h>)
   const Device small = must(Device::open({.limits = Limits::compatibility}));
   EXPECT_EQ(small.limits().maxComputeInvocationsPerWorkgroup, 128U);
+#endif
 }
 
 TEST(Device, SharesBuffersWithASecondContext) {
