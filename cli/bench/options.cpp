@@ -43,9 +43,10 @@ cli::Action declare_bench(CLI::App& app) {
   auto* algorithm = app.add_option("--algorithm", options->algorithm,
                                    "Force an algorithm on the cases that have it")
                         ->type_name("NAME");
-  app.add_option("--route", options->routes,
-                 "Time ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS or `default` as a row "
-                 "of its own; may be repeated")
+  app.add_option(
+         "--route", options->routes,
+         "Time ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD or `default` as a row "
+         "of its own; may be repeated")
       ->type_name("ROUTE")
       ->allow_extra_args(false)
       ->excludes(algorithm);

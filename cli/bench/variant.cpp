@@ -44,19 +44,22 @@ Result<Variant> parse_route(std::string_view text) {
   };
   const std::string_view ranking = fields.size() > 3 ? fields[3] : "atomic";
   route.exact_ranking = ranking == "exact";
-  if (fields.size() <= 6 && *algorithm != Algorithm::automatic &&
+  if (fields.size() <= 7 && *algorithm != Algorithm::automatic &&
       (route.exact_ranking || ranking == "atomic") && read_number(1, route.threads) &&
-      read_number(2, route.items) && read_number(4, route.window) && read_number(5, route.spins)) {
+      read_number(2, route.items) && read_number(4, route.window) && read_number(5, route.spins) &&
+      read_number(6, route.look_ahead)) {
     return Variant{.route = route};
   }
-  return Error{.message = fmt::format("the route \"{}\" is not \"default\" or "
-                                      "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS",
-                                      text)};
+  return Error{.message =
+                   fmt::format("the route \"{}\" is not \"default\" or "
+                               "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD",
+                               text)};
 }
 
 std::string format_route(const Route& route) {
-  return fmt::format("{},{},{},{},{},{}", name(route.algorithm), route.threads, route.items,
-                     route.exact_ranking ? "exact" : "atomic", route.window, route.spins);
+  return fmt::format("{},{},{},{},{},{},{}", name(route.algorithm), route.threads, route.items,
+                     route.exact_ranking ? "exact" : "atomic", route.window, route.spins,
+                     route.look_ahead);
 }
 
 } // namespace upsweep::bench

@@ -23,8 +23,8 @@ bool applies(const Variant& variant, std::optional<Workload> workload);
 
 Result<Algorithm> parse_algorithm(std::string_view text);
 
-/// "default", or "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS", where fields may be left
-/// off the end.
+/// "default", or "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD", where fields may
+/// be left off the end.
 Result<Variant> parse_route(std::string_view text);
 
 /// All six fields, as parse_route() reads them.

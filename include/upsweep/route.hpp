@@ -54,11 +54,12 @@ struct Route {
   Workload workload = Workload::scan;
   std::uint32_t max_log2_count = 30; ///< The row is for capacities up to 2 to this power.
   Algorithm algorithm = Algorithm::single_pass;
-  std::uint32_t threads = 256; ///< Invocations a workgroup: a multiple of 128, up to 1,024.
-  std::uint32_t items = 16;    ///< Elements an invocation: 1 to 64.
-  bool exact_ranking = false;  ///< Sort: do not try ranking by atomics first.
-  std::uint32_t window = 8;    ///< Predecessors that one step of a look-back reads: 1 to 128.
-  std::uint32_t spins = 16;    ///< Polls of a silent predecessor before it is recomputed.
+  std::uint32_t threads = 256;  ///< Invocations a workgroup: a multiple of 128, up to 1,024.
+  std::uint32_t items = 16;     ///< Elements an invocation: 1 to 64.
+  bool exact_ranking = false;   ///< Sort: do not try ranking by atomics first.
+  std::uint32_t window = 8;     ///< Predecessors that one step of a look-back reads: 1 to 128.
+  std::uint32_t spins = 16;     ///< Polls of a silent predecessor before it is recomputed.
+  std::uint32_t look_ahead = 0; ///< Sort: prefetch the tile so many ahead, if not zero.
 
   bool operator==(const Route&) const = default;
 };

@@ -3,10 +3,7 @@
 
 #include "tile/rank.wgsl"
 
-const SORTS_AGAIN = true;
-
 fn counted(count: u32) {}
-fn keys_after_repair() {}
 
 var<private> origins: array<u32, ITEMS>;
 
@@ -18,14 +15,28 @@ fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
   }
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    result[i] = staged(tokens[i]);
+    result[i] = staged(i);
   }
   workgroupBarrier();
   return result;
 }
 
+fn rank_stably() {
+#if HAS_MEMO
+  consult_memo();
+  if may_try_atomics() {
+    _ = rank_by_atomics();
+    take_tokens();
+    if !must_repair() { return; }
+  }
+#endif
+  _ = rank_exactly();
+  take_tokens();
+  workgroupBarrier();
+}
+
 fn sort_by_digit() {
-  _ = rank_tile();
+  rank_stably();
   var words = array<u32, ITEMS>();
   for (var w = 0u; w < KEYS_IN_WORDS; w++) { // unroll
     for (var i = 0u; i < ITEMS; i++) { // unroll
@@ -56,7 +67,7 @@ fn write_values() {
     storageBarrier();
 #endif
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      if position(i) < tile_count { values_out_store_word(position(i), w, words[i]); }
+      if has_position(i) { values_out_store_word(position(i), w, words[i]); }
     }
   }
 }
@@ -76,7 +87,7 @@ fn run(group: u32) {
 #if HAS_KEYS_OUT
   storageBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    if position(i) < tile_count { keys_out_write(position(i), key_pack(keys[i])); }
+    if has_position(i) { keys_out_write(position(i), key_pack(keys[i])); }
   }
 #endif
 #if HAS_VALUES_OUT

@@ -11,14 +11,37 @@ const RADIX = 1u << RADIX_BITS;
 const CHUNK = THREADS * ROWS * RUN;
 const INCLUSIVE = 0x80000000u;
 
-var<workgroup> counts: array<atomic<u32>, DIGITS * RADIX>;
+// Digits are counted GROUP at a time. Neighbouring threads start at different digits of a group,
+// and use different COPIES of the counters, so that with 32 columns no two meet in a bank.
+const COLUMNS = GROUP * COPIES;
+
+var<workgroup> counts: array<atomic<u32>, GROUPS * RADIX * COLUMNS>;
+
+fn counter(group: u32, digit: u32, value: u32, copy: u32) -> u32 {
+  return (group * RADIX + value) * COLUMNS + (digit * COPIES + copy);
+}
 
 fn count_key(words: array<u32, KEYS_IN_WORDS>) {
-  let bits = ordered(key_unpack(words));
-  for (var d = 0u; d < DIGITS; d++) { // unroll
-    choose_digit(d);
-    atomicAdd(&counts[d * RADIX + digit_of_ordered(bits)], 1u);
+  for (var group = 0u; group < GROUPS; group++) { // unroll
+    choose_bits(group * GROUP * RADIX_BITS, GROUP * RADIX_BITS);
+    let field = digit_of(key_unpack(words));
+    for (var turn = 0u; turn < GROUP; turn++) { // unroll
+      let digit = (thread + turn) % GROUP;
+      let value = (field >> (digit * RADIX_BITS)) % RADIX;
+      atomicAdd(&counts[counter(group, digit, value, thread / GROUP % COPIES)], 1u);
+    }
   }
+}
+
+// `index` is digit * RADIX + value.
+fn total_count(index: u32) -> u32 {
+  let digit = index / RADIX;
+  var sum = 0u;
+  for (var i = 0u; i < COPIES; i++) { // unroll
+    let copy = (thread + i) % COPIES;
+    sum += atomicLoad(&counts[counter(digit / GROUP, digit % GROUP, index % RADIX, copy)]);
+  }
+  return sum;
 }
 
 fn count_chunk(first: u32) {
@@ -38,7 +61,7 @@ fn count_chunk(first: u32) {
 }
 
 fn run(group: u32) {
-  for (var i = thread; i < DIGITS * RADIX; i += THREADS) { atomicStore(&counts[i], 0u); }
+  for (var i = thread; i < GROUPS * RADIX * COLUMNS; i += THREADS) { atomicStore(&counts[i], 0u); }
   workgroupBarrier();
   for (var first = group * CHUNK; first < work.count; first += work.groups * CHUNK) {
     count_chunk(first);
@@ -57,7 +80,7 @@ fn run(group: u32) {
   for (var i = 0u; i < COUNTS_A_THREAD; i++) { // unroll
     let index = thread * COUNTS_A_THREAD + i;
     earlier[i] = sum;
-    if index < DIGITS * RADIX { sum += atomicLoad(&counts[index]); }
+    if index < DIGITS * RADIX { sum += total_count(index); }
   }
   let scanned = workgroup_scan(sum);
   let keys_counted = scanned.total / DIGITS;

@@ -1,43 +1,116 @@
 // One stable pass of a radix sort on digit `params.digit`. A tile's offsets in the output come from
 // `status` by look-back (OneSweep), or from `spine`, the scanned counts in digit-major order.
 // With `values_out` but no `values_in`, the values are the keys' indices.
+//
+// The kernel is bound by its instruction count. So ranking by atomics has a straight path of its
+// own, which with ONLY_FULL_TILES checks no bounds either.
 
-#include "tile/rank.wgsl"
 #include "tile/scatter.wgsl"
 #if HAS_STATUS
 #include "tile/digit_look_back.wgsl"
 #endif
 
-const SORTS_AGAIN = false;
+var<private> tile: u32;
 
-fn keys_after_repair() { load_keys(); }
+#if PREFETCHES
+var<private> prefetched: array<u32, PREFETCHES>;
 
-// Only the last tile's counts include padding, and no tile looks back at it.
+// Where a core runs one workgroup at a time, it idles while that loads. Touching every 64 bytes of
+// the tile that will start when this one ends brings those into the cache.
+fn prefetch() {
+  for (var i = 0u; i < PREFETCHES; i++) { // unroll
+    let at = slot(i) * 16u;
+    let index = tile_first + LOOK_AHEAD * TILE + at;
+    if (at < TILE) & (index < work.count) { prefetched[i] = keys_in_load(index); }
+  }
+}
+
+// A use that the compiler cannot remove. It has no effect: counts are below 2^30.
+fn keep_prefetched() {
+  for (var i = 0u; i < PREFETCHES; i++) { // unroll
+    in_order &= (prefetched[i] & (work.count >> 30u)) == 0u;
+  }
+}
+#else
+fn prefetch() {}
+fn keep_prefetched() {}
+#endif
+
 fn counted(count: u32) {
 #if HAS_STATUS
-  publish(tile_first / TILE, count | AGGREGATE);
+  publish(tile, count | AGGREGATE);
+#endif
+  load_values();
+  if by_atomics { prefetch(); }
+}
+
+// Where the tile's keys of digit `thread` start in the output.
+fn output_offset(count: u32, is_last: bool) -> u32 {
+#if HAS_STATUS
+  if is_last {
+    // Its keys end each digit's. The padding was counted too.
+    return digit_end() - (count - select(0u, TILE - tile_count, thread == digit_mask));
+  }
+  let offset = look_back(tile);
+  publish(tile, (offset + count) | INCLUSIVE);
+  return offset;
+#else
+  return spine_load(min(thread, RADIX - 1u) * work.groups + tile);
 #endif
 }
 
-fn run(tile: u32) {
+fn write_tile(digit_run: DigitRun, is_last: bool) {
+  prepare_scatter();
+  scatter_tile(digit_run.start, output_offset(digit_run.count, is_last));
+}
+
+#if HAS_MEMO
+// Returns whether the tile is done.
+fn try_atomics(is_last: bool) -> bool {
+  consult_memo();
+  load_keys();
+  if !may_try_atomics() { return false; }
+  let digit_run = rank_by_atomics();
+#if KEY_IS_TOKEN
+  // The order is checked as the keys are written, where it costs nothing. A repair writes the same
+  // places again, from the same threads.
+  write_tile(digit_run, is_last);
+  keep_prefetched();
+  return !must_repair();
+#else
+  take_tokens();
+  if must_repair() { return false; }
+  write_tile(digit_run, is_last);
+  return true;
+#endif
+}
+#endif
+
+fn run(group: u32) {
+  // The last tile may be partial and so slow, but it needs no other: it goes first.
+  let is_last = group == 0u;
+  tile = select(group, work.groups, is_last) - 1u;
   tile_first = tile * TILE;
   tile_count = min(work.count - tile_first, TILE);
   choose_digit(params.digit);
-  load_keys();
 #if HAS_STATUS
-  prepare_look_back();
   // Passes take turns with two sets of rows, and each clears the next one's.
   if thread < RADIX { status_store((params.next_rows + tile) * RADIX + thread, 0u); }
+  prepare_look_back();
 #endif
 
-  let digit_run = rank_tile();
-  prepare_scatter();
-
-#if HAS_STATUS
-  let offset = look_back(tile);
-  publish(tile, (offset + digit_run.count) | INCLUSIVE);
-#else
-  let offset = spine_load(min(thread, RADIX - 1u) * work.groups + tile);
+#if HAS_MEMO
+  known_full = ONLY_FULL_TILES;
+  if !ONLY_FULL_TILES || !is_last {
+    if try_atomics(is_last && !ONLY_FULL_TILES) { return; }
+  }
+  known_full = false;
 #endif
-  scatter_tile(digit_run.start, offset);
+  load_keys();
+  let digit_run = rank_exactly();
+#if !KEY_IS_TOKEN
+  take_tokens();
+  workgroupBarrier();
+#endif
+  write_tile(digit_run, is_last);
 }

@@ -25,7 +25,6 @@ fn enter(invocation: Invocation) {
 // Call these only where the whole workgroup does, so that tests can stand in for wider subgroups.
 fn lane_read(word: u32, source: u32) -> u32 { return subgroupShuffle(word, source); }
 fn lane_read_below(word: u32, distance: u32) -> u32 { return subgroupShuffleUp(word, distance); }
-fn lane_inclusive_add(word: u32) -> u32 { return subgroupInclusiveAdd(word); }
 #else
 struct Invocation { @builtin(local_invocation_index) thread: u32 }
 

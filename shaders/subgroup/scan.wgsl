@@ -26,10 +26,6 @@ fn value_below(value: Value, distance: u32) -> Value {
 }
 
 fn subgroup_scan(value: Value) -> Scanned {
-#if WORD_SUM
-  let inclusive = lane_inclusive_add(value);
-  return Scanned(inclusive - value, lane_read(inclusive, lanes - 1u));
-#else
   // Hillis and Steele's scan, for up to 2^7 lanes.
   var inclusive = value;
   for (var level = 0u; level < 7u; level++) { // unroll
@@ -41,7 +37,6 @@ fn subgroup_scan(value: Value) -> Scanned {
   var before = value_below(inclusive, 1u);
   if lane == 0u { before = identity(); }
   return Scanned(before, value_of_lane(inclusive, lanes - 1u));
-#endif
 }
 #else
 fn subgroup_scan(value: Value) -> Scanned { return Scanned(identity(), value); }

@@ -27,6 +27,12 @@ fn prepare_look_back() {
   if thread == 0u { atomicStore(&silent_vote, 0u); }
 }
 
+// Returns to thread d where all keys of digit d end in the output.
+fn digit_end() -> u32 {
+  if thread + 1u >= RADIX { return work.count; }
+  return status_load(status_index(-1) + 1u) % AGGREGATE;
+}
+
 // Returns to thread d where the tile's keys of digit d start in the output. Ends after a barrier.
 fn look_back(tile: u32) -> u32 {
   var prefix = 0u;

@@ -14,50 +14,51 @@ const TILE = THREADS * ITEMS;
 var<workgroup> staging: array<atomic<u32>, max(TILE, THREADS * 9u)>;
 
 var<private> keys: array<Key, ITEMS>;   // By position.
-var<private> tokens: array<u32, ITEMS>; // By position before ranking, by slot after it.
+var<private> ranks: array<u32, ITEMS>;  // By position: each key's slot, if ranked `by_atomics`.
+var<private> tokens: array<u32, ITEMS>; // By slot.
 var<private> tile_first: u32;
 var<private> tile_count: u32; // At least 1. Positions past it are padding, which sorts last.
 
+// Where a kernel sets these to constants, the compiler leaves out the other cases.
+var<private> by_atomics: bool;
+var<private> known_full: bool;
+
 // A team of 32 threads holds neighbouring keys, whatever the subgroup size.
-fn position(item: u32) -> u32 { return (thread / 32u * ITEMS + item) * 32u + thread % 32u; }
+fn first_position() -> u32 { return thread / 32u * (32u * ITEMS) + thread % 32u; }
+fn position(item: u32) -> u32 { return first_position() + item * 32u; }
 fn slot(item: u32) -> u32 { return item * THREADS + thread; }
 
+fn has_position(item: u32) -> bool {
+  return known_full | (i32(item * 32u) < i32(tile_count - first_position()));
+}
+
+fn has_slot(item: u32) -> bool {
+  return known_full | (i32(item * THREADS) < i32(tile_count - thread));
+}
+
 // Padding repeats the last element, so that loads need no branch.
-fn source_index(item: u32) -> u32 { return tile_first + min(position(item), tile_count - 1u); }
+fn source_index(item: u32) -> u32 {
+  let index = (tile_first + first_position()) + item * 32u;
+  return select(min(index, tile_first + tile_count - 1u), index, known_full);
+}
 
 fn load_keys() {
-#if X_FULL
-  if tile_count == TILE {
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      keys[i] = key_unpack(keys_in_read(tile_first + position(i)));
-    }
-    return;
-  }
-#endif
   for (var i = 0u; i < ITEMS; i++) { // unroll
     keys[i] = key_unpack(keys_in_read(source_index(i)));
   }
 }
 
+fn item_digit(item: u32) -> u32 {
+  return select(digit_mask, digit_of(keys[item]), has_position(item));
+}
+
 #if KEY_IS_TOKEN
-const PADDING = 0xffffffffu;
-
-fn make_token(item: u32) -> u32 {
-  return select(PADDING, ordered(keys[item]), position(item) < tile_count);
-}
-
-fn token_digit(token: u32) -> u32 { return digit_of_ordered(token); }
+fn padding() -> u32 { return ~params.flip; }
+fn make_token(item: u32) -> u32 { return select(padding(), keys[item], has_position(item)); }
+fn token_digit(token: u32) -> u32 { return digit_of(token); }
 #else
-fn make_token(item: u32) -> u32 {
-  let digit = select(digit_mask, digit_of(keys[item]), position(item) < tile_count);
-  return (digit << 16u) | position(item);
-}
-
+fn make_token(item: u32) -> u32 { return (item_digit(item) << 16u) + position(item); }
 fn token_digit(token: u32) -> u32 { return token >> 16u; }
-
-// Moving a word from positions to slots is: stage, barrier, `staged`.
-fn stage(item: u32, word: u32) { atomicStore(&staging[position(item)], word); }
-fn staged(token: u32) -> u32 { return atomicLoad(&staging[token & 0xffffu]); }
 #endif
 
 // Where thread d's digit d lies in the sorted tile. Padding counts as the last digit.

@@ -1,13 +1,14 @@
-// Sorts a tile's tokens by the current digit, stably. With the port `memo` it tries atomics first,
-// and repairs a tile that fails the check by ranking it again exactly.
+// Sorts a tile's tokens by the current digit. With the port `memo`, ranking by atomics is tried
+// first, and checked as the tokens are taken. A tile that fails is ranked again, exactly:
+//
+//     consult_memo();
+//     if may_try_atomics() { rank_by_atomics(); take_token() of every slot; if !must_repair() ... }
+//     rank_exactly(); take_token() of every slot;
 //
 // The kernel defines `counted(count)`, which gets thread d's count of digit d as early as it is
-// known, and `keys_after_repair()`, which may reload `keys` to spare their registers meanwhile.
+// known. A tile that fails its check still has the right digit in every slot.
 
 #include "tile/rank_exact.wgsl"
-
-// Which slots a thread ends up with: `slot` to write them out, `position` to sort them again.
-fn held_slot(item: u32) -> u32 { return select(slot(item), position(item), SORTS_AGAIN); }
 
 #if HAS_MEMO
 #include "tile/rank_atomic.wgsl"
@@ -15,49 +16,80 @@ fn held_slot(item: u32) -> u32 { return select(slot(item), position(item), SORTS
 
 var<workgroup> trusted: u32;
 var<workgroup> disorder: atomic<u32>;
-var<workgroup> stable: u32;
+var<private> in_order: bool;
 
-fn take_tokens_if_stable() -> bool {
-  var in_order = true;
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    tokens[i] = atomicLoad(&staging[held_slot(i)]);
-    in_order &= follows_in_order(tokens[i], held_slot(i));
-  }
-  if !in_order { atomicStore(&disorder, 1u); }
-  workgroupBarrier();
-  if thread == 0u { stable = 1u - atomicLoad(&disorder); }
-  return workgroupUniformLoad(&stable) != 0u;
-}
-#endif
-
-// Takes `keys` and leaves `tokens` by slot. `staging` must be free, and is free again afterwards.
-fn rank_tile() -> DigitRun {
-#if HAS_MEMO
+// `staging` must be free.
+fn may_try_atomics() -> bool {
+  in_order = true;
   clear_team_counters();
   if thread == 0u {
     trusted = u32(trusts_atomics(tile_first == 0u) | REVERSE_RANKING);
     atomicStore(&disorder, 0u);
   }
-  if workgroupUniformLoad(&trusted) != 0u {
-    let count = count_digits();
-    counted(count);
-    let start = place_tokens(count);
-    if take_tokens_if_stable() { return DigitRun(start, count); }
-    if thread == 0u { distrust_atomics(); }
-#if KEY_IS_TOKEN
-    keys_after_repair();
-#endif
+  return workgroupUniformLoad(&trusted) != 0u;
+}
+
+// Leaves `staging` free.
+fn must_repair() -> bool {
+  if !(in_order & padding_is_last()) { atomicStore(&disorder, 1u); }
+  workgroupBarrier();
+  if thread == 0u {
+    trusted = 1u - atomicLoad(&disorder);
+    if trusted == 0u { distrust_atomics(); }
   }
+  return workgroupUniformLoad(&trusted) == 0u;
+}
+
+// Both take `keys` and leave their tokens in `staging`, by slot, after a barrier.
+fn rank_by_atomics() -> DigitRun {
+  by_atomics = true;
+  let count = count_digits();
+  counted(count);
+  let start = scan_team_counters(count);
+  place_tokens();
+  return DigitRun(start, count);
+}
 #endif
+
+fn rank_exactly() -> DigitRun {
+  by_atomics = false;
   sort_tokens_exactly();
   let digit_run = find_digit_run();
   counted(digit_run.count);
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    tokens[i] = atomicLoad(&staging[held_slot(i)]);
-  }
-#if HAS_MEMO && !KEY_IS_TOKEN
-  keys_after_repair();
-#endif
-  workgroupBarrier();
   return digit_run;
 }
+
+fn take_token(at: u32) -> u32 {
+  let token = atomicLoad(&staging[at]);
+#if HAS_MEMO
+  if by_atomics { in_order &= follows_in_order(token, at); }
+#endif
+  return token;
+}
+
+#if !KEY_IS_TOKEN
+// The slots that a thread takes: those of its own positions, if they are to be sorted again.
+fn held_slot(item: u32) -> u32 {
+#if SORTS_AGAIN
+  return position(item);
+#else
+  return slot(item);
+#endif
+}
+
+fn take_tokens() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    tokens[i] = take_token(held_slot(i));
+  }
+}
+
+// Moving a word of each key from its position to its slot is: `stage`, barrier, `staged`. Ranking
+// by atomics knows where each key goes, and exact ranking where each came from.
+fn stage(item: u32, word: u32) {
+  atomicStore(&staging[select(position(item), ranks[item], by_atomics)], word);
+}
+
+fn staged(item: u32) -> u32 {
+  return atomicLoad(&staging[select(tokens[item] & 0xffffu, held_slot(item), by_atomics)]);
+}
+#endif

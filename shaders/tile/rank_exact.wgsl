@@ -5,6 +5,20 @@
 #include "workgroup/scan.wgsl"
 #include "tile/radix_tile.wgsl"
 
+// Leaves the sorted tokens in `staging`, after a barrier.
+fn sort_tokens_exactly() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    atomicStore(&staging[position(i)], make_token(i));
+  }
+  workgroupBarrier();
+  var shift = 0u;
+  loop {
+    split(shift);
+    shift += 4u;
+    if shift >= RADIX_BITS { break; }
+  }
+}
+
 // Eight rows of THREADS words hold 16-bit counters: digits 0 to 7 low, and 8 to 15 high. A ninth,
 // of zeros, gives the scan an odd stride and so no bank conflicts.
 fn counter_index(digit: u32) -> u32 { return (digit & 7u) * THREADS + thread; }
@@ -35,51 +49,32 @@ fn split(shift: u32) {
   }
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let digit = token_digit(tokens[i]) >> shift;
-    atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
+    let counters = atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
+    ranks[i] = (counters >> counter_shift(digit)) & 0xffffu;
   }
   workgroupBarrier();
   scan_counters();
   workgroupBarrier();
-  var slots = array<u32, ITEMS>();
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let digit = token_digit(tokens[i]) >> shift;
-    let counters = atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
-    slots[i] = (counters >> counter_shift(digit)) & 0xffffu;
+    ranks[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
   }
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[slots[i]], tokens[i]);
+    atomicStore(&staging[ranks[i]], tokens[i]);
   }
   workgroupBarrier();
-}
-
-// Leaves the sorted tokens in `staging`, after a barrier.
-fn sort_tokens_exactly() {
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[position(i)], make_token(i));
-  }
-  workgroupBarrier();
-  var shift = 0u;
-  loop {
-    split(shift);
-    shift += 4u;
-    if shift >= RADIX_BITS { break; }
-  }
 }
 
 // The first slot whose digit is at least `digit`, by bisection.
 fn first_slot(digit: u32) -> u32 {
   var count = 0u;
-  for (var bit = 0u; bit < 14u; bit++) { // unroll
-    let half = (1u << 13u) >> bit;
-    if half <= TILE {
-      let token = atomicLoad(&staging[min(count + half, TILE) - 1u]);
-      if (count + half <= TILE) & (token_digit(token) < digit) { count += half; }
-    }
+  for (var half = 1u << firstLeadingBit(TILE); half != 0u; half /= 2u) {
+    let token = atomicLoad(&staging[min(count + half, TILE) - 1u]);
+    if (count + half <= TILE) & (token_digit(token) < digit) { count += half; }
   }
   return count;
 }
-const_assert TILE < 16384u;
 
 fn find_digit_run() -> DigitRun {
   if thread >= RADIX { return DigitRun(); }

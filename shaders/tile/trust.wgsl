@@ -4,9 +4,15 @@
 
 const PENALTY = 256u;
 
-// One thread of each tile asks.
+var<private> rest: u32;
+
+// Comes before the tile's other loads, or the answer would queue behind them.
+fn consult_memo() {
+  if thread == 0u { rest = memo_load(0u); }
+}
+
+// For thread 0.
 fn trusts_atomics(is_first_tile: bool) -> bool {
-  let rest = memo_load(0u);
   if is_first_tile & (rest != 0u) { memo_store(0u, rest - 1u); }
   return rest == 0u;
 }

@@ -5,11 +5,13 @@
 var<private> digit_shift: u32;
 var<private> digit_mask: u32;
 
-// Digit `index` of the bit range. The last may be short.
-fn choose_digit(index: u32) {
-  digit_shift = params.begin_bit + index * RADIX_BITS;
-  digit_mask = (1u << min(RADIX_BITS, params.end_bit - digit_shift)) - 1u;
+// Up to `width` bits, from bit `first` of the sort's bit range, as far as that goes.
+fn choose_bits(first: u32, width: u32) {
+  digit_shift = params.begin_bit + first;
+  digit_mask = 0xffffffffu >> (32u - min(width, params.end_bit - digit_shift));
 }
+
+fn choose_digit(index: u32) { choose_bits(index * RADIX_BITS, RADIX_BITS); }
 
 // `ordered` gives the order-preserving unsigned form, in which both zeros are +0 and every NaN is
 // the greatest number.
@@ -30,7 +32,8 @@ fn ordered(key: Key) -> Key {
   return bits ^ vec2u(params.flip_low, params.flip);
 }
 
-fn digit_of_ordered(bits: Key) -> u32 {
+fn digit_of(key: Key) -> u32 {
+  let bits = ordered(key);
   let shift = digit_shift % 32u;
   let straddling = (bits.x >> shift) | ((bits.y << 1u) << (31u - shift));
   return select(straddling, bits.y >> shift, digit_shift >= 32u) & digit_mask;
@@ -41,16 +44,19 @@ alias Key = u32;
 fn key_unpack(words: array<u32, 1>) -> Key { return words[0]; }
 fn key_pack(key: Key) -> array<u32, 1> { return array<u32, 1>(key); }
 
-fn ordered(key: Key) -> Key {
+fn unflipped(key: Key) -> Key {
   var bits = key;
 #if FLOAT_KEYS
   bits = select(key | params.sign, key ^ params.ones, key > params.sign);
   bits = select(bits, params.ones, (key & ~params.sign) > params.infinity);
 #endif
-  return bits ^ params.flip;
+  return bits;
 }
 
-fn digit_of_ordered(bits: Key) -> u32 { return (bits >> digit_shift) & digit_mask; }
-#endif
+fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
 
-fn digit_of(key: Key) -> u32 { return digit_of_ordered(ordered(key)); }
+// Flipping after the shift lets it share an instruction with the mask.
+fn digit_of(key: Key) -> u32 {
+  return ((unflipped(key) >> digit_shift) ^ (params.flip >> digit_shift)) & digit_mask;
+}
+#endif

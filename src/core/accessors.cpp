@@ -36,7 +36,9 @@ public:
 
     for (const auto& [name, builtin] :
          {std::pair{"add", "Add"}, {"max", "Max"}, {"min", "Min"}, {"or", "Or"}}) {
-      const auto body = [&] { return cat("return atomic", builtin, "(&", word("at"), ", value);"); };
+      const auto body = [&] {
+        return cat("return atomic", builtin, "(&", word("at"), ", value);");
+      };
       if (port_.access == Access::atomic) define(name, ", value: u32", "u32", body);
     }
     return std::move(text_);

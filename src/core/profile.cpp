@@ -51,12 +51,12 @@ Result<Route> parse_route(std::string_view line) {
   using core::parse_number;
   const auto fields = core::split(line, ' ');
   Route route;
-  if (fields.size() != 8 || !parse_name(workload_names, fields[0], route.workload) ||
+  if (fields.size() != 9 || !parse_name(workload_names, fields[0], route.workload) ||
       !parse_number(fields[1], route.max_log2_count) ||
       !parse_name(algorithm_names, fields[2], route.algorithm) ||
       !parse_number(fields[3], route.threads) || !parse_number(fields[4], route.items) ||
       (fields[5] != "exact" && fields[5] != "atomic") || !parse_number(fields[6], route.window) ||
-      !parse_number(fields[7], route.spins)) {
+      !parse_number(fields[7], route.spins) || !parse_number(fields[8], route.look_ahead)) {
     return Error{ErrorCode::invalid_argument, "it is not a route"};
   }
   route.exact_ranking = fields[5] == "exact";
@@ -71,7 +71,7 @@ std::string write_profile(const AdapterFacts& adapter, std::span<const Route> ro
   for (const Route& route : routes) {
     text += cat(name(route.workload), " ", route.max_log2_count, " ", name(route.algorithm), " ",
                 route.threads, " ", route.items, route.exact_ranking ? " exact " : " atomic ",
-                route.window, " ", route.spins, "\n");
+                route.window, " ", route.spins, " ", route.look_ahead, "\n");
   }
   return cat(text, checksum_line(lines_of(text)), "\n");
 }

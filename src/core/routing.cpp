@@ -57,7 +57,8 @@ Status check_route(const Route& route) {
                 {"threads", route.threads, thread_step, 1024},
                 {"items", route.items, 1, 64},
                 {"window", route.window, 1, thread_step},
-                {"spins", route.spins, 1, 4096}};
+                {"spins", route.spins, 1, 4096},
+                {"look_ahead", route.look_ahead, 0, 4096}};
   for (const auto& [name, value, least, most] : fields) {
     if (value < least || value > most) {
       return refuse(name, " is ", value, "; it must be from ", least, " to ", most);

@@ -16,18 +16,19 @@ constexpr bool atomic = false;
 constexpr bool exact = true;
 constexpr std::uint32_t any = 30;
 
-// Columns: workload, up to 2^n elements, algorithm, threads, items, ranking, window, spins.
+// Columns: workload, up to 2^n elements, algorithm, threads, items, ranking, window, spins,
+// look-ahead.
 
 // Measured on an H100.
 constexpr Route nvidia[] = {
     {scan, 20, single_pass, 256, 16, atomic, 64, 16},
-    {scan, any, single_pass, 256, 64, atomic, 64, 16},
+    {scan, any, single_pass, 256, 64, atomic, 32, 16},
     {reduce, 20, hierarchical, 256, 16},
     {reduce, any, hierarchical, 256, 64},
     {sort_keys, 10, one_workgroup, 256, 4},
     {sort_keys, 12, one_workgroup, 512, 8},
     {sort_keys, 19, onesweep, 512, 8, atomic, 8, 16},
-    {sort_keys, any, onesweep, 512, 22, atomic, 8, 16},
+    {sort_keys, any, onesweep, 512, 22, atomic, 8, 16, 140},
     {sort_pairs, 10, one_workgroup, 256, 4},
     {sort_pairs, 12, one_workgroup, 512, 8},
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},

@@ -39,7 +39,6 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
       .flag("WIDE", wide)
       .flag("SIGNED", compares && kind == TypeKind::signed_integer)
       .flag("FLOAT", kind == TypeKind::floating_point)
-      .flag("WORD_SUM", op == Op::add && !wide && kind != TypeKind::floating_point)
       .include("value/operators.wgsl")
       .text(wgsl_codec(layout, "Value", "value"));
   algebra.value_bytes = layout.stride();

@@ -14,6 +14,10 @@ struct KeyOrder {
   BitRange bits{0, 32};
 
   std::uint32_t digits(std::uint32_t digit_bits) const;
+  /// The same order, for keys that are already in their order-preserving unsigned form.
+  KeyOrder of_ordered() const {
+    return {size_of(type) == 8 ? Type::u64 : Type::u32, Order::ascending, bits};
+  }
   /// Sign and direction are parameters, so that their sorts share kernels.
   void attach(Launch& launch, std::uint32_t digit_bits) const;
 };

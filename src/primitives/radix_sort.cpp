@@ -13,11 +13,14 @@
 namespace upsweep::core {
 namespace {
 
-// tile/rank_exact.wgsl bisects 14 bits.
-constexpr std::uint32_t max_tile = 16383;
+// Positions and counters have 16 bits.
+constexpr std::uint32_t max_tile = 65535;
 
 // Enough to fill a large GPU; each costs one global atomic for every counter.
-constexpr std::uint32_t max_offset_groups = 512;
+constexpr std::uint32_t max_offset_groups = 792;
+
+// Past this many keys even a large GPU runs several tiles one after another.
+constexpr std::uint32_t long_input = 1U << 22U;
 
 // Where an array stands before each pass and after the last. No pass may write what it reads, since
 // a fallback reads other tiles' keys.
@@ -68,9 +71,11 @@ public:
   void plan() {
     planner_.describe({route_.algorithm, digit_bits_});
     if (route_.algorithm == Algorithm::one_workgroup) {
-      return planner_.dispatch(
-          "one workgroup",
-          rank_launch("sort_block", job_.keys, job_.values).param("digits", passes_), grid());
+      return planner_.dispatch("one workgroup",
+                               rank_launch("sort_block", job_.keys, job_.values)
+                                   .flag("SORTS_AGAIN")
+                                   .param("digits", passes_),
+                               grid());
     }
     if (passes_ == 0) return plan_without_digits();
     keys_ = plan_stops(planner_, job_.keys, passes_, job_.count, "copy keys");
@@ -84,11 +89,20 @@ public:
 
 private:
   Grid grid() const { return {job_.count, tile_}; }
+  // With 4-bit digits the exact way takes a single step, and atomics would collide.
+  bool by_atomics() const { return !route_.exact_ranking && digit_bits_ > 4; }
   std::uint32_t radix() const { return 1U << digit_bits_; }
+
+  // Ordering floats takes several instructions. If the keys are not wanted, the first pass does it
+  // for all.
+  bool holds_ordered(const Array& keys) const {
+    return !job_.keys.out && keys && !same_place(keys, job_.keys.in) &&
+           info(job_.key.type).kind == TypeKind::floating_point;
+  }
 
   Launch key_launch(std::string kernel, const Array& keys, std::uint32_t run = 1) const {
     Launch launch{std::move(kernel), route_.threads};
-    job_.key.attach(launch, digit_bits_);
+    (holds_ordered(keys) ? job_.key.of_ordered() : job_.key).attach(launch, digit_bits_);
     launch.with(word_sum().shader).read("keys_in", keys, run);
     return launch;
   }
@@ -101,14 +115,18 @@ private:
         .write("keys_out", keys.out, 1)
         .read("values_in", values.in)
         .write("values_out", values.out);
-    // With 4-bit digits the exact way takes a single step, and atomics would collide.
-    if (!route_.exact_ranking && digit_bits_ > 4) launch.atomic("memo", planner_.memo());
+    if (by_atomics()) launch.atomic("memo", planner_.memo());
     return launch;
   }
 
   Launch pass_launch(std::uint32_t pass) const {
+    const bool prefetches = route_.look_ahead != 0 && key_is_token_ && by_atomics();
     return rank_launch("sort_pass", {keys_[pass], keys_[pass + 1]},
                        {values_[pass], values_[pass + 1]})
+        .flag("WRITES_ORDERED", pass == 0 && holds_ordered(keys_[1]))
+        .constant("LOOK_AHEAD", route_.look_ahead)
+        .constant("PREFETCHES", prefetches ? ceil_div(route_.items, 16) : 0)
+        .flag("ONLY_FULL_TILES", job_.count.capacity > long_input)
         .param("digit", pass);
   }
 
@@ -133,9 +151,21 @@ private:
 
     const std::uint32_t run = vector_run(keys_[0].bytes);
     const std::uint32_t load_rows = std::clamp(route_.items / run, 1U, 4U);
+    // Copies of the counters avoid bank conflicts, but only long inputs repay clearing them.
+    const std::uint32_t group = std::min(passes_, 4U);
+    const std::uint32_t groups = ceil_div(passes_, group);
+    const std::uint32_t spare_words =
+        std::min(planner_.target().device().max_workgroup_bytes / 8, 4096U);
+    const std::uint32_t copies =
+        job_.count.capacity <= long_input
+            ? 1
+            : std::bit_floor(std::max(spare_words / (groups * group * radix()), 1U));
     planner_.dispatch("offsets",
                       key_launch("sort_offsets", keys_[0], run)
                           .constant("DIGITS", passes_)
+                          .constant("GROUP", group)
+                          .constant("GROUPS", groups)
+                          .constant("COPIES", copies)
                           .constant("COUNTS_A_THREAD", ceil_div(passes_ * radix(), route_.threads))
                           .constant("RUN", run)
                           .constant("ROWS", load_rows)

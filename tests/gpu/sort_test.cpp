@@ -65,7 +65,7 @@ TEST(Sort, TunedRoutes) {
 
 TEST(Sort, LargestTunedTiles) {
   for (const Type type : {u32, f32, u64}) {
-    const auto keys = awkward_keys(type, device().facts().software ? 1'100'000 : 17'000'000);
+    const auto keys = awkward_keys(type, device().facts().software ? 4'200'000 : 17'000'000);
     check_sort(tuned(), {.descriptor = {.key = type}, .keys = keys, .gpu_count = large_count()});
   }
 }

@@ -38,15 +38,7 @@ std::string emulated_lanes(std::uint32_t lanes) {
       workgroupBarrier();
       return result;
     }
-    fn lane_read_below(word: u32, distance: u32) -> u32 { return lane_read(word, lane - distance); }
-    fn lane_inclusive_add(word: u32) -> u32 {
-      exchange[thread] = word;
-      workgroupBarrier();
-      var sum = 0u;
-      for (var other = 0u; other <= lane; other++) { sum += exchange[subgroup * LANES + other]; }
-      workgroupBarrier();
-      return sum;
-    })");
+    fn lane_read_below(word: u32, distance: u32) -> u32 { return lane_read(word, lane - distance); })");
 }
 
 host::Device open_device() {
