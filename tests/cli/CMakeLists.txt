@@ -1,11 +1,9 @@
 if(NOT UPSWEEP_BUILD_CLI)
   return()
 endif()
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module IN LISTS modules)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli.\\1" name "${module}")
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider "${module}")
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "UPSWEEP=$<TARGET_FILE:upsweep>")
+  add_pytest(${name} "${module}" ENVIRONMENT "UPSWEEP=$<TARGET_FILE:upsweep>")
 endforeach()
