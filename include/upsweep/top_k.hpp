@@ -11,15 +11,15 @@ struct TopKArgs {
   View keys;
   Count count;
   std::uint32_t k = 0;
-  /// Zero for one array. Otherwise each whole row of this length gets its own k results.
+  /// Zero for one array. Otherwise each row of this length gets its own k results.
   std::uint32_t row_length = 0;
   View output_keys;    ///< Optional: k for each row.
   View output_indices; ///< Optional: k u32s for each row, counted from the row's start.
 };
 
 /// The first k keys of a stable sort, best first: ties go to the lowest index, and NaN is greatest.
-/// k may not exceed the count or the row length. If a GPU count is below k, only so many results
-/// are written.
+/// k may not exceed the count or the row length. If a GPU count or a short last row has fewer
+/// than k keys, only so many results are written.
 struct TopKDescriptor {
   using Args = TopKArgs;
 

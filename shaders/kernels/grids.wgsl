@@ -1,18 +1,21 @@
 // Turns a GPU count into the `work` uniform and the indirect arguments of every dispatch that
 // follows it. An entry of `table` holds a Grid, as src/core/extent.hpp defines it.
 
-fn ceil_div(value: u32, divisor: u32) -> u32 { return value / divisor + u32(value % divisor != 0u); }
+#include "value/grid.wgsl"
 
 fn run(group: u32) {
   if thread >= work.count { return; }
   let entry = table_read(thread);
   if entry[0] == 0u { return; }
-  let count = ceil_div(ceil_div(min(count_load(0u), params.capacity), entry[0]) * entry[1], entry[2]);
-  let groups = clamp(ceil_div(count, entry[3]), entry[4], entry[5]);
-  let rows = max(ceil_div(groups, params.max_groups), 1u);
+  var count = min(count_load(0u), params.capacity);
+  for (var step = 0u; step < 3u; step++) { // unroll
+    count = ceil_div(count, entry[3u + 2u * step]) * entry[4u + 2u * step];
+  }
+  let groups = clamp(ceil_div(count, entry[0]), entry[1], entry[2]);
+  let grid = fold_grid(groups, params.max_groups);
   slots_store_word(thread, 0u, count);
   slots_store_word(thread, 1u, groups);
-  slots_store_word(thread, 4u, ceil_div(groups, rows));
-  slots_store_word(thread, 5u, rows);
+  slots_store_word(thread, 4u, grid.x);
+  slots_store_word(thread, 5u, grid.y);
   slots_store_word(thread, 6u, 1u);
 }

@@ -4,5 +4,5 @@
 
 fn run(tile: u32) {
   let total = scan_tile(tile).total;
-  if thread == 0u { output_write(tile, value_pack(combine(initial(), total))); }
+  if thread == 0u { output_write(tile, sum_pack(join(initial(), total))); }
 }

@@ -1,11 +1,12 @@
-// Sorts an input of at most one tile in one dispatch, all digits in turn. It reads everything
-// before it writes, so it may work in place.
+// Sorts a block of at most one tile, all digits in turn: the whole input or, with the port `heads`,
+// a window's short segments. It reads everything before it writes, so it may work in place.
 
 #include "tile/rank.wgsl"
+#if HAS_HEADS
+#include "tile/segment_window.wgsl"
+#endif
 
 fn counted(count: u32) {}
-
-var<private> origins: array<u32, ITEMS>;
 
 // Moves a word of each key from its position to its slot.
 fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
@@ -23,7 +24,6 @@ fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
 
 fn rank_stably() {
 #if HAS_MEMO
-  consult_memo();
   if may_try_atomics() {
     _ = rank_by_atomics();
     take_tokens();
@@ -51,43 +51,66 @@ fn sort_by_digit() {
 #endif
     }
   }
-#if HAS_VALUES_OUT
-  origins = permute(origins);
+#if HAS_VALUES_OUT || HAS_HEADS
+  labels = permute(labels);
 #endif
 }
 
 #if HAS_VALUES_OUT
 fn write_values() {
   for (var w = 0u; w < VALUES_OUT_WORDS; w++) {
-    var words = origins;
-#if HAS_VALUES_IN
+    var words = array<u32, ITEMS>();
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = values_in_load_word(origins[i], w);
+      words[i] = tile_first + (labels[i] & 0xffffu);
+#if HAS_VALUES_IN
+      words[i] = values_in_load_word(words[i], w);
+#endif
     }
     storageBarrier();
-#endif
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      if has_position(i) { values_out_store_word(position(i), w, words[i]); }
+      if has_position(i) { values_out_store_word(tile_first + position(i), w, words[i]); }
     }
   }
 }
 #endif
 
 fn run(group: u32) {
-  tile_first = 0u;
+#if HAS_MEMO
+  consult_memo();
+#endif
+#if HAS_HEADS
+  let block = find_block(group);
+  if block.count == 0u { return; }
+  tile_first = block.first;
+  tile_count = block.count;
+  let segment_digits = (31u + RADIX_BITS - countLeadingZeros(block.segments - 1u)) / RADIX_BITS;
+#else
   tile_count = work.count;
+  let segment_digits = 0u;
+#endif
   load_keys();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    origins[i] = source_index(i);
+    labels[i] = source_index(i) - tile_first;
+#if HAS_HEADS
+    labels[i] |= (heads_through(source_index(i) - group * WINDOW_KEYS) - 1u) << 16u;
+#endif
   }
-  for (var digit = 0u; digit < params.digits; digit++) {
+
+  // The segment's number is the most significant part of the key.
+  for (var digit = 0u; digit < params.digits + segment_digits; digit++) {
+    by_label = digit >= params.digits;
     choose_digit(digit);
+    if by_label {
+      digit_shift = 16u + (digit - params.digits) * RADIX_BITS;
+      digit_mask = RADIX - 1u;
+    }
     sort_by_digit();
   }
+
 #if HAS_KEYS_OUT
   storageBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    if has_position(i) { keys_out_write(position(i), key_pack(keys[i])); }
+    if has_position(i) { keys_out_write(tile_first + position(i), key_pack(keys[i])); }
   }
 #endif
 #if HAS_VALUES_OUT

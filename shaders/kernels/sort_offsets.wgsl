@@ -1,14 +1,16 @@
-// Prepares OneSweep's `status` (see tile/digit_look_back.wgsl) from one read of the keys: row d,
-// zeroed beforehand, gets the output offsets for digit d, and the first pass's rows are cleared.
+// Prepares OneSweep's `status` (see tile/digit_look_back.wgsl) from one read of the keys: a
+// segment's row d, zeroed beforehand, gets the output offsets for digit d, and the first pass's
+// rows are cleared.
 //
 // A sum of scans is the scan of the sums, so each workgroup adds its own scanned counts and no
 // further kernel is needed.
 
 #include "workgroup/scan.wgsl"
+#include "tile/span.wgsl"
+#include "tile/visit.wgsl"
 #include "value/key.wgsl"
 
 const RADIX = 1u << RADIX_BITS;
-const CHUNK = THREADS * ROWS * RUN;
 const INCLUSIVE = 0x80000000u;
 
 // Digits are counted GROUP at a time. Neighbouring threads start at different digits of a group,
@@ -21,7 +23,7 @@ fn counter(group: u32, digit: u32, value: u32, copy: u32) -> u32 {
   return (group * RADIX + value) * COLUMNS + (digit * COPIES + copy);
 }
 
-fn count_key(words: array<u32, KEYS_IN_WORDS>) {
+fn visit(words: array<u32, INPUT_WORDS>, index: u32) {
   for (var group = 0u; group < GROUPS; group++) { // unroll
     choose_bits(group * GROUP * RADIX_BITS, GROUP * RADIX_BITS);
     let field = digit_of(key_unpack(words));
@@ -44,33 +46,27 @@ fn total_count(index: u32) -> u32 {
   return sum;
 }
 
-fn count_chunk(first: u32) {
-  if first + CHUNK > work.count {
-    for (var i = first + thread; i < work.count; i += THREADS) { count_key(keys_in_read(i)); }
-    return;
-  }
-  var runs = array<array<array<u32, KEYS_IN_WORDS>, RUN>, ROWS>();
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    runs[row] = keys_in_read_run(first + (row * THREADS + thread) * RUN);
-  }
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < RUN; i++) { // unroll
-      count_key(runs[row][i]);
-    }
-  }
-}
-
 fn run(group: u32) {
+#if HAS_SPANS
+  let span = find_span(group);
+  if span.end == 0u { return; }
+  let is_first = span_first(span) == span.begin;
+#else
+  let span = Span(0u, 0u, work.count);
+  let is_first = group == 0u;
+#endif
   for (var i = thread; i < GROUPS * RADIX * COLUMNS; i += THREADS) { atomicStore(&counts[i], 0u); }
   workgroupBarrier();
-  for (var first = group * CHUNK; first < work.count; first += work.groups * CHUNK) {
-    count_chunk(first);
-  }
-
-  let words = ((work.count - 1u) / params.pass_tile + 1u) * RADIX;
+#if HAS_SPANS
+  visit_all(span_first(span), span_first(span) + span_count(span), 0u, 1u);
+  if thread < RADIX { status_store((params.rows + span.tile) * RADIX + thread, 0u); }
+#else
+  visit_all(0u, work.count, group, work.groups);
+  let words = ((work.count - 1u) / TILE + 1u) * RADIX;
   for (var i = group * THREADS + thread; i < words; i += work.groups * THREADS) {
     status_store(params.rows * RADIX + i, 0u);
   }
+#endif
 
   // One scan serves all digits: each has counted the same keys, so digit d starts at d times their
   // number.
@@ -87,6 +83,8 @@ fn run(group: u32) {
   for (var i = 0u; i < COUNTS_A_THREAD; i++) { // unroll
     let index = thread * COUNTS_A_THREAD + i;
     let offset = scanned.before + earlier[i] - index / RADIX * keys_counted;
-    if index < DIGITS * RADIX { status_add(index, offset | select(0u, INCLUSIVE, group == 0u)); }
+    if index < DIGITS * RADIX {
+      status_add(offsets_row(span) * RADIX + index, offset + select(0u, span.begin + INCLUSIVE, is_first));
+    }
   }
 }

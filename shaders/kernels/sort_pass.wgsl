@@ -6,11 +6,12 @@
 // own, which with ONLY_FULL_TILES checks no bounds either.
 
 #include "tile/scatter.wgsl"
+#include "tile/span.wgsl"
 #if HAS_STATUS
 #include "tile/digit_look_back.wgsl"
 #endif
 
-var<private> tile: u32;
+var<private> own_span: Span;
 
 #if PREFETCHES
 var<private> prefetched: array<u32, PREFETCHES>;
@@ -36,9 +37,13 @@ fn prefetch() {}
 fn keep_prefetched() {}
 #endif
 
+fn without_padding(count: u32) -> u32 {
+  return count - select(0u, TILE - tile_count, !known_full & (thread == digit_mask));
+}
+
 fn counted(count: u32) {
 #if HAS_STATUS
-  publish(tile, count | AGGREGATE);
+  publish(own_span, without_padding(count) | AGGREGATE);
 #endif
   load_values();
   if by_atomics { prefetch(); }
@@ -47,21 +52,18 @@ fn counted(count: u32) {
 // Where the tile's keys of digit `thread` start in the output.
 fn output_offset(count: u32, is_last: bool) -> u32 {
 #if HAS_STATUS
-  if is_last {
-    // Its keys end each digit's. The padding was counted too.
-    return digit_end() - (count - select(0u, TILE - tile_count, thread == digit_mask));
-  }
-  let offset = look_back(tile);
-  publish(tile, (offset + count) | INCLUSIVE);
+  if is_last { return digit_end(own_span) - count; }
+  let offset = look_back(own_span);
+  publish(own_span, (offset + count) | INCLUSIVE);
   return offset;
 #else
-  return spine_load(min(thread, RADIX - 1u) * work.groups + tile);
+  return spine_load(min(thread, RADIX - 1u) * work.groups + own_span.tile);
 #endif
 }
 
 fn write_tile(digit_run: DigitRun, is_last: bool) {
   prepare_scatter();
-  scatter_tile(digit_run.start, output_offset(digit_run.count, is_last));
+  scatter_tile(digit_run.start, output_offset(without_padding(digit_run.count), is_last));
 }
 
 #if HAS_MEMO
@@ -87,15 +89,16 @@ fn try_atomics(is_last: bool) -> bool {
 #endif
 
 fn run(group: u32) {
-  // The last tile may be partial and so slow, but it needs no other: it goes first.
-  let is_last = group == 0u;
-  tile = select(group, work.groups, is_last) - 1u;
-  tile_first = tile * TILE;
-  tile_count = min(work.count - tile_first, TILE);
+  let span = find_span(group);
+  if span.end == 0u { return; }
+  let is_last = ends_segment(span);
+  own_span = span;
+  tile_first = span_first(span);
+  tile_count = span_count(span);
   choose_digit(params.digit);
 #if HAS_STATUS
   // Passes take turns with two sets of rows, and each clears the next one's.
-  if thread < RADIX { status_store((params.next_rows + tile) * RADIX + thread, 0u); }
+  if thread < RADIX { status_store((params.next_rows + span.tile) * RADIX + thread, 0u); }
   prepare_look_back();
 #endif
 

@@ -25,6 +25,7 @@ fn enter(invocation: Invocation) {
 // Call these only where the whole workgroup does, so that tests can stand in for wider subgroups.
 fn lane_read(word: u32, source: u32) -> u32 { return subgroupShuffle(word, source); }
 fn lane_read_below(word: u32, distance: u32) -> u32 { return subgroupShuffleUp(word, distance); }
+fn lane_ballot(vote: bool) -> vec4u { return subgroupBallot(vote); }
 #else
 struct Invocation { @builtin(local_invocation_index) thread: u32 }
 

@@ -1,43 +1,43 @@
-// Scan across a subgroup's lanes. Needs a monoid: Value, identity, combine and value_pack/unpack.
+// Scan across a subgroup's lanes. Needs value/sum.wgsl.
 
 #include "subgroup/lanes.wgsl"
 
 struct Scanned {
-  before: Value, // Everything earlier, combined.
-  total: Value,
+  before: Sum, // Everything earlier, combined.
+  total: Sum,
 }
 
 #if SUBGROUPS
-fn value_of_lane(value: Value, source: u32) -> Value {
-  var words = value_pack(value);
-  for (var w = 0u; w < VALUE_WORDS; w++) { // unroll
+fn sum_of_lane(value: Sum, source: u32) -> Sum {
+  var words = sum_pack(value);
+  for (var w = 0u; w < SUM_WORDS; w++) { // unroll
     words[w] = lane_read(words[w], source);
   }
-  return value_unpack(words);
+  return sum_unpack(words);
 }
 
 // Undefined in the lowest `distance` lanes.
-fn value_below(value: Value, distance: u32) -> Value {
-  var words = value_pack(value);
-  for (var w = 0u; w < VALUE_WORDS; w++) { // unroll
+fn sum_below(value: Sum, distance: u32) -> Sum {
+  var words = sum_pack(value);
+  for (var w = 0u; w < SUM_WORDS; w++) { // unroll
     words[w] = lane_read_below(words[w], distance);
   }
-  return value_unpack(words);
+  return sum_unpack(words);
 }
 
-fn subgroup_scan(value: Value) -> Scanned {
+fn subgroup_scan(value: Sum) -> Scanned {
   // Hillis and Steele's scan, for up to 2^7 lanes.
   var inclusive = value;
   for (var level = 0u; level < 7u; level++) { // unroll
     if (1u << level) < lanes {
-      let earlier = value_below(inclusive, 1u << level);
-      if lane >= (1u << level) { inclusive = combine(earlier, inclusive); }
+      let earlier = sum_below(inclusive, 1u << level);
+      if lane >= (1u << level) { inclusive = join(earlier, inclusive); }
     }
   }
-  var before = value_below(inclusive, 1u);
-  if lane == 0u { before = identity(); }
-  return Scanned(before, value_of_lane(inclusive, lanes - 1u));
+  var before = sum_below(inclusive, 1u);
+  if lane == 0u { before = empty_sum(); }
+  return Scanned(before, sum_of_lane(inclusive, lanes - 1u));
 }
 #else
-fn subgroup_scan(value: Value) -> Scanned { return Scanned(identity(), value); }
+fn subgroup_scan(value: Sum) -> Scanned { return Scanned(empty_sum(), value); }
 #endif

@@ -3,20 +3,25 @@
 // 30 bits, so it shares one word with its flag, and integer sums need no fixed order.
 //
 // The atomic port `status` has rows of RADIX words: from `params.rows` a zeroed one for each tile,
-// and at `params.offsets_row` the digits' offsets in the output, as the INCLUSIVE row of tile -1.
+// and the digits' offsets in the output, as the INCLUSIVE row of the tile before the segment's first.
 
 #include "tile/count_digits.wgsl"
 #include "tile/silence.wgsl"
+#include "tile/span.wgsl"
 
 const AGGREGATE = 0x40000000u;
 const INCLUSIVE = 0x80000000u;
 
-fn status_index(tile: i32) -> u32 {
-  return select(params.rows + u32(tile), params.offsets_row, tile < 0) * RADIX + thread;
+fn status_index(span: Span, tile: i32) -> u32 {
+  let is_before = tile < i32(span.begin / TILE);
+  return select(params.rows + u32(tile), offsets_row(span) + params.digit, is_before) * RADIX + thread;
 }
 
-fn publish(tile: u32, word: u32) {
-  if (thread < RADIX) & !silenced(tile) { status_store(status_index(i32(tile)), word); }
+// Nobody looks back at a segment's last tile, whose row may be the next segment's first.
+fn publish(span: Span, word: u32) {
+  if (thread < RADIX) & !silenced(span.tile) & !ends_segment(span) {
+    status_store(status_index(span, i32(span.tile)), word);
+  }
 }
 
 var<workgroup> silent_vote: atomic<u32>;
@@ -28,22 +33,22 @@ fn prepare_look_back() {
 }
 
 // Returns to thread d where all keys of digit d end in the output.
-fn digit_end() -> u32 {
-  if thread + 1u >= RADIX { return work.count; }
-  return status_load(status_index(-1) + 1u) % AGGREGATE;
+fn digit_end(span: Span) -> u32 {
+  if thread + 1u >= RADIX { return span.end; }
+  return status_load(status_index(span, -1) + 1u) % AGGREGATE;
 }
 
 // Returns to thread d where the tile's keys of digit d start in the output. Ends after a barrier.
-fn look_back(tile: u32) -> u32 {
+fn look_back(span: Span) -> u32 {
   var prefix = 0u;
-  var nearest = i32(tile) - 1;
+  var nearest = i32(span.tile) - 1;
   var done = thread >= RADIX;
   loop {
     var spins = 0u;
     while !done && spins < MAX_SPINS {
       var words = array<u32, WINDOW>();
       for (var i = 0u; i < WINDOW; i++) { // unroll
-        words[i] = status_load(status_index(nearest - i32(i)));
+        words[i] = status_load(status_index(span, nearest - i32(i)));
       }
       spins++;
       var blocked = false;
@@ -65,8 +70,9 @@ fn look_back(tile: u32) -> u32 {
 
     // Each thread sees its own write, so the nearest silent tile is passed for good. The maximum
     // keeps an INCLUSIVE word that the owner has written meanwhile.
-    let count = count_tile_digits((vote - 1u) * TILE, TILE);
-    if thread < RADIX { status_max(status_index(i32(vote) - 1), count | AGGREGATE); }
+    let silent = Span(vote - 1u, span.begin, span.end);
+    let count = count_tile_digits(span_first(silent), span_count(silent));
+    if thread < RADIX { status_max(status_index(span, i32(silent.tile)), count | AGGREGATE); }
   }
   return prefix;
 }

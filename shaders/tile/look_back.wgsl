@@ -16,28 +16,28 @@ const AGGREGATE = 0u;
 const INCLUSIVE = 1u;
 const SILENT = 2u;
 
-fn publish(tile: u32, kind: u32, value: Value) {
-  let words = value_pack(value);
-  for (var w = 0u; w < VALUE_WORDS; w++) { // unroll
-    let first = (kind * VALUE_WORDS + w) * 2u;
+fn publish(tile: u32, kind: u32, value: Sum) {
+  let words = sum_pack(value);
+  for (var w = 0u; w < SUM_WORDS; w++) { // unroll
+    let first = (kind * SUM_WORDS + w) * 2u;
     status_store_word(tile, first, (words[w] & 0xffffu) | READY);
     status_store_word(tile, first + 1u, (words[w] >> 16u) | READY);
   }
 }
 
-struct Report { value: Value, kind: u32 }
+struct Report { value: Sum, kind: u32 }
 
 fn fetch(tile: u32, kind: u32) -> Report {
-  var words = array<u32, VALUE_WORDS>();
+  var words = array<u32, SUM_WORDS>();
   var flags = READY;
-  for (var w = 0u; w < VALUE_WORDS; w++) { // unroll
-    let first = (kind * VALUE_WORDS + w) * 2u;
+  for (var w = 0u; w < SUM_WORDS; w++) { // unroll
+    let first = (kind * SUM_WORDS + w) * 2u;
     let low = status_load_word(tile, first);
     let high = status_load_word(tile, first + 1u);
     words[w] = (low & 0xffffu) | (high << 16u);
     flags &= low & high;
   }
-  return Report(value_unpack(words), select(kind, SILENT, flags == 0u));
+  return Report(sum_unpack(words), select(kind, SILENT, flags == 0u));
 }
 
 fn poll(tile: i32) -> Report {
@@ -54,7 +54,7 @@ fn poll(tile: i32) -> Report {
 
 var<workgroup> reports: array<Report, WINDOW>;
 var<workgroup> verdict: u32;
-var<workgroup> prefix: Value;
+var<workgroup> prefix: Sum;
 
 // Verdicts on a window. Any other is a silent tile.
 const NO_INCLUSIVE = 0xffffffffu;
@@ -71,7 +71,7 @@ fn fold_window(first: i32) {
   var result = select(NO_INCLUSIVE, FOLDED, has_prefix);
   for (var i = 0u; i < WINDOW; i++) { // unroll
     let report = reports[i];
-    sum = combine(sum, report.value);
+    sum = join(sum, report.value);
     if report.kind == INCLUSIVE {
       sum = report.value;
       result = FOLDED;
@@ -125,7 +125,7 @@ fn scan_tile_in_sequence(tile: u32) -> Scanned {
     if result == FOLDED && subject == tile { break; }
     subject = select(result, tile, result == FOLDED);
   }
-  let inclusive = combine(prefix, scanned.total);
+  let inclusive = join(prefix, scanned.total);
   if (thread == 0u) & !silenced(tile) { publish(tile, INCLUSIVE, inclusive); }
-  return Scanned(combine(prefix, scanned.before), inclusive);
+  return Scanned(join(prefix, scanned.before), inclusive);
 }

@@ -48,8 +48,18 @@ fn load_keys() {
   }
 }
 
+#if SORTS_AGAIN
+// By position: each key's segment above the position that it started from.
+var<private> labels: array<u32, ITEMS>;
+var<private> by_label: bool; // The digit is the label's, not the key's.
+#endif
+
 fn item_digit(item: u32) -> u32 {
-  return select(digit_mask, digit_of(keys[item]), has_position(item));
+  var digit = digit_of(keys[item]);
+#if HAS_HEADS
+  if by_label { digit = (labels[item] >> digit_shift) & digit_mask; }
+#endif
+  return select(digit_mask, digit, has_position(item));
 }
 
 #if KEY_IS_TOKEN

@@ -9,7 +9,7 @@
 
 const TILE = THREADS * ROWS * RUN;
 
-var<private> items: array<array<Value, RUN>, ROWS>;
+var<private> items: array<array<Sum, RUN>, ROWS>;
 
 fn run_start(tile: u32, row: u32) -> u32 {
   return tile * TILE + ((subgroup * ROWS + row) * lanes + lane) * RUN;
@@ -30,7 +30,7 @@ fn load_tile(tile: u32) {
     for (var row = 0u; row < ROWS; row++) { // unroll
       let first = run_start(tile, row);
       for (var i = 0u; i < RUN; i++) { // unroll
-        items[row][i] = identity();
+        items[row][i] = empty_sum();
         if first + i < work.count { items[row][i] = element(input_read(first + i), first + i); }
       }
     }
@@ -41,17 +41,17 @@ fn load_tile(tile: u32) {
 // that part in the tile, and the tile's total.
 fn scan_tile(tile: u32) -> Scanned {
   load_tile(tile);
-  var rows_above = identity();
+  var rows_above = empty_sum();
   for (var row = 0u; row < ROWS; row++) { // unroll
     var sums = items[row];
     for (var i = 0u; i < RUN; i++) { // unroll
-      if i != 0u { sums[i] = combine(sums[max(i, 1u) - 1u], sums[i]); }
+      if i != 0u { sums[i] = join(sums[max(i, 1u) - 1u], sums[i]); }
     }
     let scanned = subgroup_scan(sums[RUN - 1u]);
-    let before = combine(rows_above, scanned.before);
+    let before = join(rows_above, scanned.before);
     var previous = before;
     for (var i = 0u; i < RUN; i++) { // unroll
-      let inclusive = combine(before, sums[i]);
+      let inclusive = join(before, sums[i]);
 #if EXCLUSIVE
       items[row][i] = previous;
 #else
@@ -59,7 +59,7 @@ fn scan_tile(tile: u32) -> Scanned {
 #endif
       previous = inclusive;
     }
-    rows_above = combine(rows_above, scanned.total);
+    rows_above = join(rows_above, scanned.total);
   }
   return scan_subgroup_totals(rows_above);
 }

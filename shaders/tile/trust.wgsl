@@ -17,4 +17,7 @@ fn trusts_atomics(is_first_tile: bool) -> bool {
   return rest == 0u;
 }
 
-fn distrust_atomics() { memo_store(0u, PENALTY); }
+fn distrust_atomics() {
+  rest = PENALTY;
+  memo_store(0u, PENALTY);
+}

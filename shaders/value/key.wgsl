@@ -1,4 +1,4 @@
-// A radix sort's key and its digits. Needs WIDE_KEYS or FLOAT_KEYS as the type is, and the
+// A key, its order and its digits. Needs WIDE_KEYS or FLOAT_KEYS as the type is, and the
 // parameters that src/primitives/key_order.cpp sets.
 
 // The digit in use: bits of the key's order-preserving unsigned form.
@@ -8,7 +8,7 @@ var<private> digit_mask: u32;
 // Up to `width` bits, from bit `first` of the sort's bit range, as far as that goes.
 fn choose_bits(first: u32, width: u32) {
   digit_shift = params.begin_bit + first;
-  digit_mask = 0xffffffffu >> (32u - min(width, params.end_bit - digit_shift));
+  digit_mask = extractBits(0xffffffffu, 0u, min(width, params.end_bit - digit_shift));
 }
 
 fn choose_digit(index: u32) { choose_bits(index * RADIX_BITS, RADIX_BITS); }
@@ -24,12 +24,17 @@ fn key_pack(key: Key) -> array<u32, 2> { return array<u32, 2>(key.x, key.y); }
 fn ordered(key: Key) -> Key {
   var bits = key;
 #if FLOAT_KEYS
-  let magnitude = (key.y & ~params.sign) | u32(key.x != 0u);
   bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), key.y >= params.sign);
-  bits = select(bits, vec2u(0u, params.sign), magnitude == 0u);
-  bits = select(bits, vec2u(params.ones), magnitude > params.infinity);
+  bits = select(bits, vec2u(0u, params.sign), ((key.y & ~params.sign) | key.x) == 0u);
+  bits = select(bits, vec2u(params.ones), is_nan(key));
 #endif
   return bits ^ vec2u(params.flip_low, params.flip);
+}
+
+fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
+
+fn is_nan(key: Key) -> bool {
+  return FLOAT_KEYS & (((key.y & ~params.sign) | u32(key.x != 0u)) > params.infinity);
 }
 
 fn digit_of(key: Key) -> u32 {
@@ -48,12 +53,15 @@ fn unflipped(key: Key) -> Key {
   var bits = key;
 #if FLOAT_KEYS
   bits = select(key | params.sign, key ^ params.ones, key > params.sign);
-  bits = select(bits, params.ones, (key & ~params.sign) > params.infinity);
+  bits = select(bits, params.ones, is_nan(key));
 #endif
   return bits;
 }
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
+
+fn precedes(a: Key, b: Key) -> bool { return a < b; }
+fn is_nan(key: Key) -> bool { return FLOAT_KEYS & ((key & ~params.sign) > params.infinity); }
 
 // Flipping after the shift lets it share an instruction with the mask.
 fn digit_of(key: Key) -> u32 {

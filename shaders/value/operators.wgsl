@@ -6,6 +6,8 @@ const INFINITY = 0x7f800000u;
 const ALL = 0xffffffffu;
 
 #if WIDE
+#include "value/high_product.wgsl"
+
 alias Number = vec2u; // Low word first.
 
 fn number_unpack(words: array<u32, 2>) -> Number { return vec2u(words[0], words[1]); }
@@ -17,11 +19,7 @@ fn add(a: Number, b: Number) -> Number {
 }
 
 fn multiply(a: Number, b: Number) -> Number {
-  let x = vec2u(a.x & 0xffffu, a.x >> 16u);
-  let y = vec2u(b.x & 0xffffu, b.x >> 16u);
-  let middle = x.y * y.x + ((x.x * y.x) >> 16u);
-  let high = x.y * y.y + (middle >> 16u) + ((x.x * y.y + (middle & 0xffffu)) >> 16u);
-  return vec2u(a.x * b.x, high + a.x * b.y + a.y * b.x);
+  return vec2u(a.x * b.x, high_product(a.x, b.x) + a.x * b.y + a.y * b.x);
 }
 
 fn less(a: Number, b: Number) -> bool {
@@ -29,13 +27,13 @@ fn less(a: Number, b: Number) -> bool {
   return ((a.y ^ flip) < (b.y ^ flip)) | ((a.y == b.y) & (a.x < b.x));
 }
 
-fn is_nan(a: Number) -> bool { return false; }
+fn is_not_a_number(a: Number) -> bool { return false; }
 #else
 alias Number = u32;
 
 fn number_unpack(words: array<u32, 1>) -> Number { return words[0]; }
 fn number(low: u32, high: u32) -> Number { return high; }
-fn is_nan(a: Number) -> bool { return FLOAT & ((a & ~SIGN) > INFINITY); }
+fn is_not_a_number(a: Number) -> bool { return FLOAT & ((a & ~SIGN) > INFINITY); }
 
 #if FLOAT
 fn add(a: Number, b: Number) -> Number { return bitcast<u32>(bitcast<f32>(a) + bitcast<f32>(b)); }
@@ -59,10 +57,10 @@ fn less(a: Number, b: Number) -> bool {
 #endif
 
 #if OP_MIN || OP_ARGMIN
-fn beats(a: Number, b: Number) -> bool { return !is_nan(b) & (is_nan(a) | less(a, b)); }
+fn beats(a: Number, b: Number) -> bool { return !is_not_a_number(b) & (is_not_a_number(a) | less(a, b)); }
 fn worst() -> Number { return number(ALL, select(select(ALL, ~SIGN, SIGNED), INFINITY, FLOAT)); }
 #elif OP_MAX || OP_ARGMAX
-fn beats(a: Number, b: Number) -> bool { return !is_nan(b) & (is_nan(a) | less(b, a)); }
+fn beats(a: Number, b: Number) -> bool { return !is_not_a_number(b) & (is_not_a_number(a) | less(b, a)); }
 
 fn worst() -> Number {
   return number(0u, select(select(0u, SIGN, SIGNED), SIGN | INFINITY, FLOAT));

@@ -10,7 +10,7 @@ namespace {
 
 // As kernels/grids.wgsl reads and writes them.
 constexpr std::uint32_t max_grids = 32;
-using GridEntry = std::array<std::uint32_t, 6>;
+using GridEntry = std::array<std::uint32_t, 9>;
 constexpr std::uint64_t work_bytes = 16;
 constexpr std::uint64_t indirect_bytes = 12;
 
@@ -84,9 +84,9 @@ Extent Planner::gpu_extent(const Array& word, std::uint32_t capacity) {
 
 Range Planner::grid_slot(const Grid& grid, std::uint32_t gpu) {
   GpuGrids& grids = gpu_grids_[gpu];
-  const Extent& extent = grid.extent;
-  const GridEntry entry{extent.divisor, extent.multiplier, extent.redivisor,
-                        grid.tile,      grid.min_groups,   grid.max_groups};
+  const auto& [a, b, c] = grid.extent.steps;
+  const GridEntry entry{grid.tile, grid.min_groups, grid.max_groups, a.divisor,   a.multiplier,
+                        b.divisor, b.multiplier,    c.divisor,       c.multiplier};
   const auto place = [&](std::uint32_t slot) {
     return plan_.parameters.data() + grids.table.slice(slot, 1).offset / 4;
   };
@@ -101,6 +101,12 @@ Range Planner::grid_slot(const Grid& grid, std::uint32_t gpu) {
   return {grids.slots.buffer, grids.slots.slice(slot, 1).offset, work_bytes};
 }
 
+Array Planner::value_of(const Extent& extent) {
+  if (!extent.gpu) return constant({&extent.capacity, 1}, 4);
+  const Range slot = grid_slot({extent}, *extent.gpu);
+  return {"count", slot.buffer, slot.offset + slot.size, slot.offset, 4, 4, 1};
+}
+
 void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) {
   const std::uint32_t groups = grid.groups();
   if (!ok() || groups == 0) return;
@@ -112,7 +118,7 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
   }
   const auto layout = PortLayout::create(launch.ports, target_.device());
   if (!layout) return refuse(layout.error());
-  if (!query_) return;
+  if (only_sizes()) return;
   for (std::size_t port = 0; port < launch.ports.size(); ++port) {
     launch.param(cat(launch.ports[port].name, "_base"), layout->base(port));
   }

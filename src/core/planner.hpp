@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -34,6 +36,11 @@ public:
   Planner(const Target& target, std::uint32_t count_limit);
 
   const Target& target() const { return target_; }
+  /// A workgroup size for kernels that need no tuning: `wanted`, or what the device allows.
+  std::uint32_t threads(std::uint32_t wanted = 256) const {
+    return std::min(wanted, std::bit_floor(target_.device().max_threads));
+  }
+  bool only_sizes() const { return !query_; }
   bool ok() const { return !error_; }
   void refuse(Error error);
   template <class... Parts> void refuse(std::string_view argument, const Parts&... parts) {
@@ -48,17 +55,24 @@ public:
     std::uint32_t bytes;
   };
   /// Checks a call's count. A GpuCount without a capacity gets that of the shortest of `views`.
-  Extent count(const Count& count, std::initializer_list<Counted> views);
-  /// The elements that fit in the view, at most max_count.
-  std::uint32_t room(const View& view, std::uint32_t bytes) const;
+  Extent count(const Count& count, std::initializer_list<Counted> views,
+               std::string_view name = "count");
+  /// The elements that fit in the view, at most max_count. When only sizing, a view without a size
+  /// is taken to hold `assumed`.
+  std::uint32_t room(const View& view, std::uint32_t bytes,
+                     std::uint32_t assumed = max_count) const;
+  /// Refuses a view that the descriptor has no use for.
+  void refuse_unless(bool wanted, std::string_view name, const View& view) {
+    if (view && !wanted) refuse(name, "given, but the descriptor does not ask for it");
+  }
   Array input(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length);
   /// Refuses overlaps with other arguments, except being exactly `in_place`.
   Array output(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
                const Array& in_place = {});
   /// An output that the caller may leave out.
   Array optional_output(std::string_view name, const View& view, std::uint32_t bytes,
-                        std::uint32_t length) {
-    return view ? output(name, view, bytes, length) : Array{};
+                        std::uint32_t length, const Array& in_place = {}) {
+    return view ? output(name, view, bytes, length, in_place) : Array{};
   }
   Array uniform(std::string_view name, const View& view, std::uint32_t bytes);
   /// One optional element. A number must be of `type`, if that is given.
@@ -74,6 +88,8 @@ public:
   Array memo() const;
   /// The u32 that `word` holds at this point of the plan, clamped to `capacity`.
   Extent gpu_extent(const Array& word, std::uint32_t capacity);
+  /// One u32 that holds the number, for a kernel whose grid follows another.
+  Array value_of(const Extent& extent);
 
   // Work.
 
@@ -129,6 +145,12 @@ private:
   std::string label_;
   std::uint32_t scratch_in_use_ = 0;
 };
+
+/// Refuses a value that is none of the enumerators.
+inline Status check_type(std::string_view argument, Type type) {
+  if (is_valid(type)) return {};
+  return Error{ErrorCode::invalid_argument, cat(argument, ": is not a Type")};
+}
 
 using PlanFunction = std::function<void(Planner&)>;
 

@@ -25,32 +25,33 @@ BufferFacts Planner::facts(Buffer buffer) const {
   return query_ ? query_(buffer) : BufferFacts{whole / 2, ~std::uint64_t{0}};
 }
 
-std::uint32_t Planner::room(const View& view, std::uint32_t bytes) const {
+std::uint32_t Planner::room(const View& view, std::uint32_t bytes, std::uint32_t assumed) const {
+  if (only_sizes() && view.size == whole) return assumed;
   const std::uint64_t usable = view ? usable_bytes(view, facts(view.buffer).size) : 0;
   if (usable < bytes) return 0;
   const std::uint64_t elements = (usable - bytes) / std::max(view.stride, bytes) + 1;
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(elements, max_count));
 }
 
-Extent Planner::count(const Count& count, std::initializer_list<Counted> views) {
+Extent Planner::count(const Count& count, std::initializer_list<Counted> views,
+                      std::string_view name) {
   std::uint64_t capacity = count.capacity;
   if (count.gpu && capacity == whole) {
     for (const auto& [view, bytes] : views) {
-      if (!view || (!query_ && view.size == whole)) continue;
+      if (!view || (only_sizes() && view.size == whole)) continue;
       capacity = std::min<std::uint64_t>(capacity, room(view, bytes));
     }
-    if (capacity == whole)
-      refuse("count", "give the GpuCount a capacity, or a view to take it from");
+    if (capacity == whole) refuse(name, "give the GpuCount a capacity, or a view to take it from");
   }
   if (capacity > max_count) {
     refuse(Error{ErrorCode::limit_exceeded,
-                 cat("count: ", capacity, " is more than a call takes, ", max_count)});
+                 cat(name, ": ", capacity, " is more than a call takes, ", max_count)});
     return {};
   }
   const auto limited = static_cast<std::uint32_t>(std::min<std::uint64_t>(capacity, count_limit_));
   if (!count.gpu) return {limited};
   // Not an operand: it is read before anything is written, so an output may overlap it.
-  return gpu_extent(argument("count", *count.gpu, 4, 1, usage::storage), limited);
+  return gpu_extent(argument(name, *count.gpu, 4, 1, usage::storage), limited);
 }
 
 Array Planner::argument(std::string_view name, const View& view, std::uint32_t bytes,

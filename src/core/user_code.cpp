@@ -200,7 +200,7 @@ UserCode::Inputs UserCode::check(Planner& planner, const SnippetArgs& args) cons
   }
   for (std::size_t index = 0; index < buffers_.size(); ++index) {
     const auto& [argument, bytes] = buffers_[index];
-    const std::uint32_t length = std::max(planner.room(args.buffers[index], bytes), 1U);
+    const std::uint32_t length = std::max(planner.room(args.buffers[index], bytes, 1), 1U);
     inputs.buffers.push_back(planner.input(argument, args.buffers[index], bytes, length));
   }
   return inputs;

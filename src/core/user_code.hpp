@@ -33,6 +33,8 @@ public:
                     std::initializer_list<Parameter> parameters, std::string_view result,
                     std::string_view body);
 
+  /// An empty message is no refusal.
+  void refuse(std::string_view argument, std::string_view message);
   const Status& status() const { return status_; }
   const Shader& shader() const { return shader_; }
   /// Whether a compiler could find fault with it.
@@ -56,7 +58,6 @@ private:
     std::uint32_t bytes = 0;
   };
 
-  void refuse(std::string_view argument, std::string_view message);
   std::string rename(std::string_view wgsl) const;
   std::optional<WgslLayout> declare(std::string_view argument, std::string_view type,
                                     std::string_view name);

@@ -10,7 +10,7 @@ constexpr std::string_view op_flags[] = {"OP_ADD", "OP_MUL", "OP_MIN",    "OP_MA
                                          "OP_OR",  "OP_XOR", "OP_ARGMIN", "OP_ARGMAX"};
 
 Status check_built_in(Type type, Op op) {
-  if (!is_valid(type)) return Error{ErrorCode::invalid_argument, "type: is not a Type"};
+  if (Status valid = check_type("type", type); !valid) return valid;
   if (op > Op::argmax) return Error{ErrorCode::invalid_argument, "op: is not an Op"};
   if (type == Type::f64) {
     return Error{ErrorCode::unsupported,
@@ -43,14 +43,15 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
       .text(wgsl_codec(layout, "Value", "value"));
   algebra.value_bytes = layout.stride();
   algebra.stored_bytes = size_of(type);
-  algebra.stores_values = !indexed;
+  algebra.stores_sums = !indexed;
   if (!indexed) algebra.value_type = type;
 }
 
 } // namespace
 
 Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& monoid,
-                                const Transform& transform, const SnippetScope& scope) {
+                                const Transform& transform, const SnippetScope& scope,
+                                bool segmented) {
   Algebra algebra{UserCode{scope}};
   UserCode& user = algebra.user;
   if (monoid) {
@@ -77,11 +78,27 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
                       {{"x", converts ? "Stored" : result}, {"i", "u32"}}, result, transform.body);
     algebra.shader.flag("CONVERTS", converts);
     algebra.shader.flag("TRANSFORM");
-    algebra.stores_values = false;
+    algebra.stores_sums = false;
   }
   if (!user.status()) return user.status().error();
-  algebra.shader.constant("VALUE_WORDS", algebra.value_bytes / 4).merge(user.shader());
+  algebra.segmented = segmented;
+  algebra.stores_sums = algebra.stores_sums && !segmented;
+  algebra.shader.constant("VALUE_WORDS", algebra.value_bytes / 4)
+      .constant("SUM_WORDS", algebra.sum_bytes() / 4)
+      .flag("SEGMENTED", segmented)
+      .include("value/sum.wgsl")
+      .merge(user.shader());
   return algebra;
+}
+
+std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
+                              Type type) {
+  if (input.empty() && size_of(type) < 4) {
+    user.refuse(argument,
+                cat("WGSL has no ", name(type), "; widen the elements to u32, i32 or f32"));
+  }
+  const std::string_view number = size_of(type) == 4 ? name(type) : "vec2u";
+  return user.add_type(argument, input.empty() ? number : input, "Stored", "stored");
 }
 
 const Algebra& word_sum() {

@@ -8,10 +8,6 @@ namespace {
 
 constexpr std::uint32_t rows = 4;
 
-std::uint32_t threads_for(const Planner& planner) {
-  return planner.target().device().max_threads >= 256 ? 256 : 128;
-}
-
 class CopyProgram final : public Program<CopyArgs> {
 public:
   explicit CopyProgram(std::uint32_t bytes) : bytes_(bytes) {}
@@ -36,10 +32,15 @@ Status check_payload(std::string_view name, Payload payload) {
                    max_payload_bytes)};
 }
 
+Status check_element(Payload element) {
+  if (element.bytes == 0) return Error{ErrorCode::invalid_argument, "element: has no size"};
+  return element.bytes <= 2 ? Status{} : check_payload("element", element);
+}
+
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count) {
   if (same_place(input, output)) return;
-  const std::uint32_t threads = threads_for(planner);
+  const std::uint32_t threads = planner.threads();
   const bool by_words = output.words() > 2;
   const std::uint32_t run = by_words ? 0 : vector_run(output.bytes);
   const std::uint32_t tile =
@@ -57,7 +58,7 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
 
 void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,
                std::uint32_t word, std::uint32_t step) {
-  const std::uint32_t threads = threads_for(planner);
+  const std::uint32_t threads = planner.threads();
   const std::uint32_t tile = ceil_div(threads * rows, output.words());
   planner.dispatch(label,
                    Launch{"fill", threads}
@@ -68,16 +69,19 @@ void plan_fill(Planner& planner, std::string_view label, const Array& output, co
                    {count, tile});
 }
 
+Array apart(Planner& planner, const Array& input, const Array& output, const Extent& count) {
+  if (!same_place(input, output)) return input;
+  const Array copy = planner.scratch(input.words() * 4, count.capacity);
+  plan_copy(planner, cat("copy ", input.name), input, copy, count);
+  return copy;
+}
+
 } // namespace core
 
 ProgramResult<CopyArgs> make_program(const core::Target& /*target*/,
                                      const CopyDescriptor& descriptor) {
-  const std::uint32_t bytes = descriptor.element.bytes;
-  if (bytes == 0) return Error{ErrorCode::invalid_argument, "element: has no size"};
-  if (bytes > 2) {
-    if (const Status valid = core::check_payload("element", bytes); !valid) return valid.error();
-  }
-  return {std::make_shared<const core::CopyProgram>(bytes)};
+  if (const Status valid = core::check_element(descriptor.element); !valid) return valid.error();
+  return {std::make_shared<const core::CopyProgram>(descriptor.element.bytes)};
 }
 
 } // namespace upsweep

@@ -13,6 +13,9 @@ inline constexpr std::uint32_t max_payload_bytes = 65536;
 /// Refuses a size that is not a multiple of 4, or is too large. Zero passes.
 Status check_payload(std::string_view name, Payload payload);
 
+/// The same for an element that must have a size, and may also have 1 or 2 bytes.
+Status check_element(Payload element);
+
 /// Elements that make a 16-byte vector, or 1.
 inline std::uint32_t vector_run(std::uint32_t bytes) {
   return bytes == 4 || bytes == 8 ? 16 / bytes : 1;
@@ -21,6 +24,9 @@ inline std::uint32_t vector_run(std::uint32_t bytes) {
 /// Elements of both have the same words; narrow ones are widened or cut.
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count);
+
+/// `input`, or a copy of it in scratch if it is `output` too.
+Array apart(Planner& planner, const Array& input, const Array& output, const Extent& count);
 
 /// Sets every word of element i to `word + i * step`.
 void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,

@@ -19,7 +19,12 @@ struct KeyOrder {
     return {size_of(type) == 8 ? Type::u64 : Type::u32, Order::ascending, bits};
   }
   /// Sign and direction are parameters, so that their sorts share kernels.
-  void attach(Launch& launch, std::uint32_t digit_bits) const;
+  void attach(Launch& launch, std::uint32_t digit_bits = 8) const;
 };
+
+/// The whole key.
+inline KeyOrder whole_key(Type type, Order order = Order::ascending) {
+  return {type, order, {0, size_of(type) * 8}};
+}
 
 } // namespace upsweep::core

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/routing.hpp"
 #include "primitives/copy.hpp"
 #include "upsweep/reduce.hpp"
 #include "upsweep/scan.hpp"
@@ -22,30 +21,26 @@ struct Tile {
   std::uint32_t run = 1;
   std::uint32_t rows = 1;
 
-  Tile(const Planner& planner, const Fold& fold, Workload workload, Algorithm forced) {
-    const Target& target = planner.target();
-    const std::uint32_t words = fold.algebra.value_bytes / 4;
-    route = choose_route(target, workload, fold.count.capacity, forced, [&](const Route& r) {
-      return workgroup_scan_words(target, r.threads, words) + (r.window + 1) * (words + 4) + 16;
-    });
-    const std::uint32_t bytes = std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes);
-    run = vector_run(bytes);
+  Tile(const Planner& planner, const Fold& fold, Workload workload, Algorithm forced)
+      : route(scan_route(planner, fold.algebra, workload, fold.count.capacity, forced)),
+        run(vector_run(std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes))) {
+    const std::uint32_t bytes = std::max(fold.algebra.sum_bytes(), fold.algebra.stored_bytes);
     rows = std::max(route.items * 4 / (run * bytes), 1U);
   }
 
   std::uint32_t size() const { return route.threads * rows * run; }
 
   Launch launch(std::string kernel, const Fold& fold) const {
-    const bool is_values = fold.input_is_values || fold.algebra.stores_values;
     Launch launch{std::move(kernel), route.threads};
     launch.with(fold.algebra.shader)
         .constant("RUN", run)
         .constant("ROWS", rows)
-        .flag("INPUT_IS_VALUES", is_values)
+        .flag("INPUT_IS_SUMS", fold.input_is_sums || fold.algebra.stores_sums)
         .read("input", fold.input, run)
         .read("initial", fold.initial)
         .param("first_index", fold.first_index);
     fold.user.attach(launch);
+    if (fold.heads) fold.heads(launch);
     return launch;
   }
 };
@@ -58,18 +53,19 @@ Fold without_initial(Fold fold) {
 // Reduces each tile. Returns the level above, whose input is their totals.
 Fold reduce_tiles(Planner& planner, const Tile& tile, const Fold& fold) {
   const Extent tiles = fold.count.tiles(tile.size());
-  const Array totals = planner.scratch(fold.algebra.value_bytes, tiles.capacity);
+  const Array totals = planner.scratch(fold.algebra.sum_bytes(), tiles.capacity);
   planner.dispatch("reduce tiles",
                    tile.launch("reduce", without_initial(fold)).write("output", totals),
                    {fold.count, tile.size()});
-  return {fold.algebra, totals, tiles, fold.initial, fold.user, 0, true};
+  return {fold.algebra, totals, tiles, fold.initial, fold.user, 0, {}, true};
 }
 
 Launch scan_launch(const Tile& tile, const Fold& fold, const ScanOutput& output) {
   Launch launch = tile.launch("scan", fold);
   launch.flag("EXCLUSIVE", output.exclusive)
-      .write("output", output.elements, tile.run)
+      .write("output", output.elements, output.sink ? 1 : tile.run)
       .write("total", output.total);
+  if (output.sink) output.sink(launch);
   return launch;
 }
 
@@ -78,8 +74,7 @@ Grid scan_grid(const Tile& tile, const Fold& fold, const ScanOutput& output) {
   return {fold.count, tile.size(), output.total ? 1U : 0U};
 }
 
-void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold,
-                         const ScanOutput& output) {
+void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, ScanOutput output) {
   if (fold.count.capacity <= tile.size()) {
     return planner.dispatch("scan tile", scan_launch(tile, fold, output),
                             scan_grid(tile, fold, output));
@@ -87,27 +82,11 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold,
   const Fold upper = reduce_tiles(planner, tile, fold);
   {
     const Planner::Scope scope{planner, "totals"};
-    scan_hierarchically(planner, tile, upper, {upper.input, output.total, true});
+    scan_hierarchically(planner, tile, upper, {upper.input, std::exchange(output.total, {}), true});
   }
   planner.dispatch("scan tiles",
-                   scan_launch(tile, without_initial(fold), {output.elements, {}, output.exclusive})
-                       .read("carries", upper.input),
+                   scan_launch(tile, without_initial(fold), output).read("carries", upper.input),
                    {fold.count, tile.size()});
-}
-
-void scan_in_one_pass(Planner& planner, const Tile& tile, const Fold& fold,
-                      const ScanOutput& output) {
-  const Extent tiles = fold.count.tiles(tile.size());
-  const std::uint32_t used_bytes = fold.algebra.value_bytes * 4;
-  Array status = planner.scratch(round_up(used_bytes, cache_line_bytes), tiles.capacity);
-  status.bytes = used_bytes;
-  plan_fill(planner, "clear", status, tiles);
-  planner.dispatch("single pass",
-                   scan_launch(tile, fold, output)
-                       .constant("WINDOW", tile.route.window)
-                       .constant("MAX_SPINS", tile.route.spins)
-                       .atomic("status", status),
-                   scan_grid(tile, fold, output));
 }
 
 void reduce_level(Planner& planner, const Tile& tile, const Fold& fold, const Array& output) {
@@ -120,35 +99,27 @@ void reduce_level(Planner& planner, const Tile& tile, const Fold& fold, const Ar
   reduce_level(planner, tile, upper, output);
 }
 
-template <class Args> class FoldProgram : public Program<Args> {
+// A scan's arguments are a reduction's, but for the outputs.
+template <class Args> class WholeFoldProgram : public FoldProgram<Args> {
 public:
-  explicit FoldProgram(Algebra algebra) : algebra_(std::move(algebra)) {}
-
-  void plan_check(Planner& planner) const override {
-    algebra_.user.plan_check(planner, algebra_.shader);
-  }
+  using FoldProgram<Args>::FoldProgram;
 
 protected:
   Fold check(Planner& planner, const Args& args, const View& per_element) const {
+    const Algebra& algebra = this->algebra();
     const Extent count = planner.count(
-        args.count, {{args.input, algebra_.stored_bytes}, {per_element, algebra_.value_bytes}});
-    return {algebra_,
-            planner.input("input", args.input, algebra_.stored_bytes, count.capacity),
-            count,
-            planner.scalar("initial", args.initial, algebra_.value_bytes, algebra_.value_type),
-            algebra_.user.check(planner, args.wgsl),
-            args.first_index};
+        args.count, {{args.input, algebra.stored_bytes}, {per_element, algebra.value_bytes}});
+    Fold fold = this->read(planner, "input", args.input, count, args.wgsl);
+    fold.initial = planner.scalar("initial", args.initial, algebra.value_bytes, algebra.value_type);
+    fold.first_index = args.first_index;
+    return fold;
   }
-
-private:
-  Algebra algebra_;
 };
 
-class ScanProgram final : public FoldProgram<ScanArgs> {
+class ScanProgram final : public WholeFoldProgram<ScanArgs> {
 public:
-  ScanProgram(Algebra algebra, const ScanDescriptor& descriptor)
-      : FoldProgram(std::move(algebra)), exclusive_(descriptor.exclusive),
-        algorithm_(descriptor.algorithm) {}
+  ScanProgram(Algebra algebra, bool exclusive, Algorithm algorithm)
+      : WholeFoldProgram(std::move(algebra)), exclusive_(exclusive), algorithm_(algorithm) {}
 
   void plan(Planner& planner, const ScanArgs& args) const override {
     const Fold fold = check(planner, args, args.output);
@@ -164,9 +135,9 @@ private:
   Algorithm algorithm_;
 };
 
-class ReduceProgram final : public FoldProgram<ReduceArgs> {
+class ReduceProgram final : public WholeFoldProgram<ReduceArgs> {
 public:
-  using FoldProgram::FoldProgram;
+  using WholeFoldProgram::WholeFoldProgram;
 
   void plan(Planner& planner, const ReduceArgs& args) const override {
     const Fold fold = check(planner, args, {});
@@ -177,17 +148,40 @@ public:
 
 } // namespace
 
+Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
+                 std::uint32_t capacity, Algorithm forced) {
+  // In workgroup memory, vectors may pad a Sum and a Report to 16 bytes.
+  const std::uint32_t packed = algebra.sum_bytes() / 4;
+  const std::uint32_t words = packed <= 2 ? packed : round_up(packed, 4);
+  return choose_route(planner.target(), workload, capacity, forced, [&](const Route& r) {
+    return workgroup_scan_words(planner.target(), r.threads, words) + (r.window + 1) * (words + 4) +
+           16;
+  });
+}
+
+void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, const Route& route,
+                   const Extent& tiles) {
+  const std::uint32_t used_bytes = algebra.sum_bytes() * 4;
+  Array status = planner.scratch(round_up(used_bytes, cache_line_bytes), tiles.capacity);
+  status.bytes = used_bytes;
+  plan_fill(planner, "clear", status, tiles);
+  launch.constant("WINDOW", route.window)
+      .constant("MAX_SPINS", route.spins)
+      .atomic("status", status);
+}
+
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Algorithm algorithm) {
   const Planner::Scope scope{planner, "scan"};
   // A fallback reads other tiles' input, which they would have overwritten.
   if (same_place(fold.input, output.elements)) algorithm = Algorithm::hierarchical;
   const Tile tile{planner, fold, Workload::scan, algorithm};
   planner.describe({tile.route.algorithm});
-  if (tile.route.algorithm == Algorithm::single_pass && fold.count.capacity > tile.size()) {
-    scan_in_one_pass(planner, tile, fold, output);
-  } else {
-    scan_hierarchically(planner, tile, fold, output);
+  if (tile.route.algorithm != Algorithm::single_pass || fold.count.capacity <= tile.size()) {
+    return scan_hierarchically(planner, tile, fold, output);
   }
+  Launch launch = scan_launch(tile, fold, output);
+  add_look_back(planner, launch, fold.algebra, tile.route, fold.count.tiles(tile.size()));
+  planner.dispatch("single pass", std::move(launch), scan_grid(tile, fold, output));
 }
 
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output) {
@@ -202,15 +196,11 @@ ProgramResult<ScanArgs> make_program(const core::Target& /*target*/, const ScanD
     return Error{ErrorCode::invalid_argument,
                  "algorithm: a scan takes auto, single-pass or hierarchical"};
   }
-  auto algebra = core::Algebra::create(d.type, d.op, d.monoid, d.transform, d.wgsl);
-  if (!algebra) return algebra.error();
-  return {std::make_shared<const core::ScanProgram>(std::move(*algebra), d)};
+  return core::make_fold_program<core::ScanProgram>(d, false, d.exclusive, d.algorithm);
 }
 
 ProgramResult<ReduceArgs> make_program(const core::Target& /*target*/, const ReduceDescriptor& d) {
-  auto algebra = core::Algebra::create(d.type, d.op, d.monoid, d.transform, d.wgsl);
-  if (!algebra) return algebra.error();
-  return {std::make_shared<const core::ReduceProgram>(std::move(*algebra))};
+  return core::make_fold_program<core::ReduceProgram>(d, false);
 }
 
 } // namespace upsweep

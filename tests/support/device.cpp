@@ -38,7 +38,15 @@ std::string emulated_lanes(std::uint32_t lanes) {
       workgroupBarrier();
       return result;
     }
-    fn lane_read_below(word: u32, distance: u32) -> u32 { return lane_read(word, lane - distance); })");
+    fn lane_read_below(word: u32, distance: u32) -> u32 { return lane_read(word, lane - distance); }
+    fn lane_ballot(vote: bool) -> vec4u {
+      exchange[thread] = u32(vote);
+      workgroupBarrier();
+      var ballot = vec4u();
+      for (var i = 0u; i < LANES; i++) { ballot[i / 32u] |= exchange[subgroup * LANES + i] << (i % 32u); }
+      workgroupBarrier();
+      return ballot;
+    })");
 }
 
 host::Device open_device() {

@@ -19,10 +19,9 @@ double half_to_double(std::uint64_t bits) {
   return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
 }
 
-double to_double(Type type, std::uint64_t bits) {
-  if (type == Type::f16) return half_to_double(bits);
-  if (type == Type::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return std::bit_cast<double>(bits);
+std::int64_t sign_extend(Type type, std::uint64_t key) {
+  const std::uint32_t unused = 64 - size_of(type) * 8;
+  return static_cast<std::int64_t>(key << unused) >> unused;
 }
 
 } // namespace
@@ -71,14 +70,21 @@ std::vector<std::uint64_t> awkward_keys(Type type, std::size_t count) {
   return keys;
 }
 
+double key_value(Type type, std::uint64_t key) {
+  if (info(type).kind == TypeKind::unsigned_integer) return static_cast<double>(key);
+  if (info(type).kind == TypeKind::signed_integer)
+    return static_cast<double>(sign_extend(type, key));
+  if (type == Type::f16) return half_to_double(key);
+  if (type == Type::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(key));
+  return std::bit_cast<double>(key);
+}
+
 bool key_less(Type type, std::uint64_t a, std::uint64_t b) {
   if (info(type).kind == TypeKind::unsigned_integer) return a < b;
-  if (info(type).kind == TypeKind::signed_integer) {
-    const std::uint32_t unused = 64 - size_of(type) * 8;
-    return static_cast<std::int64_t>(a << unused) < static_cast<std::int64_t>(b << unused);
-  }
-  const double x = to_double(type, a);
-  const double y = to_double(type, b);
+  if (info(type).kind == TypeKind::signed_integer)
+    return sign_extend(type, a) < sign_extend(type, b);
+  const double x = key_value(type, a);
+  const double y = key_value(type, b);
   return x < y || (std::isnan(y) && !std::isnan(x));
 }
 

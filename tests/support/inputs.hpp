@@ -27,6 +27,9 @@ std::vector<std::uint32_t> iota(std::size_t count);
 /// extremes, and for floats of both zeros, both infinities and NaNs of both signs.
 std::vector<std::uint64_t> awkward_keys(Type type, std::size_t count);
 
+/// Rounded for 64-bit integers.
+double key_value(Type type, std::uint64_t key);
+
 /// Whether key `a` sorts before `b` in NumPy.
 bool key_less(Type type, std::uint64_t a, std::uint64_t b);
 

@@ -1,0 +1,59 @@
+// Adds the samples of `input` to the counters in `output`, through counters in workgroup memory.
+//
+// If the bins fit there, each has `params.copies` counters, which keep threads apart. Otherwise the
+// counters are a cache: the first bin to want one keeps it, and the others go straight to `output`.
+// A bin that is wanted often is wanted early, so crowded bins are the ones that get a counter.
+
+#include "tile/visit.wgsl"
+#include "value/bin.wgsl"
+
+var<workgroup> counters: array<atomic<u32>, COUNTERS>;
+#if CACHES
+var<workgroup> owners: array<atomic<u32>, COUNTERS>; // A bin plus one, or zero.
+#endif
+
+fn visit(words: array<u32, INPUT_WORDS>, i: u32) {
+  let bin = bin_of(words, params.first_index + i);
+  if bin >= params.bins { return; }
+#if CACHES
+  let counter = ((bin * 0x9e3779b1u) >> 16u) % COUNTERS;
+  var owner = atomicLoad(&owners[counter]);
+  if owner == 0u {
+    _ = atomicCompareExchangeWeak(&owners[counter], 0u, bin + 1u);
+    owner = atomicLoad(&owners[counter]);
+  }
+  if owner == bin + 1u { atomicAdd(&counters[counter], 1u); } else { output_add(bin, 1u); }
+#else
+  atomicAdd(&counters[bin * params.copies + (thread & (params.copies - 1u))], 1u);
+#endif
+}
+
+fn flush() {
+#if CACHES
+  for (var i = thread; i < COUNTERS; i += THREADS) {
+    let count = atomicLoad(&counters[i]);
+    if count != 0u { output_add(atomicLoad(&owners[i]) - 1u, count); }
+  }
+#else
+  for (var bin = thread; bin < params.bins; bin += THREADS) {
+    var count = 0u;
+    for (var i = 0u; i < params.copies; i++) {
+      count += atomicLoad(&counters[bin * params.copies + ((thread + i) & (params.copies - 1u))]);
+    }
+    if count != 0u { output_add(bin, count); }
+  }
+#endif
+}
+
+fn run(group: u32) {
+  for (var i = thread; i < COUNTERS; i += THREADS) {
+    atomicStore(&counters[i], 0u);
+#if CACHES
+    atomicStore(&owners[i], 0u);
+#endif
+  }
+  workgroupBarrier();
+  visit_all(0u, work.count, group, work.groups);
+  workgroupBarrier();
+  flush();
+}

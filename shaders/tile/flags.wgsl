@@ -1,0 +1,71 @@
+// Loads a tile of `work.count` elements and decides which to keep: by the port `flags`, by the
+// user's `predicate`, or as the heads of RUNS of keys. A subgroup holds ROWS rows of neighbours.
+//
+// A Sum counts kept elements. With LENGTHS it also has the index of the last one.
+
+#include "workgroup/scan.wgsl"
+#if RUNS
+#include "tile/heads.wgsl"
+#endif
+
+const TILE = THREADS * ROWS;
+
+var<private> kept: array<u32, (ROWS + 31u) / 32u>; // A bit for each row.
+#if HAS_KEYS
+var<private> elements: array<array<u32, KEYS_WORDS>, ROWS>;
+#endif
+
+fn element_index(tile: u32, row: u32) -> u32 {
+  return (tile * TILE + subgroup * ROWS * lanes + lane) + row * lanes;
+}
+
+// Rows past the end repeat the last element, so that loads need no branch.
+fn source_index(tile: u32, row: u32) -> u32 {
+  return min(element_index(tile, row), max(work.count, 1u) - 1u);
+}
+
+fn is_kept(row: u32) -> bool { return (kept[row / 32u] & (1u << (row % 32u))) != 0u; }
+
+fn passes(row: u32, i: u32) -> bool {
+#if RUNS
+  return starts_run(key_unpack(elements[row]), key_before(i), i);
+#elif HAS_FLAGS
+  return flags_load(i) != 0u;
+#else
+  return predicate(stored_unpack(elements[row]), i);
+#endif
+}
+
+#if LENGTHS
+fn kept_count(sum: Sum) -> u32 { return sum.x; }
+#else
+fn kept_count(sum: Sum) -> u32 { return sum; }
+#endif
+
+// Returns what is kept before the subgroup's rows in the tile, and in the whole tile.
+fn scan_tile(tile: u32) -> Scanned {
+#if HAS_KEYS
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    elements[row] = keys_read(source_index(tile, row));
+  }
+#endif
+  kept = array<u32, (ROWS + 31u) / 32u>();
+  var last = 0u;
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    let index = element_index(tile, row);
+    if passes(row, source_index(tile, row)) & (index < work.count) {
+      kept[row / 32u] |= 1u << (row % 32u);
+      last = index;
+    }
+  }
+  var count = 0u;
+  for (var w = 0u; w < 2u; w++) { // unroll
+    if w * 32u < ROWS { count += countOneBits(kept[min(w, (ROWS - 1u) / 32u)]); }
+  }
+#if LENGTHS
+  return scan_subgroup_totals(subgroup_scan(vec2u(count, last)).total);
+#else
+  return scan_subgroup_totals(subgroup_scan(count).total);
+#endif
+}
+const_assert ROWS <= 64u;

@@ -1,0 +1,135 @@
+#include "primitives/binning.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "primitives/edges.hpp"
+
+namespace upsweep::core {
+namespace {
+
+Attachment search(const Array& edges, std::uint32_t count, bool closes) {
+  return [=](Launch& launch) {
+    launch.read("edges", edges, 1).param("edge_count", count).param("closes", closes ? 1 : 0);
+  };
+}
+
+Attachment search(Planner& planner, Type type, const EdgeTable& table, bool close_last) {
+  return search(planner.constant(table.words, std::max(size_of(type), 4U)), table.count,
+                close_last && table.last_is_exact);
+}
+
+} // namespace
+
+Result<BinRule> BinRule::create(Type type, Binning binning, bool close_last,
+                                const Transform& function, const SnippetScope& scope) {
+  if (const Status valid = check_type("type", type); !valid) return valid.error();
+  if (binning > Binning::function)
+    return Error{ErrorCode::invalid_argument, "binning: is not a Binning"};
+  BinRule rule{type, binning, close_last, scope};
+  rule.sample_bytes_ = size_of(type);
+  if (binning == Binning::function) {
+    rule.sample_bytes_ = add_stored_type(rule.user_, "function.input", function.input, type);
+    rule.user_.add_function("function.body", "bin_function", {{"x", "Stored"}, {"i", "u32"}}, "u32",
+                            function.body);
+  } else if (!function.body.empty() || !function.input.empty()) {
+    return Error{ErrorCode::invalid_argument,
+                 "function: given, but `binning` is not Binning::function"};
+  }
+  if (!rule.user_.status()) return rule.user_.status().error();
+  return rule;
+}
+
+Attachment BinRule::even(Planner& planner, const Bins& bins) const {
+  if (!std::isfinite(bins.low) || !std::isfinite(bins.high) || bins.low >= bins.high) {
+    planner.refuse("bins",
+                   "the range is empty, reversed or not finite; low must be less than high");
+    return {};
+  }
+  if (const auto whole = whole_width(type_, bins.low, bins.high, bins.count)) {
+    return [whole = *whole, closes = close_last_](Launch& launch) {
+      launch.flag("BY_WIDTH")
+          .param("low", whole.low)
+          .param("width", whole.width)
+          .param("closes", closes ? 1 : 0);
+    };
+  }
+  Attachment edges =
+      search(planner, type_, even_edges(type_, bins.low, bins.high, bins.count), close_last_);
+  const auto estimate = estimate_bins(type_, bins.low, bins.high, bins.count);
+  if (!estimate) return edges;
+  return [edges, e = *estimate, halves = type_ == Type::f16](Launch& launch) {
+    edges(launch);
+    launch.flag("ESTIMATES")
+        .flag("HALF_KEYS", halves)
+        .param("origin", std::bit_cast<std::uint32_t>(e.origin))
+        .param("scale", std::bit_cast<std::uint32_t>(e.scale))
+        .param("bias", std::bit_cast<std::uint32_t>(e.bias))
+        .param("fraction_bits", e.fraction_bits)
+        .param("margin", e.margin)
+        .param("reach", e.reach);
+  };
+}
+
+Attachment BinRule::by_edges(Planner& planner, const Bins& bins, std::uint32_t count) const {
+  if (static_cast<bool>(bins.gpu_edges) == !bins.edges.empty()) {
+    planner.refuse("bins", "give either edges or gpu_edges");
+    return {};
+  }
+  if (bins.gpu_edges) {
+    return search(planner.input("bins.gpu_edges", bins.gpu_edges, size_of(type_), count + 1),
+                  count + 1, close_last_);
+  }
+  for (std::size_t index = 0; index < bins.edges.size(); ++index) {
+    if (bins.edges[index] >= bins.edges[index == 0 ? 0 : index - 1]) continue;
+    planner.refuse("bins.edges", "edge ", index,
+                   " is NaN or less than the one before; they must be sorted");
+    return {};
+  }
+  return search(planner, type_, explicit_edges(type_, bins.edges), close_last_);
+}
+
+BinRule::Checked BinRule::check(Planner& planner, const Bins& bins, const SnippetArgs& wgsl) const {
+  const bool has_edges = binning_ == Binning::edges && !bins.edges.empty();
+  const std::uint64_t count = has_edges ? bins.edges.size() - 1 : bins.count;
+  if (count == 0) {
+    planner.refuse("bins", "there are no bins; at least 1 is needed");
+  } else if (count > max_bins) {
+    planner.refuse(Error{ErrorCode::limit_exceeded,
+                         cat("bins: ", count, " are more than the most, ", max_bins)});
+  } else if (bins.count != 0 && bins.count != count) {
+    planner.refuse("bins", bins.count, " bins need one edge more, not ", bins.edges.size());
+  } else if (binning_ != Binning::edges && (!bins.edges.empty() || bins.gpu_edges)) {
+    planner.refuse("bins", "edges are given, but the descriptor's binning is not Binning::edges");
+  }
+  if (!planner.ok()) return {};
+
+  Checked checked{static_cast<std::uint32_t>(count), whole_key(type_)};
+  Attachment rule;
+  if (binning_ == Binning::even) rule = even(planner, bins);
+  if (binning_ == Binning::edges) rule = by_edges(planner, bins, checked.count);
+  if (binning_ == Binning::bit_field) {
+    const auto width = static_cast<std::uint32_t>(std::countr_zero(checked.count));
+    if (!std::has_single_bit(checked.count)) {
+      planner.refuse("bins", "a bit field has a power of two of bins, not ", count);
+    } else if (std::uint64_t{bins.first_bit} + width > checked.field.bits.end) {
+      planner.refuse("bins", width, " bits from bit ", bins.first_bit, " do not fit in ",
+                     name(type_));
+    }
+    checked.field.bits = {bins.first_bit, bins.first_bit + width};
+  }
+  checked.attach = [this, rule, count = checked.count, field = checked.field,
+                    inputs = user_.check(planner, wgsl)](Launch& launch) {
+    launch.with(user_.shader())
+        .flag("BY_FUNCTION", binning_ == Binning::function)
+        .flag("BY_BIT_FIELD", binning_ == Binning::bit_field)
+        .param("bins", count);
+    inputs.attach(launch);
+    field.attach(launch);
+    if (rule) rule(launch);
+  };
+  return checked;
+}
+
+} // namespace upsweep::core

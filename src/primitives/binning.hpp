@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/user_code.hpp"
+#include "primitives/key_order.hpp"
+#include "primitives/scan.hpp"
+#include "upsweep/bins.hpp"
+
+namespace upsweep::core {
+
+/// How a histogram's or a multisplit's samples find their bins.
+class BinRule {
+public:
+  static Result<BinRule> create(Type type, Binning binning, bool close_last,
+                                const Transform& function, const SnippetScope& scope);
+
+  Binning binning() const { return binning_; }
+  std::uint32_t sample_bytes() const { return sample_bytes_; }
+  void plan_check(Planner& planner) const { user_.plan_check(planner, user_.shader()); }
+
+  /// One call's bins.
+  struct Checked {
+    std::uint32_t count = 0;
+    KeyOrder field;    ///< Of a bit field.
+    Attachment attach; ///< What value/bin.wgsl needs.
+  };
+  Checked check(Planner& planner, const Bins& bins, const SnippetArgs& wgsl) const;
+
+private:
+  BinRule(Type type, Binning binning, bool close_last, const SnippetScope& scope)
+      : user_(scope), type_(type), binning_(binning), close_last_(close_last) {}
+
+  Attachment even(Planner& planner, const Bins& bins) const;
+  Attachment by_edges(Planner& planner, const Bins& bins, std::uint32_t count) const;
+
+  UserCode user_;
+  Type type_;
+  Binning binning_;
+  bool close_last_;
+  std::uint32_t sample_bytes_ = 0;
+};
+
+} // namespace upsweep::core

@@ -1,0 +1,49 @@
+#pragma once
+
+// The host's side of value/bin.wgsl: edges as the samples' own type, so that the GPU compares
+// exactly.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "upsweep/type.hpp"
+
+namespace upsweep::core {
+
+struct EdgeTable {
+  /// For each edge the least sample that is not below it, in 1 or 2 words. Edges above every sample
+  /// are left out.
+  std::vector<std::uint32_t> words;
+  std::uint32_t count = 0;
+  bool last_is_exact = false; ///< Whether a sample can equal the last edge.
+};
+
+/// The edges must not fall, nor be NaN.
+EdgeTable explicit_edges(Type type, std::span<const double> edges);
+
+/// Requires low < high, both finite.
+EdgeTable even_edges(Type type, double low, double high, std::uint32_t bins);
+
+/// Even bins over integers of up to 32 bits need no table if their width is whole.
+struct WholeWidth {
+  std::uint32_t low = 0; ///< In order-preserving unsigned form.
+  std::uint32_t width = 0;
+};
+std::optional<WholeWidth> whole_width(Type type, double low, double high, std::uint32_t bins);
+
+/// In f32, (sample - origin) * scale + bias is a sample's place among even bins, in fixed point.
+struct Estimate {
+  float origin = 0;
+  float scale = 0;
+  float bias = 0;
+  std::uint32_t fraction_bits = 0;
+  std::uint32_t margin = 0; ///< Bounds the error, in fixed point; at most half a bin.
+  std::uint32_t reach = 0;  ///< Bounds the error, in bins.
+};
+
+/// Nothing if the type is too wide, or the range does not suit f32.
+std::optional<Estimate> estimate_bins(Type type, double low, double high, std::uint32_t bins);
+
+} // namespace upsweep::core

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/planner.hpp"
+
+namespace upsweep::core {
+
+/// output[i] = input[indices[i]], or zeros for an index past the input's length.
+void plan_gather(Planner& planner, const Array& input, const Array& indices, const Array& output,
+                 const Extent& count);
+
+} // namespace upsweep::core

@@ -1,0 +1,64 @@
+#include "primitives/radix_tile.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/routing.hpp"
+#include "primitives/algebra.hpp"
+
+namespace upsweep::core {
+namespace {
+
+// Positions and counters have 16 bits.
+constexpr std::uint32_t max_tile = 65535;
+
+// A block holds a label for each key as well, and more would not fit in registers.
+constexpr std::uint32_t max_segmented_items = 20;
+
+} // namespace
+
+RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
+  const KeyOrder& key = job.key;
+  const bool whole_words =
+      (key.type == Type::u32 || key.type == Type::i32) && key.bits.begin == 0 && key.bits.end == 32;
+  const Workload workload = size_of(key.type) == 8           ? Workload::sort_wide
+                            : whole_words && !job.values.out ? Workload::sort_keys
+                                                             : Workload::sort_pairs;
+  const Algorithm forced = segmented ? Algorithm::onesweep : job.algorithm;
+  route = choose_route(target, workload, job.count.capacity, forced, [&](const Route& r) {
+    const std::uint32_t tile = r.threads * r.items;
+    if (tile > max_tile || (segmented && r.items > max_segmented_items)) return ~0U / 4;
+    const std::uint32_t table = segmented ? std::max(256U, tile / 16 + 16) : 256;
+    return std::max(tile, r.threads * 9) + workgroup_scan_words(target, r.threads, 1) + table + 32;
+  });
+  key_is_token = workload == Workload::sort_keys;
+  // One thread looks after each value of a digit, so 128 threads take 7 bits.
+  const auto widest = static_cast<std::uint32_t>(std::bit_width(route.threads)) - 1;
+  digit_bits = route.algorithm == Algorithm::four_bit ? 4 : std::min(8U, widest);
+}
+
+Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key) const {
+  Launch launch{std::move(kernel), route.threads};
+  key.attach(launch, digit_bits);
+  launch.with(word_sum().shader).param("digits", key.digits(digit_bits));
+  return launch;
+}
+
+Launch RadixTile::rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
+                              const SortStream& keys, const SortStream& values) const {
+  Launch launch = digit_launch(std::move(kernel), key);
+  launch.constant("ITEMS", route.items)
+      .flag("WIDE_VALUES", values.in.words() > 1)
+      .read("keys_in", keys.in, 1)
+      .write("keys_out", keys.out, 1)
+      .read("values_in", values.in)
+      .write("values_out", values.out);
+  if (by_atomics()) launch.atomic("memo", planner.memo());
+  return launch;
+}
+
+Launch RadixTile::block_launch(const Planner& planner, const SortJob& job) const {
+  return rank_launch(planner, "sort_block", job.key, job.keys, job.values).flag("SORTS_AGAIN");
+}
+
+} // namespace upsweep::core

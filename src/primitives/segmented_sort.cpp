@@ -1,0 +1,70 @@
+// Short segments are sorted many to a workgroup, in one kernel. Long ones take OneSweep's passes,
+// which the GPU skips if there are none.
+
+#include "primitives/segmented_sort.hpp"
+
+#include <algorithm>
+
+#include "primitives/copy.hpp"
+#include "primitives/radix_sort.hpp"
+#include "primitives/scan.hpp"
+
+namespace upsweep::core {
+namespace {
+
+const Algebra& word_maximum() {
+  static const Algebra algebra = *Algebra::create(Type::u32, Op::max);
+  return algebra;
+}
+
+} // namespace
+
+void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList& segments) {
+  if (job.key.bits.begin == job.key.bits.end ||
+      (!segments.offsets && segments.count.capacity <= 1)) {
+    return plan_sort(planner, job);
+  }
+  const Planner::Scope scope{planner, "segmented sort"};
+  // A block reaches a fifth of itself past its window, so a segment of that length is never long.
+  const RadixTile block{planner.target(), job, true};
+  RadixTile window = block;
+  window.route.items = std::max(block.route.items * 4 / 5, 1U);
+  const Extent windows = job.count.tiles(window.size());
+  const bool all_short =
+      job.count.capacity <= block.size() ||
+      (!segments.offsets && (segments.row_length <= block.size() - window.size() ||
+                             window.size() % segments.row_length == 0));
+
+  const Array heads = plan_heads(planner, segments, job.count);
+  const Array first_heads = all_short ? Array{} : planner.scratch(4, windows.capacity);
+  const Array last_heads = all_short ? Array{} : planner.scratch(4, windows.capacity);
+  planner.dispatch("short segments",
+                   block.block_launch(planner, job)
+                       .constant("WINDOW_KEYS", window.size())
+                       .read("heads", heads)
+                       .write("first_heads", first_heads)
+                       .write("last_heads", last_heads),
+                   {job.count, window.size()});
+  if (all_short) return;
+
+  const Planner::Scope long_scope{planner, "long segments"};
+  const Array spans = planner.scratch(8, windows.capacity * 2);
+  const Array any_long = planner.scratch(4, 1);
+  plan_scan(planner, {word_maximum(), last_heads, windows}, {last_heads});
+  plan_fill(planner, "clear count", any_long, {1});
+  planner.dispatch("spans",
+                   Launch{"sort_spans", planner.threads()}
+                       .constant("WINDOW_KEYS", window.size())
+                       .constant("BLOCK_KEYS", block.size())
+                       .read("first_heads", first_heads)
+                       .read("last_heads", last_heads)
+                       .read("elements", planner.value_of(job.count))
+                       .write("spans", spans)
+                       .atomic("any_long", any_long),
+                   {windows, planner.threads()});
+  SortJob rest = job;
+  rest.count = planner.gpu_extent(any_long, job.count.capacity);
+  plan_span_sort(planner, rest, window, spans);
+}
+
+} // namespace upsweep::core

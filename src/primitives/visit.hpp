@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/planner.hpp"
+#include "primitives/copy.hpp"
+
+namespace upsweep::core {
+
+/// Enough workgroups to fill a large GPU, for kernels that pay for each at its end.
+inline constexpr std::uint32_t max_visiting_groups = 792;
+
+/// Gives a launch what tile/visit.wgsl needs, and returns the elements in a chunk. Without
+/// `vectors` a visit may start anywhere.
+inline std::uint32_t add_visit(Launch& launch, std::uint32_t threads, const Array& input,
+                               bool vectors = true) {
+  const std::uint32_t run = vectors ? vector_run(input.bytes) : 1;
+  const std::uint32_t rows = std::clamp(16 / (run * input.words()), 1U, vectors ? 8U : 4U);
+  launch.constant("RUN", run).constant("ROWS", rows).read("input", input, run);
+  return threads * rows * run;
+}
+
+} // namespace upsweep::core
