@@ -1,0 +1,26 @@
+# The core as WebAssembly: a project of its own, configured by `emcmake cmake`.
+cmake_minimum_required(VERSION 3.22)
+project(upsweep_wasm LANGUAGES CXX)
+
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(
+  -Oz -flto -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors -DNDEBUG
+  -Wall -Wextra -Wno-missing-field-initializers
+)
+include(../../../cmake/Core.cmake)
+
+add_executable(core exports.cpp reader.cpp runtime.cpp value.cpp)
+target_include_directories(core PRIVATE ../../../src)
+target_link_libraries(core PRIVATE upsweep::core)
+set_target_properties(core PROPERTIES SUFFIX .wasm)
+
+# The module needs none of emscripten's JavaScript, so LLVM links it directly. It takes the system
+# libraries that come prebuilt, since building their other variants takes minutes.
+find_program(WASM_LD wasm-ld REQUIRED)
+find_program(WASM_OPT wasm-opt REQUIRED)
+set(CMAKE_CXX_LINK_EXECUTABLE
+    "\"${WASM_LD}\" --no-entry --export=__wasm_call_ctors --stack-first -z stack-size=262144 \
+     --strip-debug <OBJECTS> <LINK_LIBRARIES> \"-L${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten\" \
+     -lc++-noexcept -lc++abi-debug-noexcept -lc-debug -ldlmalloc-debug -lcompiler_rt -o <TARGET>"
+    "\"${WASM_OPT}\" -Os --strip-producers --strip-target-features <TARGET> -o <TARGET>"
+)

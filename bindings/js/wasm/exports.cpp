@@ -1,0 +1,236 @@
+// What src/core.ts calls. An instance of this module serves one Context.
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/planner.hpp"
+#include "members.hpp"
+#include "upsweep/copy.hpp"
+#include "upsweep/gather.hpp"
+#include "upsweep/histogram.hpp"
+#include "upsweep/indirect.hpp"
+#include "upsweep/multisplit.hpp"
+#include "upsweep/reduce.hpp"
+#include "upsweep/runs.hpp"
+#include "upsweep/scan.hpp"
+#include "upsweep/segmented.hpp"
+#include "upsweep/select.hpp"
+#include "upsweep/shuffle.hpp"
+#include "upsweep/sort.hpp"
+#include "upsweep/top_k.hpp"
+
+#define EXPORT(name) [[clang::export_name(name)]]
+
+namespace upsweep::js {
+namespace {
+
+using Handle = Value::Handle;
+
+std::optional<core::Target> target;
+std::vector<std::shared_ptr<const core::Kernel>> kernels; ///< Those planned so far, by id.
+
+/// A Program without its arguments' type.
+class AnyProgram {
+public:
+  virtual ~AnyProgram() = default;
+  virtual void plan(core::Planner& planner, Value args, bool placeholders) const = 0;
+  virtual void plan_check(core::Planner& planner) const = 0;
+};
+
+template <class Args> class TypedProgram final : public AnyProgram {
+public:
+  TypedProgram(std::shared_ptr<const Program<Args>> program, std::optional<Type> number_type)
+      : program_(std::move(program)), number_type_(number_type) {}
+
+  void plan(core::Planner& planner, Value value, bool placeholders) const override {
+    Reader reader{placeholders, number_type_};
+    Args args;
+    reader.read("args", value, args);
+    if (!reader.status()) return planner.refuse(reader.status().error());
+    program_->plan(planner, args);
+  }
+  void plan_check(core::Planner& planner) const override { program_->plan_check(planner); }
+
+private:
+  std::shared_ptr<const Program<Args>> program_;
+  std::optional<Type> number_type_;
+};
+
+template <class Descriptor> AnyProgram* create(Value value) {
+  Reader reader;
+  Descriptor descriptor;
+  reader.read("descriptor", value, descriptor);
+  if (!reader.status()) return fail(reader.status().error()), nullptr;
+  auto program = make_program(*target, descriptor);
+  if (!program) return fail(program.error()), nullptr;
+  std::optional<Type> number_type;
+  if constexpr (requires { descriptor.monoid; }) {
+    if (!descriptor.monoid) number_type = descriptor.type;
+  }
+  return new TypedProgram<typename Descriptor::Args>{std::move(*program), number_type};
+}
+
+struct Factory {
+  const char* name;
+  AnyProgram* (*create)(Value descriptor);
+};
+
+constexpr Factory factories[] = {
+    {"copy", create<CopyDescriptor>},
+    {"gather", create<GatherDescriptor>},
+    {"histogram", create<HistogramDescriptor>},
+    {"indirect", create<IndirectDescriptor>},
+    {"multisplit", create<MultisplitDescriptor>},
+    {"permutation", create<PermutationDescriptor>},
+    {"reduce", create<ReduceDescriptor>},
+    {"reduceByKey", create<ReduceByKeyDescriptor>},
+    {"runLength", create<RunLengthDescriptor>},
+    {"scan", create<ScanDescriptor>},
+    {"scatter", create<ScatterDescriptor>},
+    {"segmentedReduce", create<SegmentedReduceDescriptor>},
+    {"segmentedScan", create<SegmentedScanDescriptor>},
+    {"segmentedSort", create<SegmentedSortDescriptor>},
+    {"select", create<SelectDescriptor>},
+    {"shuffle", create<ShuffleDescriptor>},
+    {"sort", create<SortDescriptor>},
+    {"topK", create<TopKDescriptor>},
+    {"unique", create<UniqueDescriptor>},
+};
+
+core::Planner make_planner() {
+  return {*target, [](Buffer buffer) {
+            const Value value = from_buffer(buffer);
+            return core::BufferFacts{static_cast<std::uint64_t>(value["size"].number()),
+                                     static_cast<std::uint64_t>(value["usage"].number())};
+          }};
+}
+
+Value number(std::uint64_t value) { return static_cast<double>(value); }
+
+Value write_need(const ScratchNeed& need) {
+  return Value::object({{"size", number(need.size)}, {"usage", number(need.usage)}});
+}
+
+Value write_place(Value buffer, std::uint64_t offset, std::uint64_t size) {
+  return Value::object({{"buffer", buffer}, {"offset", number(offset)}, {"size", number(size)}});
+}
+
+Value write_view(const View& view) {
+  return write_place(from_buffer(view.buffer), view.offset, view.size);
+}
+
+Value write_range(const core::Range& range) {
+  using enum core::BufferId::Kind;
+  const core::BufferId& id = range.buffer;
+  const Value buffer = id.kind == argument  ? from_buffer(id.argument)
+                       : id.kind == scratch ? number(id.scratch)
+                                            : Value{id.kind == memo ? "memo" : "parameters"};
+  return write_place(buffer, range.offset, range.size);
+}
+
+Value write_dispatch(const core::Dispatch& dispatch) {
+  const std::uint32_t id = dispatch.kernel->id;
+  if (id >= kernels.size()) kernels.resize(id + 1);
+  kernels[id] = dispatch.kernel;
+  return Value::object({
+      {"label", Value{dispatch.label}},
+      {"kernel", number(id)},
+      {"bindings", Value::array(dispatch.bindings, write_range)},
+      {"x", number(dispatch.groups_x)},
+      {"y", number(dispatch.groups_y)},
+      {"indirect", dispatch.indirect ? write_range(*dispatch.indirect) : Value{}},
+  });
+}
+
+/// `supplied` is the caller's scratch, if there is any.
+Handle finish(core::Planner& planner, Value supplied = {}) {
+  const auto plan = planner.finish();
+  if (!plan) return fail(plan.error());
+  std::vector<View> views;
+  if (supplied != Value{}) {
+    Reader reader;
+    reader.read("scratch", supplied, views);
+    const Status fits = reader.status() ? planner.check_scratch(*plan, views) : reader.status();
+    if (!fits) return fail(fits.error());
+  }
+  const Value method = Value::object({{"algorithm", name(plan->method.algorithm)},
+                                      {"digitBits", number(plan->method.digit_bits)}});
+  const Value written = Value::object({
+      {"scratch", Value::array(plan->scratch, write_need)},
+      {"supplied", Value::array(views, write_view)},
+      {"parameters", std::as_bytes(std::span{plan->parameters})},
+      {"dispatches", Value::array(plan->dispatches, write_dispatch)},
+      {"overwritten", Value::array(plan->overwritten, write_view)},
+      {"method", method},
+  });
+  return written.handle();
+}
+
+AnyProgram* program_at(Value address) {
+  return reinterpret_cast<AnyProgram*>(static_cast<std::uintptr_t>(address.number()));
+}
+
+const core::Kernel& kernel_of(Value id) { return *kernels[static_cast<std::size_t>(id.number())]; }
+
+} // namespace
+
+EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
+  Reader reader;
+  core::Capabilities capabilities;
+  ContextOptions options;
+  reader.read("device", device, capabilities);
+  if (Value{adapter} != Value{}) reader.read("adapterInfo", adapter, options.adapter);
+  reader.read("options", given, options);
+  if (!reader.status()) return fail(reader.status().error());
+  target.emplace(capabilities, std::move(options));
+  if (!target->status()) return fail(target->status().error());
+  const Value opened = Value::object({
+      {"primitives", Value::array(factories, [](const Factory& f) { return Value{f.name}; })},
+      {"subgroups", number(target->device().subgroups)},
+      {"memoBytes", number(core::memo_bytes)},
+  });
+  return opened.handle();
+}
+
+EXPORT("create") Handle create_program(Handle index, Handle descriptor) {
+  const Factory& factory = factories[static_cast<std::size_t>(Value{index}.number())];
+  return number(reinterpret_cast<std::uintptr_t>(factory.create(descriptor))).handle();
+}
+
+EXPORT("release") void release(Handle program) { delete program_at(program); }
+
+EXPORT("check") Handle check(Handle program) {
+  core::Planner planner = make_planner();
+  program_at(program)->plan_check(planner);
+  return finish(planner);
+}
+
+EXPORT("plan") Handle plan(Handle program, Handle args, Handle supplied) {
+  core::Planner planner = make_planner();
+  program_at(program)->plan(planner, args, false);
+  return finish(planner, supplied);
+}
+
+EXPORT("scratch") Handle scratch(Handle program, Handle args) {
+  const auto needs = core::scratch_needs(
+      *target, [&](core::Planner& planner) { program_at(program)->plan(planner, args, true); });
+  return needs ? Value::array(*needs, write_need).handle() : fail(needs.error());
+}
+
+EXPORT("kernel") Handle kernel(Handle id) {
+  constexpr const char* types[] = {"uniform", "read-only-storage", "storage"};
+  const auto write_type = [&](core::BindingType t) { return Value{types[static_cast<int>(t)]}; };
+  const core::Kernel& found = kernel_of(id);
+  const Value written = Value::object({{"name", Value{found.name}},
+                                       {"source", Value{found.source}},
+                                       {"bindings", Value::array(found.bindings, write_type)}});
+  return written.handle();
+}
+
+EXPORT("explain") Handle explain(Handle id, Handle message) {
+  return fail(core::explain_compile_error(kernel_of(id), Value{message}.text()));
+}
+
+} // namespace upsweep::js

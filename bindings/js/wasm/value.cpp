@@ -1,0 +1,54 @@
+#include "value.hpp"
+
+#define IMPORT(name) [[clang::import_module("js"), clang::import_name(name)]]
+
+namespace upsweep::js {
+
+using Handle = Value::Handle;
+
+// Defined in src/core.ts.
+namespace imports {
+IMPORT("kind") Kind kind(Handle value);
+IMPORT("number") double number(Handle value);
+IMPORT("text") std::size_t text(Handle value, char* out);
+IMPORT("get") Handle get(Handle object, Handle key);
+IMPORT("set") void set(Handle object, Handle key, Handle value);
+IMPORT("keys") Handle keys(Handle object);
+IMPORT("fromNumber") Handle from_number(double number);
+IMPORT("fromText") Handle from_text(const char* text, std::size_t size);
+IMPORT("fromBytes") Handle from_bytes(const std::byte* bytes, std::size_t size);
+IMPORT("empty") Handle empty(bool is_array);
+IMPORT("fail") void fail(ErrorCode code, Handle message);
+} // namespace imports
+
+Value::Value(double number) : handle_(imports::from_number(number)) {}
+Value::Value(std::string_view text) : handle_(imports::from_text(text.data(), text.size())) {}
+Value::Value(std::span<const std::byte> bytes)
+    : handle_(imports::from_bytes(bytes.data(), bytes.size())) {}
+
+Value Value::object(std::initializer_list<Member> members) {
+  const Value made = empty(Kind::object);
+  for (const Member& member : members) made.set(member.name, member.value);
+  return made;
+}
+
+Kind Value::kind() const { return imports::kind(handle_); }
+double Value::number() const { return imports::number(handle_); }
+
+std::string Value::text() const {
+  std::string out(imports::text(handle_, nullptr), '\0');
+  imports::text(handle_, out.data());
+  return out;
+}
+
+Value Value::operator[](Value key) const { return imports::get(handle_, key.handle_); }
+Value Value::keys() const { return imports::keys(handle_); }
+Value Value::empty(Kind kind) { return imports::empty(kind == Kind::array); }
+void Value::set(Value key, Value value) const { imports::set(handle_, key.handle_, value.handle_); }
+
+Handle fail(const Error& error) {
+  imports::fail(error.code, Value{error.message}.handle());
+  return {};
+}
+
+} // namespace upsweep::js

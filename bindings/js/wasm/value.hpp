@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "upsweep/result.hpp"
+
+namespace upsweep::js {
+
+/// In the order of `kindOf` in src/core.ts.
+enum class Kind : std::uint8_t {
+  missing,
+  boolean,
+  number, ///< Or a bigint.
+  string,
+  array,
+  bytes, ///< A typed array, a DataView or an ArrayBuffer.
+  buffer,
+  object,
+  other,
+};
+
+/// A JavaScript value, for as long as the exported function runs. Equal strings and identical
+/// objects have equal handles, and `undefined` has zero.
+class Value {
+public:
+  enum class Handle : std::uint32_t {};
+  struct Member;
+
+  Value() = default;
+  Value(Handle handle) : handle_(handle) {}
+  Value(double number);
+  Value(std::string_view text);
+  Value(const char* text) : Value(std::string_view{text}) {}
+  /// Copies into an ArrayBuffer.
+  Value(std::span<const std::byte> bytes);
+  static Value object(std::initializer_list<Member> members);
+  template <class Range, class Convert> static Value array(const Range& items, Convert convert) {
+    const Value made = empty(Kind::array);
+    double index = 0;
+    for (const auto& item : items) made.set(index++, convert(item));
+    return made;
+  }
+
+  Handle handle() const { return handle_; }
+  Kind kind() const;
+  double number() const;
+  /// The contents of Kind::bytes, or else `String(value)` in UTF-8.
+  std::string text() const;
+  Value operator[](Value key) const;
+  Value keys() const;
+  bool operator==(const Value&) const = default;
+
+private:
+  static Value empty(Kind kind);
+  void set(Value key, Value value) const;
+
+  Handle handle_{};
+};
+
+struct Value::Member {
+  const char* name;
+  Value value;
+};
+
+/// Makes JavaScript throw once the exported function has returned.
+Value::Handle fail(const Error& error);
+
+} // namespace upsweep::js
