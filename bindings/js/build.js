@@ -1,0 +1,87 @@
+// Builds all that stands on the compiled core. `./dev js` runs it.
+//
+//   FOLDER/wasm/core.wasm  ->  FOLDER/package, FOLDER/upsweep.tgz, FOLDER/pages, FOLDER/playcanvas.js
+
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const here = import.meta.dirname;
+const root = join(here, "../..");
+const out = resolve(process.argv[2]);
+const packageFolder = join(out, "package");
+const { version } = JSON.parse(readFileSync(join(here, "package.json"), "utf8"));
+
+const embedCore = {
+  name: "embed-core",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^upsweep:wasm$/ }, () => ({ path: "core", namespace: "wasm" }));
+    plugin.onLoad({ filter: /./, namespace: "wasm" }, () => ({
+      contents: gzipSync(readFileSync(join(out, "wasm/core.wasm")), { level: 9 }),
+      loader: "base64",
+    }));
+  },
+};
+
+const shared = {
+  absWorkingDir: here,
+  bundle: true,
+  format: "esm",
+  splitting: true,
+  target: "es2022",
+  define: { UPSWEEP_VERSION: JSON.stringify(version) },
+  plugins: [embedCore],
+  logLevel: "warning",
+};
+
+async function buildPackage() {
+  rmSync(packageFolder, { recursive: true, force: true });
+  await build({
+    ...shared,
+    entryPoints: ["src/index.ts", "src/bench/index.ts", "src/node/index.ts", "src/node/cli.ts"],
+    outdir: join(packageFolder, "dist"),
+    chunkNames: "shared/[name]-[hash]",
+    packages: "external",
+    platform: "neutral",
+  });
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "-p", here, "--outDir", join(packageFolder, "dist")], {
+    stdio: "inherit",
+  });
+  cpSync(join(here, "package.json"), join(packageFolder, "package.json"));
+  cpSync(join(root, "LICENSE"), join(packageFolder, "LICENSE"));
+  cpSync(join(root, "docs/javascript.md"), join(packageFolder, "README.md"));
+  const tarball = execFileSync("npm", ["pack", "--silent", packageFolder], { cwd: out });
+  renameSync(join(out, String(tarball).trim()), join(out, "upsweep.tgz"));
+}
+
+async function buildPages() {
+  const outdir = join(out, "pages");
+  rmSync(outdir, { recursive: true, force: true });
+  await build({
+    ...shared,
+    entryPoints: ["*.html", "style.css", "bench/main.ts", "bench/worker.ts", "splats/main.ts"].map(
+      (path) => `pages/${path}`,
+    ),
+    outdir,
+    loader: { ".html": "copy", ".wgsl": "text" },
+    minify: true,
+  });
+}
+
+/** Node finds the npm packages that it imports above FOLDER, in the checkout. */
+async function buildPeerBenchmark() {
+  await build({
+    ...shared,
+    entryPoints: [join(root, "bench/playcanvas.ts")],
+    outfile: join(out, "playcanvas.js"),
+    splitting: false,
+    external: ["commander", "playcanvas", "webgpu"],
+  });
+}
+
+await buildPackage();
+await buildPeerBenchmark();
+await buildPages();

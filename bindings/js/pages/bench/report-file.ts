@@ -1,0 +1,52 @@
+// Reads and writes the JSON of `upsweep bench`.
+
+import type { Row } from "upsweep/bench";
+import * as v from "valibot";
+import { element } from "../dom.js";
+
+/** What the page shows of a report. It keeps the rest for export. */
+export interface Shown {
+  device: { name: string; subgroups?: boolean };
+  results: Row[];
+}
+
+const time = v.pipe(v.number(), v.finite(), v.minValue(0));
+const text = v.optional(v.string());
+
+const row = v.looseObject({
+  case: v.string(),
+  type: v.pipe(v.string(), v.regex(/^[uif]\d+$/)),
+  count: v.pipe(v.number(), v.safeInteger(), v.minValue(1)),
+  input: v.string(),
+  route: text,
+  forced: text,
+  error: text,
+  algorithm: text,
+  key_bits: v.optional(v.number()),
+  validated: v.optional(v.boolean()),
+  clock: v.optional(v.picklist(["gpu", "cpu"])),
+  resident_us: v.optional(time),
+  cpu_clock_us: v.optional(time),
+  kernels: v.optional(v.array(v.looseObject({ label: v.string(), us: time }))),
+});
+
+const report = v.looseObject({
+  format: v.literal("upsweep-bench"),
+  version: v.literal(1),
+  device: v.looseObject({ name: v.string(), subgroups: v.optional(v.boolean()) }),
+  results: v.pipe(v.array(row), v.nonEmpty("it is empty")),
+});
+
+export async function readReport(file: Blob): Promise<Shown> {
+  const parsed = v.safeParse(report, JSON.parse(await file.text()), { abortEarly: true });
+  if (parsed.success) return parsed.output;
+  const [issue] = parsed.issues;
+  const where = v.getDotPath(issue) ?? "the file";
+  throw new Error(`this is not a report of \`upsweep bench\`; ${where}: ${issue.message}`);
+}
+
+export function saveReport(shown: Shown): void {
+  const json = new Blob([JSON.stringify(shown, null, 2), "\n"], { type: "application/json" });
+  const download = `upsweep-${shown.device.name.replace(/\W+/g, "-").toLowerCase()}.json`;
+  element("a", { href: URL.createObjectURL(json), download }).click();
+}

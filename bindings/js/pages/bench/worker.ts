@@ -1,0 +1,48 @@
+// Runs the benchmark off the page's thread. Ending the worker cancels it, and frees its device.
+
+import { requestDevice } from "upsweep";
+import { cases, defaultConditions, emptyReport, Runner, tasksOf } from "upsweep/bench";
+import type { Report, Row } from "upsweep/bench";
+import { messageOf } from "../../src/error.js";
+import type { Choices } from "./choices.js";
+
+export type News =
+  | { kind: "started"; report: Report; rows: number }
+  | { kind: "step"; text: string }
+  | { kind: "row"; row: Row }
+  | { kind: "finished" }
+  | { kind: "failed"; text: string };
+
+function tell(news: News): void {
+  postMessage(news);
+}
+
+async function run(choices: Choices): Promise<void> {
+  const { validate } = choices;
+  const conditions = { ...defaultConditions, kernels: true, clock: "both", validate } as const;
+  const tasks = tasksOf({
+    ...choices,
+    cases: cases.filter(({ name }) => choices.cases.includes(name)),
+  });
+  let current = "";
+  const runner = new Runner({
+    conditions,
+    open: requestDevice,
+    onStep(step) {
+      tell({ kind: "step", text: `${current}: ${step}` });
+    },
+  });
+  const report = emptyReport(await runner.context(), conditions, navigator.userAgent);
+  tell({ kind: "started", report, rows: tasks.length });
+  for (const task of tasks) {
+    current = `${task.entry.name} of ${task.count.toLocaleString("en")}`;
+    tell({ kind: "row", row: await runner.measure(task) });
+  }
+  tell({ kind: "finished" });
+}
+
+addEventListener("message", ({ data }: MessageEvent<Choices>) => {
+  run(data).catch((error: unknown) => {
+    tell({ kind: "failed", text: messageOf(error) });
+  });
+});

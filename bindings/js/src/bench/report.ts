@@ -1,0 +1,71 @@
+// The JSON of `upsweep bench`, which docs/benchmarking.md describes.
+
+import type { Clock } from "../benchmark.js";
+import { adapterFacts, type Context } from "../context.js";
+import type { Conditions } from "./suite.js";
+
+export interface Row {
+  case: string;
+  type: string;
+  count: number;
+  input: string;
+  route?: string;
+  /** An algorithm that was asked for. */
+  forced?: string;
+  /** Where a sort looked at fewer than all. */
+  key_bits?: number;
+  error?: string;
+  validated?: boolean;
+  algorithm?: string;
+  digit_bits?: number;
+  scratch_bytes?: number;
+  clock?: Clock;
+  trials?: number;
+  resident_us?: number;
+  /** The resident time again, by the CPU's clock. */
+  cpu_clock_us?: number;
+  kernels?: { label: string; us: number }[];
+  copy_us?: number;
+  round_trip_us?: number;
+  cpu_us?: number;
+  cold_bind_us?: number;
+  warm_bind_us?: number;
+  record_us?: number;
+}
+
+export type Report = ReturnType<typeof emptyReport>;
+
+/** `backend` is the runtime: Dawn, or a browser's user agent. */
+export function emptyReport(gpu: Context, conditions: Conditions, backend: string) {
+  const { limits, adapterInfo } = gpu.device;
+  const { device = "", vendor = "", architecture = "", software } = adapterFacts(gpu.device) ?? {};
+  return {
+    format: "upsweep-bench",
+    version: 1,
+    upsweep: UPSWEEP_VERSION,
+    device: {
+      name: device || `${vendor} ${architecture}`.trim() || "unnamed GPU",
+      vendor,
+      architecture,
+      backend,
+      driver: (adapterInfo as GPUAdapterInfo | undefined)?.description ?? "",
+      kind: software ? "software" : "unknown",
+      subgroups: gpu.subgroups,
+      max_invocations: limits.maxComputeInvocationsPerWorkgroup,
+      max_workgroup_bytes: limits.maxComputeWorkgroupStorageSize,
+    },
+    options: {
+      offset: conditions.layout.offset,
+      gpu_count: conditions.layout.gpuCount,
+      capacity: conditions.layout.capacity,
+      silence: conditions.silenceEvery,
+      warm_up_ms: conditions.warmUpMs,
+    },
+    results: [] as Row[],
+  };
+}
+
+export function formatCount(count: number): string {
+  const log2 = Math.log2(count);
+  return Number.isInteger(log2) ? `2^${log2}` : String(count);
+}

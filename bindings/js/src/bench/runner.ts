@@ -1,0 +1,200 @@
+import { benchmark } from "../benchmark.js";
+import type { BoundCall } from "../call.js";
+import { createContext, type Context } from "../context.js";
+import type { DeviceOptions } from "../device.js";
+import { messageOf } from "../error.js";
+import { median } from "../stopwatch.js";
+import { withTrip } from "../trip.js";
+import type { ContextOptions } from "../types.js";
+import { submit } from "../webgpu.js";
+import { cases, type Job } from "./cases.js";
+import { generate, type Column } from "./inputs.js";
+import type { Row } from "./report.js";
+import { Stage } from "./stage.js";
+import { defaultConditions, type Conditions, type Task } from "./suite.js";
+import { formatRoute } from "./variant.js";
+
+/** Past this, JavaScript's own sort takes many seconds, so there is no CPU baseline. */
+const mostForCpu = 2 ** 22;
+
+/** The median of `repeats` runs of `work`, in µs. */
+async function timeOf(repeats: number, work: () => unknown): Promise<number> {
+  const samples = [];
+  for (let i = 0; i < repeats; i++) {
+    const start = performance.now();
+    await work();
+    samples.push((performance.now() - start) * 1000);
+  }
+  return median(samples);
+}
+
+/** Into a pass of its own. Timed in batches, since browsers round their clocks. */
+async function timeRecording(device: GPUDevice, call: BoundCall): Promise<number> {
+  const batch = 50;
+  const time = await timeOf(9, () => {
+    const encoder = device.createCommandEncoder();
+    for (let i = 0; i < batch; i++) call.record(encoder);
+  });
+  return time / batch;
+}
+
+export interface RunnerOptions {
+  conditions: Conditions;
+  /** Opens the device. A portable case asks for one with less. */
+  open(options?: DeviceOptions): Promise<GPUDevice>;
+  profile?: string;
+  onStep?(step: string): void;
+}
+
+/** Validates and times tasks, one at a time. */
+export class Runner {
+  readonly #options: RunnerOptions;
+  readonly #devices = new Map<boolean, GPUDevice>();
+  readonly #contexts = new Map<string, Context>();
+  /** The next task often wants the same. */
+  #lastInput?: { key: string; column: Column };
+
+  constructor(options: RunnerOptions) {
+    this.#options = options;
+  }
+
+  /** The Context of a task, or the plain one. A `fresh` one has compiled nothing. */
+  async context(task?: Task, fresh = false): Promise<Context> {
+    const portable = task?.entry.portable ?? false;
+    const device =
+      this.#devices.get(portable) ??
+      (await this.#options.open(portable ? { subgroups: false, limits: "default" } : undefined));
+    this.#devices.set(portable, device);
+
+    const route = task?.variant.route;
+    const workload = task?.entry.workload;
+    const options: ContextOptions = {
+      profile: this.#options.profile,
+      routes: route && workload && [{ ...route, workload }],
+      testing: { silenceEvery: this.#options.conditions.silenceEvery, exactRanking: portable },
+    };
+    const key = JSON.stringify(options);
+    const gpu =
+      (fresh ? undefined : this.#contexts.get(key)) ?? (await createContext(device, options));
+    this.#contexts.set(key, gpu);
+    return gpu;
+  }
+
+  /** A task that fails gives a row with an error. */
+  async measure(task: Task): Promise<Row> {
+    const { entry, count, source, variant, keyBits } = task;
+    const label: Row = {
+      case: entry.name,
+      type: entry.type,
+      count,
+      input: typeof source === "string" ? source : source.name,
+      route: variant.route && formatRoute(variant.route),
+      forced: variant.algorithm === "auto" ? undefined : variant.algorithm,
+      key_bits: keyBits === 32 ? undefined : keyBits,
+    };
+    try {
+      return { ...label, ...(await this.#measure(task, this.#options.conditions)) };
+    } catch (error) {
+      return { ...label, error: messageOf(error) };
+    }
+  }
+
+  destroy(): void {
+    for (const device of this.#devices.values()) device.destroy();
+  }
+
+  #input({ entry, count, source }: Task): Column {
+    if (typeof source !== "string") return source.column;
+    const key = [entry.type, count, source].join();
+    if (this.#lastInput?.key !== key) {
+      this.#lastInput = { key, column: generate(entry.type, count, source) };
+    }
+    return this.#lastInput.column;
+  }
+
+  async #measure(task: Task, conditions: Conditions): Promise<Partial<Row>> {
+    const gpu = await this.context(task, !conditions.residentOnly);
+    return withTrip(gpu, async (trip) => {
+      this.#options.onStep?.("uploading");
+      const input = this.#input(task);
+      const stage = new Stage(gpu.device, trip, task.count, conditions.layout);
+      const job = task.entry.prepare(stage, input, task.keyBits);
+      await stage.upload();
+
+      this.#options.onStep?.("compiling");
+      const start = performance.now();
+      const bind = await job.create(gpu, task.variant.algorithm);
+      const call = await bind(trip.workspace);
+      const coldBind = (performance.now() - start) * 1000;
+      const run = () => submit(gpu.device, call.record.bind(call));
+
+      this.#options.onStep?.("timing");
+      const row = await this.#timeResident(gpu, call, conditions);
+      row.scratch_bytes = trip.workspace.size;
+      // Timing restores the inputs, and leaves the scratch as dirty as the timed runs found it.
+      if (conditions.validate) await this.#validate(job, stage, run);
+      if (conditions.residentOnly) return row;
+
+      this.#options.onStep?.("timing the host and the baselines");
+      row.cold_bind_us = coldBind;
+      row.warm_bind_us = await timeOf(25, async () => {
+        (await bind(trip.workspace)).record(gpu.device.createCommandEncoder());
+      });
+      row.round_trip_us = await timeOf(3, () =>
+        stage
+          .upload()
+          .then(run)
+          .then(() => stage.results()),
+      );
+      return { ...row, ...(await this.#timeBaselines(task, input, conditions)) };
+    });
+  }
+
+  async #validate(job: Job, stage: Stage, run: () => Promise<unknown>): Promise<void> {
+    this.#options.onStep?.("validating");
+    await stage.clearOutputs();
+    await run();
+    job.check(await stage.results());
+  }
+
+  async #timeResident(
+    gpu: Context,
+    call: BoundCall,
+    conditions: Conditions,
+  ): Promise<Partial<Row>> {
+    const { warmUpMs, kernels, clock } = conditions;
+    const timing = await benchmark(gpu, call, {
+      warmUpMs,
+      kernels,
+      clock: clock === "cpu" ? "cpu" : "gpu",
+    });
+    const again = clock === "both" && timing.clock === "gpu";
+    const byCpu = again
+      ? await benchmark(gpu, call, { warmUpMs: 0, kernels: false, clock: "cpu" })
+      : undefined;
+    return {
+      validated: conditions.validate,
+      algorithm: call.method.algorithm,
+      digit_bits: call.method.digitBits,
+      clock: timing.clock,
+      trials: timing.trials,
+      resident_us: timing.us,
+      cpu_clock_us: byCpu?.us,
+      kernels: kernels ? timing.kernels : undefined,
+      record_us: await timeRecording(gpu.device, call),
+    };
+  }
+
+  async #timeBaselines(task: Task, input: Column, { clock, warmUpMs }: Conditions) {
+    const { entry, count } = task;
+    const copying = await this.#measure(
+      { ...task, entry: { ...cases[0], type: entry.type }, variant: { algorithm: "auto" } },
+      { ...defaultConditions, clock, warmUpMs, validate: false },
+    );
+    const onCpu = entry.onCpu && count <= mostForCpu;
+    return {
+      copy_us: copying.resident_us,
+      cpu_us: onCpu ? await timeOf(3, () => entry.onCpu?.(input)) : undefined,
+    };
+  }
+}

@@ -1,0 +1,110 @@
+// Typed arrays to the GPU and back.
+
+import { classOf, refuse, UpsweepError } from "./error.js";
+import type { Type } from "./types.js";
+import { submit, usage } from "./webgpu.js";
+
+export type TypedArray =
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int8Array
+  | Uint16Array
+  | Int16Array
+  | Uint32Array
+  | Int32Array
+  | Float32Array
+  | Float64Array
+  | BigUint64Array
+  | BigInt64Array;
+
+export interface ArrayClass<T> {
+  new (buffer: ArrayBuffer, offset: number, length: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+const types: Partial<Record<string, Type>> = {
+  Uint8Array: "u8",
+  Uint8ClampedArray: "u8",
+  Int8Array: "i8",
+  Uint16Array: "u16",
+  Int16Array: "i16",
+  Float16Array: "f16",
+  Uint32Array: "u32",
+  Int32Array: "i32",
+  Float32Array: "f32",
+  BigUint64Array: "u64",
+  BigInt64Array: "i64",
+  Float64Array: "f64",
+};
+
+export function typeOf(array: TypedArray): Type {
+  return types[classOf(array)] ?? refuse(`expected a typed array, not ${classOf(array)}`);
+}
+
+const wholeWords = (bytes: number) => Math.ceil(bytes / 4) * 4;
+
+/** A zeroed STORAGE buffer that can be copied to and from, with `moreUsage` besides. */
+export function createBuffer(device: GPUDevice, bytes: number, moreUsage = 0): GPUBuffer {
+  const size = Math.max(wholeWords(bytes), 4);
+  const most = device.limits.maxBufferSize;
+  if (size > most) {
+    throw new UpsweepError("limit-exceeded", `${size} bytes are more than a buffer holds, ${most}`);
+  }
+  const flags = usage.storage | usage.copySrc | usage.copyDst | moreUsage;
+  return device.createBuffer({ size, usage: flags });
+}
+
+/** Browsers stage a write in memory that they share with the GPU's process, and that is limited. */
+const writeBytes = 1 << 26;
+
+/** Like `queue.writeBuffer`, for any size. A last, partial word is padded with zeros. */
+export function write(device: GPUDevice, buffer: GPUBuffer, at: number, data: TypedArray): void {
+  const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  const whole = bytes.length - (bytes.length % 4);
+  for (let done = 0; done < whole; done += writeBytes) {
+    const size = Math.min(writeBytes, whole - done);
+    device.queue.writeBuffer(buffer, at + done, bytes.buffer, bytes.byteOffset + done, size);
+  }
+  if (whole === bytes.length) return;
+  const last = new Uint8Array(4);
+  last.set(bytes.subarray(whole));
+  device.queue.writeBuffer(buffer, at + whole, last);
+}
+
+/** A buffer as from `createBuffer`, holding `data`. */
+export function upload(device: GPUDevice, data: TypedArray, moreUsage = 0): GPUBuffer {
+  typeOf(data);
+  const buffer = createBuffer(device, data.byteLength, moreUsage);
+  write(device, buffer, 0, data);
+  return buffer;
+}
+
+async function contentsOf(staging: GPUBuffer): Promise<ArrayBuffer> {
+  const readMode = 0x1;
+  await staging.mapAsync(readMode);
+  return staging.getMappedRange().slice(0);
+}
+
+/** Reads `length` elements, by default all, from `offset` bytes into a COPY_SRC buffer. */
+export async function download<T>(
+  device: GPUDevice,
+  buffer: GPUBuffer,
+  Class: ArrayClass<T>,
+  length?: number,
+  offset = 0,
+): Promise<T> {
+  length ??= Math.floor((buffer.size - offset) / Class.BYTES_PER_ELEMENT);
+  const size = wholeWords(length * Class.BYTES_PER_ELEMENT);
+  if (size === 0) return new Class(new ArrayBuffer(0), 0, 0);
+  let staging: GPUBuffer | undefined;
+  try {
+    // The copy is queued before anything is awaited, so it sees no later work.
+    await submit(device, (encoder) => {
+      staging = device.createBuffer({ size, usage: usage.mapRead | usage.copyDst });
+      encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
+    });
+    return new Class(await contentsOf(staging as GPUBuffer), 0, length);
+  } finally {
+    staging?.destroy();
+  }
+}

@@ -1,0 +1,86 @@
+import { instantiate } from "./core.js";
+import { classOf, refuse } from "./error.js";
+import { Executor } from "./executor.js";
+import { Primitive } from "./primitive.js";
+import type { Primitives } from "./primitives.js";
+import type { AdapterFacts, ContextOptions } from "./types.js";
+import { checkAlive, checked } from "./webgpu.js";
+import type { Workspace } from "./workspace.js";
+
+/** Upsweep on the caller's device: a pipeline cache and a default workspace. */
+export interface Context extends Primitives {
+  readonly device: GPUDevice;
+  /** The workspace of calls that name no scratch. */
+  readonly workspace: Workspace;
+  /** Whether kernels use subgroups. */
+  readonly subgroups: boolean;
+}
+
+const knownAdapters = new WeakMap<GPUDevice, AdapterFacts>();
+
+/** What is known of a device's adapter. Browsers keep the device's name to themselves. */
+export function adapterFacts(device: GPUDevice): AdapterFacts | undefined {
+  const info = device.adapterInfo as GPUAdapterInfo | undefined;
+  if (!info) return undefined;
+  const { vendor, architecture, isFallbackAdapter: software } = info;
+  return { vendor, architecture, device: info.device, software, ...knownAdapters.get(device) };
+}
+
+/** For those who open a device, and know more of its adapter than `adapterInfo` tells. */
+export function rememberAdapter(device: GPUDevice, facts: AdapterFacts): void {
+  knownAdapters.set(device, facts);
+}
+
+/** The kernels need `subgroup_id`, which browsers gained later than subgroups. */
+async function hasSubgroups(device: GPUDevice): Promise<boolean> {
+  if (!device.features.has("subgroups")) return false;
+  const { navigator } = globalThis as { navigator?: { gpu?: GPU } };
+  if (navigator?.gpu) return navigator.gpu.wgslLanguageFeatures.has("subgroup_id");
+  // Dawn, opened by hand, can only be asked by a shader.
+  return checked(device, () => device.createShaderModule({ code: "requires subgroup_id;" })).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function capabilitiesOf(device: GPUDevice) {
+  const { limits } = device;
+  return {
+    subgroups: await hasSubgroups(device),
+    maxThreads: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+    maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
+    maxGroups: limits.maxComputeWorkgroupsPerDimension,
+    maxStorageBuffers: limits.maxStorageBuffersPerShaderStage,
+    maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+  };
+}
+
+/** Any device works. One from `requestDevice` is faster. Nothing here has to be freed. */
+export async function createContext(
+  device: GPUDevice,
+  options: ContextOptions = {},
+): Promise<Context> {
+  if (classOf(device) !== "GPUDevice") {
+    refuse(`device: must be a GPUDevice, not ${classOf(device)}`);
+  }
+  checkAlive(device);
+  const core = await instantiate();
+  const opened = core("open", await capabilitiesOf(device), adapterFacts(device), options);
+  const executor = new Executor(device, core, opened.memoBytes);
+
+  const factories = opened.primitives.map((name, index) => {
+    const create = async (descriptor: unknown = {}) => {
+      const program = core("create", index, descriptor);
+      const primitive = new Primitive(executor, program);
+      await executor.pipelines.prepare(core("check", program));
+      return primitive;
+    };
+    return [name, create] as const;
+  });
+  return {
+    ...(Object.fromEntries(factories) as unknown as Primitives),
+    device,
+    workspace: executor.workspace,
+    subgroups: opened.subgroups !== 0,
+  };
+}

@@ -1,0 +1,71 @@
+import { BoundCall } from "./call.js";
+import type { Core, Plan, PlannedRange } from "./core.js";
+import { Pipelines } from "./pipelines.js";
+import type { Range } from "./types.js";
+import { scoped, usage } from "./webgpu.js";
+import { Workspace } from "./workspace.js";
+
+/** Turns plans into WebGPU objects, on one device. It knows no primitive. */
+export class Executor {
+  readonly device: GPUDevice;
+  readonly core: Core;
+  readonly pipelines: Pipelines;
+  readonly workspace = new Workspace();
+  /** Frees the core's program once nothing refers to its Primitive. */
+  readonly programs: FinalizationRegistry<number>;
+  readonly #memo: GPUBuffer;
+
+  constructor(device: GPUDevice, core: Core, memoBytes: number) {
+    this.device = device;
+    this.core = core;
+    this.pipelines = new Pipelines(device, core);
+    this.programs = new FinalizationRegistry((program) => {
+      core("release", program);
+    });
+    this.#memo = device.createBuffer({
+      label: "upsweep memo",
+      size: memoBytes,
+      usage: usage.storage,
+    });
+  }
+
+  /** Without a workspace, scratch is what the caller supplied to the plan. */
+  bind(plan: Plan, workspace: Workspace | undefined): { call: BoundCall; verdict: Promise<void> } {
+    const { value: call, verdict } = scoped(this.device, () =>
+      this.#bind(plan, workspace?.grow(this.device, plan.scratch) ?? plan.supplied),
+    );
+    return {
+      call,
+      verdict: verdict.catch((error: unknown) => {
+        // Whatever failed to be made must not be used again.
+        workspace?.clear();
+        this.pipelines.forget(plan);
+        throw error;
+      }),
+    };
+  }
+
+  #bind(plan: Plan, scratch: readonly Range[]): BoundCall {
+    const parameters = this.device.createBuffer({
+      label: "upsweep parameters",
+      size: Math.max(plan.parameters.byteLength, 4),
+      usage: usage.uniform | usage.storage | usage.copyDst,
+    });
+    this.device.queue.writeBuffer(parameters, 0, plan.parameters);
+
+    const resolve = ({ buffer, offset, size }: PlannedRange): Range => {
+      if (buffer === "parameters") return { buffer: parameters, offset, size };
+      if (buffer === "memo") return { buffer: this.#memo, offset, size };
+      if (typeof buffer !== "number") return { buffer, offset, size };
+      const place = scratch[buffer];
+      return { buffer: place.buffer, offset: place.offset + offset, size };
+    };
+    const steps = plan.dispatches.map(({ label, kernel, bindings, x, y, indirect }) => {
+      const { handle: pipeline, layout } = this.pipelines.get(kernel);
+      const entries = bindings.map((range, binding) => ({ binding, resource: resolve(range) }));
+      const bindGroup = this.device.createBindGroup({ label, layout, entries });
+      return { label, pipeline, bindGroup, x, y, indirect: indirect && resolve(indirect) };
+    });
+    return new BoundCall(steps, plan.overwritten, plan.method);
+  }
+}

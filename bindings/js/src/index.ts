@@ -1,0 +1,12 @@
+export * as arrays from "./arrays.js";
+export { benchmark, warmUp, type BenchmarkOptions, type Clock, type Timing } from "./benchmark.js";
+export { createBuffer, download, upload, type TypedArray } from "./buffers.js";
+export type { BoundCall, Encoder } from "./call.js";
+export { createContext, type Context } from "./context.js";
+export { deviceDescriptor, requestDevice, type DeviceOptions } from "./device.js";
+export { UpsweepError, type ErrorCode } from "./error.js";
+export type { Placeholders, Primitive, Scratch } from "./primitive.js";
+export type * from "./primitives.js";
+export type * from "./types.js";
+export { submit } from "./webgpu.js";
+export { Workspace } from "./workspace.js";

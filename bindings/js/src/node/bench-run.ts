@@ -1,0 +1,87 @@
+import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { createInterface } from "node:readline";
+import { cases } from "../bench/cases.js";
+import { emptyReport, type Report } from "../bench/report.js";
+import { Runner } from "../bench/runner.js";
+import { parseSize, tasksOf, type Conditions, type Suite } from "../bench/suite.js";
+import { messageOf } from "../error.js";
+import { parseDistribution, type BenchFlags } from "./bench-command.js";
+import { openDevice } from "./index.js";
+import { formatRow, heading, showProgress } from "./table.js";
+
+/** So that a long run does not end in nothing. */
+function checkWritable(path: string): void {
+  const exists = existsSync(path);
+  if (exists && statSync(path).isDirectory()) throw new Error(`${path}: is a directory`);
+  accessSync(exists ? path : dirname(path), constants.W_OK);
+}
+
+function readProfile(path?: string): string | undefined {
+  const text = path === undefined ? undefined : readFileSync(path, "utf8");
+  // To a Context, empty text means that there is no profile.
+  if (text === "") throw new Error(`${path}: the profile is empty`);
+  return text;
+}
+
+async function answer(runner: Runner, suite: Suite, line: string) {
+  const [name, count = "", ...rest] = line.trim().split(/\s+/);
+  const entry = cases.find((candidate) => candidate.name === name);
+  if (!entry) throw new Error(`no case is named ${name}`);
+  if (!/^[1-9]\d{0,8}$/.test(count)) throw new Error(`"${count}" is not a count`);
+  const sources = rest.map(parseDistribution);
+  return runner.measure(tasksOf({ ...suite, cases: [entry], counts: [Number(count)], sources })[0]);
+}
+
+async function serve(runner: Runner, suite: Suite, { device }: Report): Promise<void> {
+  console.log(JSON.stringify({ device: device.name, cases: cases.map(({ name }) => name) }));
+  for await (const line of createInterface({ input: process.stdin })) {
+    const row = await answer(runner, suite, line).catch((error: unknown) => ({
+      error: messageOf(error),
+    }));
+    console.log(JSON.stringify(row));
+  }
+}
+
+export async function runBench(suite: Suite, conditions: Conditions, flags: BenchFlags) {
+  if (flags.json !== undefined) checkWritable(flags.json);
+  const { adapter, subgroups } = flags;
+  const limits = flags.defaultLimits ? "default" : "largest";
+  let current = "";
+  const runner = new Runner({
+    conditions,
+    open: (less) => openDevice({ adapter, subgroups, limits, ...less }),
+    profile: readProfile(flags.profile),
+    onStep: (step) => {
+      showProgress(`${current}: ${step}`);
+    },
+  });
+  try {
+    const gpu = await runner.context();
+    const report = emptyReport(gpu, conditions, "Dawn");
+    if (flags.serve) {
+      await serve(runner, suite, report);
+      return;
+    }
+
+    const software = report.device.kind === "software";
+    const usual = (software ? ["10", "16"] : ["10", "16", "20", "24"]).map(parseSize);
+    const timestamps = conditions.clock !== "cpu" && gpu.device.features.has("timestamp-query");
+    console.log(heading(report, timestamps, conditions.residentOnly));
+    for (const task of tasksOf(suite.counts.length > 0 ? suite : { ...suite, counts: usual })) {
+      current = `${task.entry.name} of ${task.count}`;
+      const row = await runner.measure(task);
+      showProgress("");
+      console.log(formatRow(row, conditions.residentOnly));
+      report.results.push(row);
+    }
+    if (flags.json !== undefined) writeFileSync(flags.json, `${JSON.stringify(report, null, 2)}\n`);
+
+    const failed = report.results.filter((row) => row.error !== undefined);
+    if (failed.length === 0) return;
+    const share = `${failed.length} of ${report.results.length} rows failed`;
+    throw new Error(`${share}, first ${failed[0].case}: ${failed[0].error}`);
+  } finally {
+    runner.destroy();
+  }
+}

@@ -1,0 +1,61 @@
+import type { BoundCall, Encoder } from "./call.js";
+import type { Executor } from "./executor.js";
+import type { ScratchNeed, View } from "./types.js";
+import { Workspace } from "./workspace.js";
+
+/**
+ * A workspace, or for each entry of `scratch(args)` a buffer of its own that no argument uses,
+ * viewed from a multiple of 256 bytes.
+ */
+export type Scratch = Workspace | View[];
+
+/** Arguments in which a name may stand for a buffer that does not exist yet. */
+export type Placeholders<T> = T extends GPUBuffer
+  ? GPUBuffer | string
+  : T extends BufferSource
+    ? T
+    : { [Name in keyof T]: Placeholders<T[Name]> };
+
+/** A primitive on one device. A refused call records nothing, and nothing here submits work. */
+export class Primitive<Args> {
+  readonly #executor: Executor;
+  readonly #program: number;
+
+  /** @internal */
+  constructor(executor: Executor, program: number) {
+    this.#executor = executor;
+    this.#program = program;
+    executor.programs.register(this, program);
+  }
+
+  /** Compiles the kernels that are new to the Context, without stalling the GPU's queue. */
+  async bind(args: Args, scratch?: Scratch): Promise<BoundCall> {
+    const { plan, workspace } = this.#plan(args, scratch);
+    await this.#executor.pipelines.prepare(plan);
+    const { call, verdict } = this.#executor.bind(plan, workspace);
+    await verdict;
+    return call;
+  }
+
+  /**
+   * Binds and records at once. Wrong arguments throw. What only WebGPU finds, such as a lack of
+   * memory, is logged and makes the encoder invalid; `bind` rejects instead.
+   */
+  record(encoder: Encoder, args: Args, scratch?: Scratch): void {
+    const { plan, workspace } = this.#plan(args, scratch);
+    const { call, verdict } = this.#executor.bind(plan, workspace);
+    verdict.catch(console.error);
+    call.record(encoder);
+  }
+
+  /** Scratch that is enough for this call and for the same call with any smaller count. */
+  scratch(args: Placeholders<Args>): ScratchNeed[] {
+    return this.#executor.core("scratch", this.#program, args);
+  }
+
+  #plan(args: Args, scratch: Scratch = this.#executor.workspace) {
+    const workspace = scratch instanceof Workspace ? scratch : undefined;
+    const plan = this.#executor.core("plan", this.#program, args, workspace ? undefined : scratch);
+    return { plan, workspace };
+  }
+}

@@ -1,0 +1,8 @@
+/** The core, gzipped and in base64. build.js supplies it. */
+declare module "upsweep:wasm" {
+  const packed: string;
+  export default packed;
+}
+
+/** The package's version. */
+declare const UPSWEEP_VERSION: string;

@@ -1,0 +1,72 @@
+// Small pieces of WebGPU that the rest shares.
+
+import { UpsweepError } from "./error.js";
+
+/** GPUBufferUsage, which is no global where Dawn was opened by hand. */
+export const usage = {
+  mapRead: 0x1,
+  copySrc: 0x4,
+  copyDst: 0x8,
+  uniform: 0x40,
+  storage: 0x80,
+  indirect: 0x100,
+  queryResolve: 0x200,
+} as const;
+
+const losses = new WeakMap<GPUDevice, { info?: GPUDeviceLostInfo }>();
+
+/** A lost device reports no errors, so its loss must be asked about. */
+export function checkAlive(device: GPUDevice): void {
+  const loss = losses.get(device) ?? {};
+  if (!losses.has(device)) {
+    losses.set(device, loss);
+    void device.lost.then((info) => (loss.info = info));
+  }
+  if (loss.info) throw new UpsweepError("device", `the device is lost: ${loss.info.message}`);
+}
+
+/** Runs `work` at once. Only the news of what WebGPU found wrong with it has to wait. */
+export function scoped<T>(device: GPUDevice, work: () => T): { value: T; verdict: Promise<void> } {
+  checkAlive(device);
+  device.pushErrorScope("validation");
+  device.pushErrorScope("out-of-memory");
+  const pop = () => Promise.all([device.popErrorScope(), device.popErrorScope()]);
+  let value: T;
+  try {
+    value = work();
+  } catch (error) {
+    void pop();
+    throw error;
+  }
+  const verdict = pop().then(([memory, validation]) => {
+    checkAlive(device);
+    // Running out of memory comes first: it makes the calls after it invalid.
+    if (memory) throw new UpsweepError("out-of-memory", memory.message);
+    if (validation) throw new UpsweepError("device", validation.message);
+  });
+  return { value, verdict };
+}
+
+/** The result of `work`, once WebGPU has accepted all of it. */
+export async function checked<T>(device: GPUDevice, work: () => T): Promise<T> {
+  const { value, verdict } = scoped(device, work);
+  await verdict;
+  return value;
+}
+
+/** Submits what `record` records, and waits until it has run. Returns that wait in µs. */
+export async function submit(
+  device: GPUDevice,
+  record: (encoder: GPUCommandEncoder) => void,
+): Promise<number> {
+  const waited = await checked(device, () => {
+    const encoder = device.createCommandEncoder();
+    record(encoder);
+    const commands = encoder.finish();
+    const start = performance.now();
+    device.queue.submit([commands]);
+    return device.queue.onSubmittedWorkDone().then(() => (performance.now() - start) * 1000);
+  });
+  checkAlive(device);
+  return waited;
+}
