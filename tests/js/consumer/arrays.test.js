@@ -1,0 +1,162 @@
+// Each primitive that has a typed-array form, against plain JavaScript.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { arrays } from "upsweep";
+import { gpu, iota, n, prefixes, random } from "./support.js";
+
+const add = (a, b) => a + b;
+const words = random(n);
+const small = random(n, 4, 2);
+const floats = Float32Array.from(random(n, 2001), (x) => (x - 1000) / 8);
+const stableOrder = (keys, sign = 1) =>
+  iota(keys.length).sort((a, b) => sign * (keys[a] - keys[b]));
+
+test("sort takes every class of array, at any offset, and leaves its input", async () => {
+  for (const Class of [Int8Array, Uint16Array, Uint32Array, BigInt64Array]) {
+    const keys = new Class(words.buffer, Class.BYTES_PER_ELEMENT, 333);
+    const before = keys.slice();
+    assert.deepEqual(await arrays.sort(gpu, keys), keys.toSorted());
+    assert.deepEqual(keys, before);
+  }
+  assert.deepEqual(await arrays.sort(gpu, new Uint32Array(0)), new Uint32Array(0));
+  assert.deepEqual(
+    await arrays.sort(gpu, Float64Array.of(NaN, 1, -3)),
+    Float64Array.of(-3, 1, NaN),
+  );
+});
+
+test("sortPairs and argsort are stable", async () => {
+  assert.deepEqual(await arrays.sortPairs(gpu, floats, iota(n), { order: "descending" }), {
+    keys: floats.toSorted().reverse(),
+    values: stableOrder(floats, -1),
+  });
+  const order = await arrays.argsort(gpu, words, {
+    bits: { begin: 3, end: 9 },
+    algorithm: "onesweep",
+  });
+  assert.deepEqual(order, stableOrder(words.map((x) => (x >>> 3) & 63)));
+});
+
+test("scan and reduce", async () => {
+  assert.deepEqual(
+    await arrays.scan(gpu, words, { algorithm: "single-pass" }),
+    prefixes(words, add),
+  );
+  assert.deepEqual(
+    await arrays.scan(gpu, Int32Array.of(4, 5, 6), { exclusive: true, initial: -7 }),
+    Int32Array.of(-7, -3, 2),
+  );
+  assert.equal(await arrays.reduce(gpu, floats, { op: "min" }), Math.min(...floats));
+  assert.equal(await arrays.reduce(gpu, words, { op: "xor" }), words.reduce((a, b) => a ^ b) >>> 0);
+  assert.equal(
+    await arrays.reduce(gpu, BigInt64Array.of(1n, 2n), { initial: -(2n ** 63n) }),
+    3n - 2n ** 63n,
+  );
+  const squares = { transform: { body: "return x * x;" }, initial: 0.5 };
+  assert.equal(await arrays.reduce(gpu, Float32Array.of(1, 2, 3), squares), 14.5);
+});
+
+test("histogram and multisplit", async () => {
+  const between = (low, high) => floats.filter((x) => x >= low && x < high);
+  const counts = (...edges) =>
+    Uint32Array.from(edges.slice(1), (high, i) => between(edges[i], high).length);
+  assert.deepEqual(
+    await arrays.histogram(gpu, floats, { count: 3, low: -30, high: 60 }),
+    counts(-30, 0, 30, 60),
+  );
+  assert.deepEqual(
+    await arrays.histogram(gpu, floats, { edges: Float64Array.of(-1, 0.1, 99) }),
+    counts(-1, 0.1, 99),
+  );
+  assert.deepEqual(await arrays.multisplit(gpu, floats, { edges: [-200, 7, 200] }), {
+    keys: Float32Array.of(...between(-200, 7), ...between(7, 200)),
+    offsets: Uint32Array.of(0, between(-200, 7).length, n),
+  });
+});
+
+test("select and gather", async () => {
+  assert.deepEqual(
+    await arrays.select(gpu, floats, "return x > 3.0;"),
+    floats.filter((x) => x > 3),
+  );
+  assert.deepEqual(
+    await arrays.select(gpu, words, Uint8Array.from(small)),
+    words.filter((_, i) => small[i]),
+  );
+  const indices = random(500, n + 100);
+  assert.deepEqual(
+    await arrays.gather(gpu, words, indices),
+    indices.map((i) => words[i] ?? 0),
+  );
+});
+
+test("unique, runLength and reduceByKey", async () => {
+  const starts = iota(n).filter((i) => small[i] !== small[i - 1]);
+  const keys = starts.map((i) => small[i]);
+  const runOf = (start, run) => words.subarray(start, starts[run + 1] ?? n);
+  assert.deepEqual(await arrays.unique(gpu, small), keys);
+  assert.deepEqual(await arrays.runLength(gpu, small), {
+    keys,
+    lengths: starts.map((s, r) => runOf(s, r).length),
+  });
+  assert.deepEqual(await arrays.reduceByKey(gpu, small, words, { op: "max" }), {
+    keys,
+    values: starts.map((s, r) => Math.max(...runOf(s, r))),
+  });
+});
+
+test("topK", async () => {
+  const indices = stableOrder(floats).slice(0, 50);
+  const keys = Float32Array.from(indices, (i) => floats[i]);
+  assert.deepEqual(await arrays.topK(gpu, floats, 50, { largest: false }), { keys, indices });
+});
+
+test("permutation and shuffle follow the whole seed", async () => {
+  const seed = 2n ** 63n + 1n;
+  const order = await arrays.permutation(gpu, n, seed);
+  assert.deepEqual(order.toSorted(), iota(n));
+  assert.notDeepEqual(order, await arrays.permutation(gpu, n, seed - 1n));
+  assert.deepEqual(
+    await arrays.shuffle(gpu, words, seed),
+    order.map((i) => words[i]),
+  );
+});
+
+test("the segmented forms", async () => {
+  const offsets = Uint32Array.of(0, 0, 1, 700, 700, n);
+  const segments = Array.from(offsets.slice(1), (end, i) => words.subarray(offsets[i], end));
+  const each = (work) => Uint32Array.from(segments.flatMap((segment) => [...work(segment)]));
+  assert.deepEqual(
+    await arrays.segmentedSort(gpu, words, offsets),
+    each((s) => s.toSorted()),
+  );
+  assert.deepEqual(
+    await arrays.segmentedScan(gpu, words, offsets),
+    each((s) => prefixes(s, add)),
+  );
+  assert.deepEqual(
+    await arrays.segmentedReduce(gpu, words, offsets),
+    each((s) => [s.reduce(add, 0)]),
+  );
+  assert.deepEqual(await arrays.segmentedReduce(gpu, iota(5), 2), Uint32Array.of(1, 5, 4));
+});
+
+test("wrong arrays are refused by name", async () => {
+  await assert.rejects(arrays.sort(gpu, [3, 1]), /typed array, not Array/);
+  await assert.rejects(arrays.sortPairs(gpu, words, iota(3)), /values: has 3 elements/);
+  await assert.rejects(
+    arrays.sort(gpu, words, { descending: true }),
+    /no option is named "descending"/,
+  );
+  await assert.rejects(arrays.sort(gpu, words, { key: "f32" }), /options.key: cannot be set/);
+  await assert.rejects(arrays.scan(gpu, new Float64Array(2)), /f64/);
+  await assert.rejects(arrays.reduce(gpu, floats, { op: "argmin" }), /buffer form/);
+  await assert.rejects(arrays.gather(gpu, words, floats), /indices: must be a Uint32Array/);
+  await assert.rejects(
+    arrays.segmentedSort(gpu, words, Uint32Array.of(0, 5)),
+    /must rise from 0 to 9001/,
+  );
+  await assert.rejects(arrays.topK(gpu, iota(3), 4), /k: /);
+  await assert.rejects(arrays.histogram(gpu, floats, { count: -1, low: 0, high: 1 }), /bins.count/);
+});

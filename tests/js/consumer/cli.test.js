@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { dump } from "npyjs";
+import { cases } from "upsweep/bench";
+
+const cli = (line, input) =>
+  spawnSync("node_modules/.bin/upsweep-js", line.split(" "), { input, encoding: "utf8" });
+const native = (line) =>
+  execFileSync(process.env.UPSWEEP, line.split(" "), { encoding: "utf8", stdio: "pipe" });
+
+function bench(line) {
+  const { status, stdout, stderr } = cli(`bench ${line} --warm-up 0 --json out.json`);
+  assert.equal(status, 0, stdout + stderr);
+  return JSON.parse(readFileSync("out.json", "utf8"));
+}
+
+test("takes every option of upsweep bench", () => {
+  const optionsIn = (help) => new Set(help.match(/(?<=^ +)--[a-z-]+/gm));
+  const theirs = optionsIn(native("bench --help"));
+  assert(theirs.has("--kernels"));
+  assert.deepEqual([...theirs.difference(optionsIn(cli("bench --help").stdout))], []);
+});
+
+test("adapters marks the one that upsweep uses", () => {
+  assert.equal(cli("adapters").stdout.match(/^\*.*/m)[0], native("adapters").match(/^\*.*/m)[0]);
+});
+
+test("every case validates, at an offset and with a GPU count", () => {
+  const { results } = bench("1500 --resident-only --offset 3 --gpu-count --capacity 2000");
+  assert.deepEqual(
+    results.map((row) => [row.case, row.validated]),
+    cases.map(({ name }) => [name, true]),
+  );
+});
+
+test("the JSON has every field of the native one", () => {
+  native("bench reduce 8 --kernels --warm-up 0 --json native.json");
+  const theirs = JSON.parse(readFileSync("native.json", "utf8"));
+  const ours = bench("reduce 8 --kernels");
+  const missing = (from, wanted) => Object.keys(wanted).filter((name) => !(name in from));
+  assert.deepEqual([...missing(ours, theirs), ...missing(ours.results[0], theirs.results[0])], []);
+  assert.deepEqual([ours.options, ours.upsweep], [theirs.options, theirs.upsweep]);
+  assert.equal(ours.device.name, theirs.device.name);
+});
+
+test("routes, files, profiles and requests", () => {
+  writeFileSync("in.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3])));
+  native("tune --workload reduce --max-log2 8 --seconds 0 -o gpu.profile");
+  const { results } = bench(
+    "scan --input in.npy --resident-only --cpu-clock --profile gpu.profile --route default --route single-pass,128,4",
+  );
+  assert.deepEqual(
+    results.map((row) => [row.case, row.count, row.input, row.clock, row.route]),
+    [
+      ["scan-f32", 3, "in.npy", "cpu", undefined],
+      ["scan-f32", 3, "in.npy", "cpu", "single-pass,128,4,atomic,8,16"],
+    ],
+  );
+  const { stdout } = cli("bench --serve --warm-up 0", "copy 5 few\nnonsense 5\n");
+  const [greeting, row, refusal] = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  assert.deepEqual([greeting.cases[0], row.count, row.input], ["copy", 5, "few"]);
+  assert.match(refusal.error, /no case is named nonsense/);
+});
+
+test("a wrong command names the cause and fails", () => {
+  writeFileSync("cut.npy", Buffer.from(dump(new Uint32Array(9), [9])).subarray(0, -4));
+  const wrong = {
+    "bench srot": /no case is named "srot"/,
+    "bench 30": /size "30"/,
+    "bench copy --algorithm onesweep": /none of these cases/,
+    "bench --route onesweep,x": /the route "onesweep,x"/,
+    "bench --distribution flat": /"flat" is none of/,
+    "bench --input cut.npy": /cut.npy: it is truncated/,
+    "bench --input missing.npy": /missing.npy/,
+    "bench --json missing/out.json": /missing/,
+    "bench copy 10 --gpu-count --capacity 9": /1 of 1 rows failed, first copy: the capacity/,
+    "adapters --adapter nothing": /no adapter's name contains "nothing"/,
+  };
+  for (const [line, cause] of Object.entries(wrong)) {
+    const { status, stderr } = cli(line);
+    assert.equal(status, 1, line);
+    assert.match(stderr.match(/^upsweep-js: error: .*/m)[0], cause);
+  }
+});

@@ -1,0 +1,21 @@
+// Only type-checked, against the package's declarations.
+
+import { arrays, benchmark, createBuffer, createContext } from "upsweep";
+import { openDevice } from "upsweep/node";
+
+const gpu = await createContext(await openDevice());
+const keys = createBuffer(gpu.device, 64);
+const sort = await gpu.sort({ key: "f32", order: "descending" });
+sort.scratch({ keys: "keys", count: { buffer: "count", capacity: 16 } });
+
+/** @type {number} */
+export const time = (await benchmark(gpu, await sort.bind({ keys, count: { buffer: keys } }))).us;
+/** @type {bigint} */
+export const sum = await arrays.reduce(gpu, new BigInt64Array(1));
+
+// @ts-expect-error There is no such type.
+await gpu.sort({ key: "float" });
+// @ts-expect-error The count is missing.
+await sort.bind({ keys });
+// @ts-expect-error A name stands for a buffer only in scratch().
+await sort.bind({ keys: "keys", count: 1 });
