@@ -57,4 +57,10 @@ void NpyArray::swap_if_big_endian() {
   }
 }
 
+Status save_u32(const std::filesystem::path& path, std::span<const std::uint32_t> numbers,
+                Outputs& outputs) {
+  const std::string header = format_npy_header({.descr = "<u4"}, numbers.size());
+  return outputs.add(path, {std::as_bytes(std::span{header}), std::as_bytes(numbers)});
+}
+
 } // namespace upsweep::cli

@@ -39,4 +39,8 @@ private:
   std::unique_ptr<std::byte[]> data_;
 };
 
+/// Adds indices or counts to the outputs.
+Status save_u32(const std::filesystem::path& path, std::span<const std::uint32_t> numbers,
+                Outputs& outputs);
+
 } // namespace upsweep::cli

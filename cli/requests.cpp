@@ -76,6 +76,27 @@ void add_options(CLI::App& app, ReduceRequest& request) {
   add_op(app, request.op, {{"argmin", Op::argmin}, {"argmax", Op::argmax}});
 }
 
+void add_options(CLI::App& app, HistogramRequest& request) {
+  add_file(app, "input", request.input, "The samples, as .npy")->required();
+  add_file(app, "-o,--output", request.output, "Where the uint32 counts go")->required();
+  app.add_option("--bins", request.bins, "How many bins of equal width")
+      ->check(CLI::Range(1U, max_bins))
+      ->required();
+  app.add_option("--range", request.range, "Count the samples from LO up to, but not at, HI")
+      ->type_name("LO:HI")
+      ->required();
+}
+
+void add_options(CLI::App& app, ShuffleRequest& request) {
+  app.add_option("N", request.count, "Shuffle the numbers below this")
+      ->type_name("UINT")
+      ->required();
+  app.add_option("--seed", request.seed, "One seed and N give the same order on every device")
+      ->type_name("UINT")
+      ->required();
+  add_file(app, "-o,--output", request.output, "Where the uint32 permutation goes")->required();
+}
+
 void add_options(CLI::App& app, DemoRequest& request) {
   app.add_option("--points", request.points, "The size of the cloud")
       ->check(CLI::Range(1U, 1U << 24U))
@@ -93,8 +114,10 @@ template <class Request> Action declare(CLI::App& app) {
 const Command commands[] = {
     {"adapters", "List the adapters, best first", declare<AdaptersRequest>},
     {"demo", "Depth-sort and scan a point cloud, and check the result", declare<DemoRequest>},
+    {"histogram", "Count an array's samples in even bins", declare<HistogramRequest>},
     {"reduce", "Combine an array's elements and print the result", declare<ReduceRequest>},
     {"scan", "Write an array's prefix sums", declare<ScanRequest>},
+    {"shuffle", "Write a random permutation", declare<ShuffleRequest>},
     {"sort", "Sort keys stably, with values or indices", declare<SortRequest>},
 };
 

@@ -31,6 +31,19 @@ struct ReduceRequest {
   Op op = Op::add;
 };
 
+struct HistogramRequest {
+  std::string input;
+  std::string output;
+  std::uint32_t bins = 0;
+  std::string range; ///< "LO:HI".
+};
+
+struct ShuffleRequest {
+  std::string count;
+  std::string seed;
+  std::string output;
+};
+
 struct DemoRequest {
   std::uint32_t points = 1U << 20U;
 };
@@ -40,6 +53,8 @@ struct AdaptersRequest {};
 Status run(const SortRequest& request, const GlobalOptions& options);
 Status run(const ScanRequest& request, const GlobalOptions& options);
 Status run(const ReduceRequest& request, const GlobalOptions& options);
+Status run(const HistogramRequest& request, const GlobalOptions& options);
+Status run(const ShuffleRequest& request, const GlobalOptions& options);
 Status run(const DemoRequest& request, const GlobalOptions& options);
 Status run(const AdaptersRequest& request, const GlobalOptions& options);
 

@@ -1,31 +1,21 @@
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "npy.hpp"
+#include "numbers.hpp"
 #include "requests.hpp"
 
 namespace upsweep::cli {
 namespace {
 
-bool parse_bit(std::string_view text, std::uint32_t& bit) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bit);
-  return error == std::errc{} && end == text.data() + text.size();
-}
-
 Result<std::optional<BitRange>> parse_bits(const std::optional<std::string>& option) {
   if (!option) return std::optional<BitRange>{};
-  const std::string_view text = *option;
-  const std::size_t colon = text.find(':');
   BitRange bits;
-  if (colon != std::string_view::npos && parse_bit(text.substr(0, colon), bits.begin) &&
-      parse_bit(text.substr(colon + 1), bits.end)) {
-    return std::optional{bits};
-  }
+  if (parse_range(*option, bits.begin, bits.end)) return std::optional{bits};
   return Error{ErrorCode::invalid_argument,
-               fmt::format("--bits is \"{}\"; it must be BEGIN:END, such as 0:16", text)};
+               fmt::format("--bits is \"{}\"; it must be BEGIN:END, such as 0:16", *option)};
 }
 
 Result<NpyArray> load_values(const SortRequest& request, std::uint64_t keys) {
@@ -87,8 +77,7 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
       ok = std::move(sorted).save(request.values_out, outputs);
     }
     if (ok && !request.indices_out.empty()) {
-      const std::string header = format_npy_header({.descr = "<u4"}, indices.size());
-      ok = outputs.add(request.indices_out, {host::bytes_of(header), host::bytes_of(indices)});
+      ok = save_u32(request.indices_out, indices, outputs);
     }
     return ok ? outputs.commit() : ok;
   });

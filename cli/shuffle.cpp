@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+
+#include "npy.hpp"
+#include "numbers.hpp"
+#include "requests.hpp"
+
+namespace upsweep::cli {
+namespace {
+
+// CLI11 would read "010" as octal, and take a seed that is too large for the largest.
+Result<std::uint64_t> whole_number(const char* name, const std::string& text, std::uint64_t most) {
+  std::uint64_t number = 0;
+  if (parse_number(text, number) && number <= most) return number;
+  return Error{
+      ErrorCode::invalid_argument,
+      fmt::format("{} is \"{}\"; it must be a whole number from 0 to {}", name, text, most)};
+}
+
+} // namespace
+
+Status run(const ShuffleRequest& request, const GlobalOptions& options) {
+  const auto count = whole_number("N", request.count, max_count);
+  if (!count) return count.error();
+  const auto seed = whole_number("--seed", request.seed, ~std::uint64_t{0});
+  if (!seed) return seed.error();
+  return with_device(options, [&](const host::Device& device) {
+    const auto order = device.permutation(*count, *seed);
+    Outputs outputs;
+    const Status ok = order ? save_u32(request.output, *order, outputs) : order.error();
+    return ok ? outputs.commit() : ok;
+  });
+}
+
+} // namespace upsweep::cli
