@@ -39,6 +39,10 @@ if(UPSWEEP_BUILD_EXAMPLES)
   target_link_libraries(round_trip PRIVATE upsweep::host)
 endif()
 
+if(UPSWEEP_BUILD_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
+
 if(UPSWEEP_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -1,3 +1,10 @@
+if(UPSWEEP_BUILD_PYTHON)
+  add_pytest(
+    docs.python "${CMAKE_CURRENT_SOURCE_DIR}"
+    ENVIRONMENT_MODIFICATION "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python"
+  )
+endif()
+
 # The C++ samples are compiled by a test, so that a broken one does not stop the build.
 if(NOT UPSWEEP_BUILD_CLI)
   return()

@@ -1,0 +1,62 @@
+"""Sorts, scans and other parallel primitives for NumPy arrays, on any GPU through WebGPU.
+
+A result lives where the first argument does: NumPy in, NumPy out, and a DeviceArray in, a
+DeviceArray out. No function changes its arguments.
+"""
+
+from . import _core
+from ._arrays import DeviceArray, to_device
+from ._benchmark import Timing, benchmark
+from ._bins import bincount, histogram, multisplit
+from ._device import Adapter, Device, adapters, default_device, set_default_device
+from ._moves import gather, permutation, scatter, shuffle
+from ._scans import (
+    Monoid,
+    cumsum,
+    reduce,
+    reduce_by_key,
+    scan,
+    segmented_reduce,
+    segmented_scan,
+    sum,
+)
+from ._selection import flatnonzero, partition, run_length, select, unique
+from ._sorts import argsort, segmented_sort, sort, sort_pairs, top_k
+
+__version__ = _core.version
+__all__ = [
+    "Adapter",
+    "Device",
+    "DeviceArray",
+    "Monoid",
+    "Timing",
+    "adapters",
+    "argsort",
+    "benchmark",
+    "bincount",
+    "cumsum",
+    "default_device",
+    "flatnonzero",
+    "gather",
+    "histogram",
+    "multisplit",
+    "partition",
+    "permutation",
+    "reduce",
+    "reduce_by_key",
+    "run_length",
+    "scan",
+    "scatter",
+    "segmented_reduce",
+    "segmented_scan",
+    "segmented_sort",
+    "select",
+    "set_default_device",
+    "shuffle",
+    "sort",
+    "sort_pairs",
+    "sum",
+    "to_device",
+    "top_k",
+    "unique",
+]

@@ -1,0 +1,30 @@
+"""The GPU time of any of the package's calls."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from . import _core
+
+
+class Timing(NamedTuple):
+    median_us: float
+    clock: str  # "gpu" for timestamps, or "cpu" on a device without them.
+    kernels: list[tuple[str, float]]  # Labels and microseconds, in order. Each is timed apart.
+
+
+def benchmark(
+    function: Callable[..., object], /, *args: object, warm_up: float = 0.2, **kwargs: object
+) -> Timing:
+    """Times the GPU work of `function(*args, **kwargs)`, without its transfers.
+
+    The function runs once. Each primitive that it calls is warmed up for `warm_up` seconds and
+    repeated on the same input, and their medians are added up.
+    """
+    if not 0 <= warm_up < math.inf:
+        raise ValueError(f"warm_up is {warm_up}; it must be zero or more seconds")
+    calls = _core.benchmark(lambda: function(*args, **kwargs), warm_up)
+    if not calls:
+        raise ValueError("the function ran nothing on the GPU")
+    clocks, medians, kernels = zip(*calls, strict=True)
+    return Timing(sum(medians), clocks[0], [kernel for call in kernels for kernel in call])

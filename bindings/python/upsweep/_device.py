@@ -1,0 +1,85 @@
+"""Adapters, and the devices opened on them."""
+
+import os
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+from . import _core
+
+
+class Adapter(NamedTuple):
+    name: str
+    backend: str
+    kind: str  # "discrete", "integrated", "software" or "unknown".
+    driver: str
+    subgroups: bool
+    timestamps: bool
+
+
+def adapters() -> list[Adapter]:
+    """The machine's adapters, best first."""
+    return [Adapter(*fields) for fields in _core.adapters()]
+
+
+class Device:
+    """An open GPU. Any thread may use it; their calls take turns.
+
+    `adapter` is part of an adapter's name, and by default the best one is taken. `profile` is a
+    file that `upsweep tune` wrote on that adapter.
+    """
+
+    def __init__(
+        self,
+        adapter: str = "",
+        *,
+        subgroups: bool = True,
+        default_limits: bool = False,
+        profile: str | os.PathLike[str] | None = None,
+    ) -> None:
+        text = "" if profile is None else Path(profile).read_text(encoding="utf-8")
+        if profile is not None and not text:
+            raise ValueError(f"{profile}: the profile is empty")
+        self._handle = _core.Device(adapter, subgroups, default_limits, text)
+        self._process = os.getpid()
+        self.adapter = Adapter(*self._handle.adapter())
+
+    @property
+    def _open(self) -> _core.Device:
+        # A driver's threads do not survive a fork, so the call would hang.
+        if os.getpid() != self._process:
+            raise RuntimeError('a device does not survive fork(); use the "spawn" start method')
+        return self._handle
+
+    def wait(self) -> None:
+        """Waits for the calls on device arrays so far."""
+        self._open.wait()
+
+    def trim(self) -> None:
+        """Frees the GPU memory that is kept between calls."""
+        self._open.trim()
+
+    def __repr__(self) -> str:
+        return f"Device({self.adapter.name!r})"
+
+
+_lock = threading.Lock()
+_default: Device | None = None
+
+
+def default_device() -> Device:
+    """The device of calls on NumPy arrays: the best one, opened on first use, unless one is set."""
+    global _default
+    with _lock:
+        if _default is None:
+            _default = Device()
+        return _default
+
+
+def set_default_device(device: Device) -> None:
+    """Device arrays stay on the device that they were made on."""
+    global _default
+    if not isinstance(device, Device):
+        raise TypeError(f"device must be an upsweep.Device, not {type(device).__name__}")
+    with _lock:
+        _default = device

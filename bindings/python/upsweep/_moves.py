@@ -1,0 +1,65 @@
+"""Calls that move elements along the first axis: of 1, 2 or any multiple of 4 bytes each."""
+
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import (
+    A,
+    Array,
+    DeviceArray,
+    Operand,
+    beside,
+    core,
+    memory,
+    on_device,
+    packed,
+    positions,
+    row_size,
+    whole,
+)
+from ._device import Device
+
+LARGEST_SEED = 2**64 - 1
+
+
+def gather(x: A, indices: Operand) -> A:
+    """x[indices], for indices that are not negative."""
+    at: Array = positions("indices", indices)
+    x = packed(x)
+    out = beside(x, (*at.shape, *x.shape[1:]), x.dtype)
+    core(x, at).gather(row_size(x), memory(x), memory(at), memory(out))
+    return out
+
+
+def scatter(x: A, indices: Operand, length: int) -> A:
+    """`length` zeros, with out[indices[i]] = x[i]. The indices should not repeat."""
+    x, at = packed(x), positions("indices", indices)
+    out = beside(x, (whole("length", length), *x.shape[1:]), x.dtype)
+    core(x, at).scatter(row_size(x), memory(x), memory(at), memory(out))
+    return out
+
+
+@overload
+def permutation(n: int, seed: int, *, device: None = None) -> NDArray[Any]: ...
+@overload
+def permutation(n: int, seed: int, *, device: Device) -> DeviceArray: ...
+def permutation(n: int, seed: int, *, device: Device | None = None) -> Array:
+    """The uint32 numbers below n in a uniformly random order, the same on every device.
+
+    With a `device`, the result stays there.
+    """
+    shape = (whole("n", n, _core.max_count),)
+    out = np.empty(shape, np.uint32) if device is None else on_device(device, shape, np.uint32)
+    core(out).permutation(memory(out), whole("seed", seed, LARGEST_SEED))
+    return out
+
+
+def shuffle(x: A, seed: int) -> A:
+    """x[permutation(len(x), seed)]"""
+    x = packed(x)
+    out = beside(x, x.shape, x.dtype)
+    core(x).shuffle(row_size(x), whole("seed", seed, LARGEST_SEED), memory(x), memory(out))
+    return out

@@ -1,0 +1,126 @@
+"""Layouts, device arrays, threads and timing."""
+
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import upsweep
+
+LAYOUTS = {
+    "strided": lambda x: x[::-3],
+    "transposed": lambda x: x.reshape(7, 143).T,
+    "broadcast": lambda x: np.broadcast_to(x[0], 50),
+    "read-only": lambda x: np.frombuffer(x.tobytes(), x.dtype),
+    "unaligned": lambda x: np.frombuffer(b"-" + x.tobytes(), x.dtype, offset=1),
+    "big-endian": lambda x: x.astype(">u4"),
+    "empty": lambda x: x[:0],
+    "list": lambda x: x.tolist(),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("name", ["sort", "cumsum", "sum", "unique", "flatnonzero"])
+def test_any_layout_works_and_is_left_alone(random, layout, name):
+    x = LAYOUTS[layout](random("u4"))
+    before = np.array(x)
+    np.testing.assert_array_equal(getattr(upsweep, name)(x), getattr(np, name)(x), strict=True)
+    assert np.array_equal(x, before)
+
+
+def test_calls_chain_on_the_device_and_leave_their_arguments(random):
+    x = random("u4")
+    there = upsweep.to_device(x)
+    sums = upsweep.cumsum(upsweep.sort(there.reshape((7, -1))))
+    assert (sums.shape, sums.dtype, len(sums)) == ((1001,), np.uint64, 1001)
+    there.device.trim()
+    assert np.array_equal(sums.numpy(), np.cumsum(np.sort(x.reshape(7, -1))))
+    assert np.array_equal(there.numpy(), x)
+    assert upsweep.to_device(there) is there
+    with pytest.raises(ValueError, match="reshape"):
+        there.reshape((2, -1))
+
+
+def test_arrays_stay_on_their_device():
+    first, other = upsweep.default_device(), upsweep.Device(subgroups=False, default_limits=True)
+    assert first.adapter == upsweep.adapters()[0]
+    x = upsweep.to_device(np.arange(5, dtype="u4"))
+    upsweep.set_default_device(other)
+    try:
+        y = upsweep.to_device([1, 0])
+        assert (upsweep.scan(x).device, y.device) == (first, other)
+        with pytest.raises(ValueError, match="different devices"):
+            upsweep.gather(x, y)
+        assert upsweep.gather(upsweep.to_device(x, other), y).numpy().tolist() == [1, 0]
+    finally:
+        upsweep.set_default_device(first)
+
+
+def test_threads_share_a_device(random):
+    arrays = [random("u4", 500 + i) for i in range(16)]
+    with ThreadPoolExecutor(4) as pool:
+        for x, actual in zip(arrays, pool.map(upsweep.sort, arrays), strict=True):
+            assert np.array_equal(actual, np.sort(x))
+
+
+def test_the_gil_is_released():
+    """With switching off, another thread gets to run only if a call lets go of the lock."""
+    device = upsweep.default_device()
+    x, go, ran = upsweep.to_device(np.ones(1001, "u4")), threading.Event(), []
+    thread = threading.Thread(target=lambda: ran.append(go.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        for _ in range(10_000):
+            if ran:
+                break
+            upsweep.scan(x)
+            device.wait()
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_is_refused():
+    device = upsweep.default_device()
+    if (child := os.fork()) == 0:
+        try:
+            device.wait()
+        except RuntimeError as error:
+            os._exit(0 if "spawn" in str(error) else 1)
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_benchmark_labels_the_kernels(random):
+    timing = upsweep.benchmark(upsweep.sort, random("u4"), warm_up=0, bits=(0, 8))
+    assert timing.median_us > 0
+    assert timing.clock == ("gpu" if upsweep.default_device().adapter.timestamps else "cpu")
+    assert timing.kernels and all(label.startswith("sort/") for label, _ in timing.kernels)
+    with pytest.raises(ValueError, match="nothing"):
+        upsweep.benchmark(np.sort, [1])
+    with pytest.raises(TypeError, match="astype"):
+        upsweep.benchmark(upsweep.sum, np.ones(3))
+
+
+def test_the_round_trip_benchmark_fills_its_table():
+    script = Path(__file__).parents[2] / "bench" / "round_trip.py"
+    done = subprocess.run(
+        [sys.executable, script, "--log2", "8", "--cases", "sort", "scan"],
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    rows = [line.split(" | ") for line in done.stdout.splitlines() if line.count("|") == 9][2:]
+    assert [row[0][2:] for row in rows] == ["Python", "Python", "C++", "C++"]
