@@ -84,9 +84,6 @@ Status top_k(const Device& device, const TopKDescriptor& d, const TopKArrays& ar
   const auto primitive = device.context().top_k(d);
   if (!primitive) return primitive.error();
   const std::uint64_t count = arrays.keys.size() / size_of(d.key);
-  if (arrays.row_length != 0 && count % arrays.row_length != 0) {
-    return invalid("row_length: ", count, " keys are not whole rows of ", arrays.row_length);
-  }
   const std::uint64_t results = arrays.results(count);
   Status valid = check_arrays({
       {"keys", arrays.keys, count, size_of(d.key)},

@@ -204,7 +204,7 @@ TEST_F(Host, FindsTheTopOfAnArrayAndOfRows) {
   EXPECT_EQ(must(device.top_k(rows, 2, {.largest = false, .row_length = 3})).indices,
             (Words{1, 2, 0, 2}));
   EXPECT_TRUE(refused(device.top_k(rows, 7), "k:"));
-  EXPECT_TRUE(refused(device.top_k(rows, 1, {.row_length = 4}), "not whole rows"));
+  EXPECT_EQ(must(device.top_k(rows, 2, {.row_length = 5})).keys, (Words{9, 7, 7}));
 }
 
 TEST_F(Host, MixesResidentAndHostArrays) {

@@ -46,14 +46,15 @@ struct SegmentedSortArrays {
 struct TopKArrays {
   Input keys;
   std::uint32_t k = 0;
-  std::uint32_t row_length = 0; ///< Zero for one array. Otherwise the keys must be whole rows.
+  std::uint32_t row_length = 0; ///< Zero for one array. The last row may be shorter.
   Output output_keys;           ///< Optional: k for each row.
   Output output_indices;        ///< Optional.
 
   /// The elements of each output, for `count` keys and a `k` that is not refused.
   std::size_t results(std::size_t count) const {
     if (row_length == 0) return std::min<std::size_t>(k, count);
-    return count / row_length * std::min(k, row_length);
+    return count / row_length * std::min(k, row_length) +
+           std::min<std::size_t>(k, count % row_length);
   }
 };
 
