@@ -1,100 +1,112 @@
 // Orders each group of `indices` by random keys, in place. One counting pass on the keys' top bits
 // leaves about one key in each bin, and then each key counts the smaller ones in its bin.
 //
-// A key has 31 random bits. Ties go by position under a random mask, so a tied pair takes either
-// order with equal chance.
+// Keys are 32 random bits. Ties go by position under the group's random mask, so a tied pair takes
+// either order with equal chance.
 
 #include "workgroup/scan.wgsl"
 #include "value/permutation.wgsl"
 
-// Twice the largest mean. By Chernoff's bound a group is larger with a chance below 10^-150.
-const CAPACITY = ROWS * THREADS * 4u;
-const_assert CAPACITY == 2048u;
-const BINS = 1024u;
+// By Chernoff's bound a group is larger with a chance below 10^-30. Its last members would then
+// stay in index order.
+const CAPACITY = 2048u;
+const_assert ITEMS * THREADS == CAPACITY && MEAN_GROUP <= 1536u;
 
-var<workgroup> bin_starts: array<atomic<u32>, BINS + 1u>;
-var<workgroup> staging: array<u32, CAPACITY>;
-var<workgroup> tie_mask: u32;
+// Counters for the keys' top 11 bits, then the keys' other bits with their positions, then the
+// members. A padding word after every 32 counters keeps their scan off each other's banks.
+var<workgroup> staging: array<atomic<u32>, CAPACITY + CAPACITY / 32u + 1u>;
 
 var<private> begin: u32;
-var<private> end: u32;
+var<private> size: u32;
+var<private> keys: array<u32, ITEMS>;
+var<private> ranks: array<u32, ITEMS>;
+var<private> starts: array<u32, ITEMS>;
+var<private> lengths: array<u32, ITEMS>; // Of each key's bin; zero if it is no member's.
 
-// A thread holds runs of 4 positions, aligned in the whole array as blocks of draws are.
-fn position(row: u32, i: u32) -> u32 { return (begin / 4u + row * THREADS + thread) * 4u + i; }
-fn is_member(row: u32, i: u32) -> bool { return position(row, i) - begin < end - begin; }
+fn counter(bin: u32) -> u32 { return bin + bin / 32u; }
 
-fn scan_bins() {
-  var earlier = array<u32, BINS_A_THREAD>();
-  var sum = 0u;
-  for (var i = 0u; i < BINS_A_THREAD; i++) { // unroll
-    earlier[i] = sum;
-    sum += atomicLoad(&bin_starts[thread * BINS_A_THREAD + i]);
+// A thread holds runs of 4 positions, aligned in the whole array as blocks of draws are. Those
+// before the group wrap around.
+fn block(row: u32) -> u32 { return begin / 4u + row * THREADS + thread; }
+fn position(item: u32) -> u32 { return block(item / 4u) * 4u + item % 4u - begin; }
+
+fn count_bins() {
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    if block(row) * 4u < begin + size {
+      let words = draws(ORDER_DRAWS, block(row));
+      for (var i = 0u; i < 4u; i++) { // unroll
+        let item = row * 4u + i;
+        keys[item] = words[i];
+        ranks[item] = atomicAdd(&staging[counter(words[i] >> 21u)], u32(position(item) < size));
+      }
+    }
   }
-  let scanned = workgroup_scan(sum);
-  for (var i = 0u; i < BINS_A_THREAD; i++) { // unroll
-    atomicStore(&bin_starts[thread * BINS_A_THREAD + i], scanned.before + earlier[i]);
-  }
-  if thread == 0u { atomicStore(&bin_starts[BINS], scanned.total); }
+  workgroupBarrier();
 }
 
-fn sort_key(draw: u32, at: u32) -> u32 { return (draw << 11u) | (((at - begin) ^ tie_mask) % CAPACITY); }
-fn bin_of(draw: u32) -> u32 { return draw >> 22u; }
+fn scan_bins() {
+  var earlier = array<u32, ITEMS>();
+  var sum = 0u;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    earlier[i] = sum;
+    sum += atomicLoad(&staging[counter(thread * ITEMS) + i]);
+  }
+  // A counter becomes its bin's length above its start.
+  let before = workgroup_scan(sum).before;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let end = select(earlier[(i + 1u) % ITEMS], sum, i + 1u == ITEMS);
+    atomicStore(&staging[counter(thread * ITEMS) + i], ((end - earlier[i]) << 16u) + before + earlier[i]);
+  }
+  workgroupBarrier();
+}
+
+// Returns the length of the thread's longest bin.
+fn place_keys(mask: u32) -> u32 {
+  var longest = 0u;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let bin = select(0u, atomicLoad(&staging[counter(keys[i] >> 21u)]), position(i) < size);
+    starts[i] = bin & 0xffffu;
+    lengths[i] = bin >> 16u;
+    longest = max(longest, lengths[i]);
+    keys[i] = (keys[i] << 11u) | ((position(i) ^ mask) % CAPACITY);
+  }
+  workgroupBarrier();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    atomicStore(&staging[select(starts[i] + ranks[i], CAPACITY, lengths[i] == 0u)], keys[i]);
+    ranks[i] = select(starts[i], CAPACITY, lengths[i] == 0u);
+  }
+  workgroupBarrier();
+  return longest;
+}
 
 fn run(group: u32) {
   begin = offsets_load(group);
-  end = min(offsets_load(group + 1u), begin + CAPACITY - 3u);
-  for (var i = 0u; i < BINS_A_THREAD; i++) { // unroll
-    atomicStore(&bin_starts[i * THREADS + thread], 0u);
-  }
-  if thread == THREADS - 1u { tie_mask = draws(TIE_DRAWS, group).x; }
-  workgroupBarrier();
-
-  var members = array<vec4u, ROWS>();
-  var keys = array<vec4u, ROWS>();
-  var ranks = array<vec4u, ROWS>();
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    if (position(row, 0u) < end) & (begin < end) {
-      for (var i = 0u; i < 4u; i++) { // unroll
-        members[row][i] = indices_load(clamp(position(row, i), begin, end - 1u));
-      }
-      keys[row] = draws(ORDER_DRAWS, position(row, 0u) / 4u);
-      for (var i = 0u; i < 4u; i++) { // unroll
-        ranks[row][i] = atomicAdd(&bin_starts[bin_of(keys[row][i])], u32(is_member(row, i)));
-      }
-    }
+  size = min(offsets_load(group + 1u) - begin, CAPACITY - 3u);
+  let mask = masks_load(group);
+  var members = array<u32, ITEMS>();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    members[i] = indices_load(min(begin + select(0u, position(i), position(i) < size), work.count - 1u));
+    atomicStore(&staging[counter(thread * ITEMS) + i], 0u);
   }
   workgroupBarrier();
+  count_bins();
   scan_bins();
-  workgroupBarrier();
+  let longest = place_keys(mask);
 
-  var starts = array<vec4u, ROWS>();
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < 4u; i++) { // unroll
-      if is_member(row, i) {
-        starts[row][i] = atomicLoad(&bin_starts[bin_of(keys[row][i])]);
-        staging[starts[row][i] + ranks[row][i]] = sort_key(keys[row][i], position(row, i));
-      }
+  for (var step = 0u; step < longest; step++) {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      let in_bin = step < lengths[i];
+      ranks[i] += u32(in_bin & (atomicLoad(&staging[select(0u, starts[i] + step, in_bin)]) < keys[i]));
     }
   }
   workgroupBarrier();
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < 4u; i++) { // unroll
-      if is_member(row, i) {
-        let key = sort_key(keys[row][i], position(row, i));
-        let bin_end = atomicLoad(&bin_starts[bin_of(keys[row][i]) + 1u]);
-        var rank = starts[row][i];
-        for (var at = rank; at < bin_end; at++) { rank += u32(staging[at] < key); }
-        ranks[row][i] = rank;
-      }
-    }
-  }
-  workgroupBarrier();
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < 4u; i++) { // unroll
-      if is_member(row, i) { staging[ranks[row][i]] = members[row][i]; }
-    }
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    atomicStore(&staging[ranks[i]], members[i]);
   }
   workgroupBarrier();
   storageBarrier();
-  for (var at = thread; begin + at < end; at += THREADS) { indices_store(begin + at, staging[at]); }
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let at = i * THREADS + thread;
+    if at < size { indices_store(begin + at, atomicLoad(&staging[at])); }
+  }
 }

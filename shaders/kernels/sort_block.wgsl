@@ -22,38 +22,90 @@ fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
   return result;
 }
 
-fn rank_stably() {
-#if HAS_MEMO
-  if may_try_atomics() {
-    _ = rank_by_atomics();
-    take_tokens();
-    if !must_repair() { return; }
-  }
-#endif
-  _ = rank_exactly();
-  take_tokens();
-  workgroupBarrier();
-}
-
-fn sort_by_digit() {
-  rank_stably();
+fn permute_keys(source: array<Key, ITEMS>) -> array<Key, ITEMS> {
+  var result = source;
   var words = array<u32, ITEMS>();
   for (var w = 0u; w < KEYS_IN_WORDS; w++) { // unroll
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = key_pack(keys[i])[w];
+      words[i] = key_pack(result[i])[w];
     }
     words = permute(words);
     for (var i = 0u; i < ITEMS; i++) { // unroll
 #if WIDE_KEYS
-      keys[i][w] = words[i];
+      result[i][w] = words[i];
 #else
-      keys[i] = words[i];
+      result[i] = words[i];
 #endif
     }
   }
-#if HAS_VALUES_OUT || HAS_HEADS
-  labels = permute(labels);
+  return result;
+}
+
+fn load_block(group: u32) {
+  load_keys();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    var segment = 0u;
+#if HAS_HEADS
+    segment = heads_through(source_index(i) - group * WINDOW_KEYS) - 1u;
 #endif
+    labels[i] = (select(0xffffu, segment, has_position(i)) << 16u) | position(i);
+  }
+}
+
+// The segment's number is the most significant part of the key.
+fn choose_pass(index: u32) {
+  by_label = index >= params.digits;
+  choose_digit(index);
+  if by_label {
+    digit_shift = 16u + (index - params.digits) * RADIX_BITS;
+    digit_mask = RADIX - 1u;
+  }
+}
+
+#if HAS_MEMO
+// The whole sort is checked once, which costs less than checking each pass: segment, key and
+// starting position must rise together.
+fn check_order() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    ranks[i] = (position(i) + 1u) % TILE;
+  }
+  var earlier_keys = permute_keys(keys);
+  var earlier_labels = permute(labels);
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let key = sort_field(keys[i]);
+    let earlier = sort_field(earlier_keys[i]);
+    let by_key = ((earlier_labels[i] ^ labels[i]) < 0x10000u) & any(key != earlier);
+    in_order &= select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key) | (position(i) == 0u);
+  }
+}
+
+fn sort_by_atomics(passes: u32) -> bool {
+  if !may_try_atomics() { return false; }
+  for (var index = 0u; index < passes; index++) {
+    choose_pass(index);
+    _ = rank_by_atomics();
+    keys = permute_keys(keys);
+    labels = permute(labels);
+    clear_team_counters();
+    workgroupBarrier();
+  }
+  by_atomics = true;
+  check_order();
+  return !must_repair();
+}
+#endif
+
+fn sort_exactly(passes: u32) {
+  for (var index = 0u; index < passes; index++) {
+    choose_pass(index);
+    _ = rank_exactly();
+    take_tokens();
+    workgroupBarrier();
+    keys = permute_keys(keys);
+#if HAS_VALUES_OUT || HAS_HEADS
+    labels = permute(labels);
+#endif
+  }
 }
 
 #if HAS_VALUES_OUT
@@ -61,7 +113,7 @@ fn write_values() {
   for (var w = 0u; w < VALUES_OUT_WORDS; w++) {
     var words = array<u32, ITEMS>();
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = tile_first + (labels[i] & 0xffffu);
+      words[i] = tile_first + min(labels[i] & 0xffffu, tile_count - 1u);
 #if HAS_VALUES_IN
       words[i] = values_in_load_word(words[i], w);
 #endif
@@ -88,24 +140,16 @@ fn run(group: u32) {
   tile_count = work.count;
   let segment_digits = 0u;
 #endif
-  load_keys();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    labels[i] = source_index(i) - tile_first;
-#if HAS_HEADS
-    labels[i] |= (heads_through(source_index(i) - group * WINDOW_KEYS) - 1u) << 16u;
+  let passes = params.digits + segment_digits;
+  load_block(group);
+#if HAS_MEMO
+  if !sort_by_atomics(passes) {
+    load_block(group);
+    sort_exactly(passes);
+  }
+#else
+  sort_exactly(passes);
 #endif
-  }
-
-  // The segment's number is the most significant part of the key.
-  for (var digit = 0u; digit < params.digits + segment_digits; digit++) {
-    by_label = digit >= params.digits;
-    choose_digit(digit);
-    if by_label {
-      digit_shift = 16u + (digit - params.digits) * RADIX_BITS;
-      digit_mask = RADIX - 1u;
-    }
-    sort_by_digit();
-  }
 
 #if HAS_KEYS_OUT
   storageBarrier();

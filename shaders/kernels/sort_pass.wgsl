@@ -73,6 +73,7 @@ fn try_atomics(is_last: bool) -> bool {
   load_keys();
   if !may_try_atomics() { return false; }
   let digit_run = rank_by_atomics();
+  place_tokens();
 #if KEY_IS_TOKEN
   // The order is checked as the keys are written, where it costs nothing. A repair writes the same
   // places again, from the same threads.
@@ -81,6 +82,7 @@ fn try_atomics(is_last: bool) -> bool {
   return !must_repair();
 #else
   take_tokens();
+  keep_prefetched();
   if must_repair() { return false; }
   write_tile(digit_run, is_last);
   return true;

@@ -2,7 +2,10 @@
 // first, and checked as the tokens are taken. A tile that fails is ranked again, exactly:
 //
 //     consult_memo();
-//     if may_try_atomics() { rank_by_atomics(); take_token() of every slot; if !must_repair() ... }
+//     if may_try_atomics() {
+//       rank_by_atomics(); place_tokens(); take_token() of every slot;
+//       if !must_repair() { done }
+//     }
 //     rank_exactly(); take_token() of every slot;
 //
 // The kernel defines `counted(count)`, which gets thread d's count of digit d as early as it is
@@ -40,17 +43,18 @@ fn must_repair() -> bool {
   return workgroupUniformLoad(&trusted) == 0u;
 }
 
-// Both take `keys` and leave their tokens in `staging`, by slot, after a barrier.
+// Takes `keys` and sets `ranks`. The team counters must be clear; `staging` is free afterwards.
 fn rank_by_atomics() -> DigitRun {
   by_atomics = true;
   let count = count_digits();
   counted(count);
   let start = scan_team_counters(count);
-  place_tokens();
+  finish_ranks();
   return DigitRun(start, count);
 }
 #endif
 
+// Takes `keys` and leaves their tokens in `staging`, by slot, after a barrier.
 fn rank_exactly() -> DigitRun {
   by_atomics = false;
   sort_tokens_exactly();
@@ -69,13 +73,7 @@ fn take_token(at: u32) -> u32 {
 
 #if !KEY_IS_TOKEN
 // The slots that a thread takes: those of its own positions, if they are to be sorted again.
-fn held_slot(item: u32) -> u32 {
-#if SORTS_AGAIN
-  return position(item);
-#else
-  return slot(item);
-#endif
-}
+fn held_slot(item: u32) -> u32 { return select(slot(item), position(item), SORTS_AGAIN); }
 
 fn take_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll

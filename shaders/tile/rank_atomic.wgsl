@@ -6,7 +6,11 @@
 
 const_assert RADIX <= THREADS;
 
-fn team_counter(item: u32) -> u32 { return thread / 32u * RADIX + item_digit(item); }
+// Where a digit takes several instructions to find, it rides above the rank until it is placed.
+const CARRIES_DIGIT = (FLOAT_KEYS || WIDE_KEYS) && !SORTS_AGAIN;
+
+fn team_counter(digit: u32) -> u32 { return thread / 32u * RADIX + digit; }
+fn ranked_digit(item: u32) -> u32 { return select(item_digit(item), ranks[item] >> 16u, CARRIES_DIGIT); }
 
 // REVERSE_RANKING is a test switch.
 fn in_turn(index: u32, count: u32) -> u32 {
@@ -24,7 +28,8 @@ fn clear_team_counters() {
 fn count_digits() -> u32 {
   for (var turn = 0u; turn < ITEMS; turn++) { // unroll
     let i = in_turn(turn, ITEMS);
-    ranks[i] = atomicAdd(&staging[team_counter(i)], 1u);
+    let digit = item_digit(i);
+    ranks[i] = atomicAdd(&staging[team_counter(digit)], 1u) + select(0u, digit << 16u, CARRIES_DIGIT);
   }
   workgroupBarrier();
   var count = 0u;
@@ -55,14 +60,23 @@ fn scan_team_counters(count: u32) -> u32 {
   return start;
 }
 
+// Turns ranks within teams into slots. Leaves `staging` free.
+fn finish_ranks() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    ranks[i] += atomicLoad(&staging[team_counter(ranked_digit(i))]);
+  }
+  workgroupBarrier();
+}
+
 // Leaves the tokens in `staging`, sorted by digit, after a barrier.
 fn place_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    ranks[i] += atomicLoad(&staging[team_counter(i)]);
-  }
-  workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[ranks[i]], make_token(i));
+    var token = make_token(i);
+    if CARRIES_DIGIT {
+      token = (ranks[i] & 0xffff0000u) | position(i);
+      ranks[i] &= 0xffffu;
+    }
+    atomicStore(&staging[ranks[i]], token);
   }
   workgroupBarrier();
 }

@@ -13,6 +13,12 @@ fn choose_bits(first: u32, width: u32) {
 
 fn choose_digit(index: u32) { choose_bits(index * RADIX_BITS, RADIX_BITS); }
 
+// The bits of the range that lie in the key's word `w`.
+fn range_bits(w: u32) -> u32 {
+  let ends = clamp(vec2u(params.begin_bit, params.end_bit), vec2u(w * 32u), vec2u(w * 32u + 32u));
+  return insertBits(0u, 0xffffffffu, ends.x - w * 32u, ends.y - ends.x);
+}
+
 // `ordered` gives the order-preserving unsigned form, in which both zeros are +0 and every NaN is
 // the greatest number.
 #if WIDE_KEYS
@@ -31,6 +37,7 @@ fn ordered(key: Key) -> Key {
   return bits ^ vec2u(params.flip_low, params.flip);
 }
 
+fn sort_field(key: Key) -> Key { return ordered(key) & vec2u(range_bits(0u), range_bits(1u)); }
 fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
 
 fn is_nan(key: Key) -> bool {
@@ -60,6 +67,7 @@ fn unflipped(key: Key) -> Key {
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
 
+fn sort_field(key: Key) -> Key { return ordered(key) & range_bits(0u); }
 fn precedes(a: Key, b: Key) -> bool { return a < b; }
 fn is_nan(key: Key) -> bool { return FLOAT_KEYS & ((key & ~params.sign) > params.infinity); }
 

@@ -1,6 +1,6 @@
 // What defines a permutation, so that every device makes the same one. Each index draws one of
-// 2^b groups, the fewest that average at most 1,024 members. The groups follow one another, each in
-// a random order of its own. Every permutation is then as likely (Sandelius, 1962; Rao, 1961).
+// ceil(count / MEAN_GROUP) groups. The groups follow one another, each in a random order of its
+// own. Every permutation is then as likely (Sandelius, 1962; Rao, 1961).
 
 #include "value/philox.wgsl"
 
@@ -11,5 +11,3 @@ const TIE_DRAWS = 2u;
 
 // Words 4 * block to 4 * block + 3 of a stream.
 fn draws(stream: u32, block: u32) -> vec4u { return philox(vec4u(block, stream, work.count, 0u)); }
-
-fn group_bits() -> u32 { return 32u - countLeadingZeros((work.count - 1u) / 1024u); }

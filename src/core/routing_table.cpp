@@ -32,7 +32,7 @@ constexpr Route nvidia[] = {
     {sort_pairs, 10, one_workgroup, 256, 4},
     {sort_pairs, 12, one_workgroup, 512, 8},
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
-    {sort_pairs, any, onesweep, 512, 22, atomic, 8, 16},
+    {sort_pairs, any, onesweep, 512, 22, atomic, 8, 16, 140},
     {sort_wide, 10, one_workgroup, 256, 4},
     {sort_wide, 12, one_workgroup, 512, 8},
     {sort_wide, 19, onesweep, 512, 8, atomic, 8, 16},

@@ -75,8 +75,8 @@ private:
   }
 
   Launch pass_launch(std::uint32_t pass) const {
-    const bool prefetches =
-        tile_.route.look_ahead != 0 && tile_.key_is_token && tile_.by_atomics() && is_long_;
+    const bool prefetches = tile_.route.look_ahead != 0 && !values_[pass] &&
+                            keys_[pass].bytes == 4 && tile_.by_atomics() && is_long_;
     return tile_
         .rank_launch(planner_, "sort_pass", key(pass), {keys_[pass], keys_[pass + 1]},
                      {values_[pass], values_[pass + 1]})

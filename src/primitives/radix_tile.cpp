@@ -46,8 +46,10 @@ Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key) const {
 
 Launch RadixTile::rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
                               const SortStream& keys, const SortStream& values) const {
+  const bool sorts_again = kernel == "sort_block";
   Launch launch = digit_launch(std::move(kernel), key);
   launch.constant("ITEMS", route.items)
+      .flag("SORTS_AGAIN", sorts_again)
       .flag("WIDE_VALUES", values.in.words() > 1)
       .read("keys_in", keys.in, 1)
       .write("keys_out", keys.out, 1)
@@ -58,7 +60,7 @@ Launch RadixTile::rank_launch(const Planner& planner, std::string kernel, const 
 }
 
 Launch RadixTile::block_launch(const Planner& planner, const SortJob& job) const {
-  return rank_launch(planner, "sort_block", job.key, job.keys, job.values).flag("SORTS_AGAIN");
+  return rank_launch(planner, "sort_block", job.key, job.keys, job.values);
 }
 
 } // namespace upsweep::core

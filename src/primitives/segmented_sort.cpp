@@ -27,6 +27,7 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
   const Planner::Scope scope{planner, "segmented sort"};
   // A block reaches a fifth of itself past its window, so a segment of that length is never long.
   const RadixTile block{planner.target(), job, true};
+  planner.describe({Algorithm::onesweep, block.digit_bits});
   RadixTile window = block;
   window.route.items = std::max(block.route.items * 4 / 5, 1U);
   const Extent windows = job.count.tiles(window.size());

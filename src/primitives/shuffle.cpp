@@ -14,7 +14,8 @@ namespace upsweep {
 namespace core {
 namespace {
 
-constexpr std::uint32_t mean_group = 1024;
+constexpr std::uint32_t mean_group = 1536;
+constexpr std::uint32_t group_capacity = 2048;
 constexpr std::uint32_t draw_rows = 4;
 
 void plan_permutation(Planner& planner, const Array& output, const Extent& count,
@@ -24,28 +25,36 @@ void plan_permutation(Planner& planner, const Array& output, const Extent& count
   const std::uint32_t threads = planner.threads();
   const auto launch = [&](std::string kernel) {
     return Launch{std::move(kernel), threads}
+        .constant("MEAN_GROUP", mean_group)
         .param("seed_low", static_cast<std::uint32_t>(seed))
         .param("seed_high", static_cast<std::uint32_t>(seed >> 32U));
   };
 
   // A GPU count below the capacity draws from fewer groups, and leaves the others empty.
-  const auto bits = static_cast<std::uint32_t>(std::bit_width((count.capacity - 1) / mean_group));
-  const KeyOrder field{Type::u32, Order::ascending, {0, bits}};
+  const std::uint32_t group_count = ceil_div(count.capacity, mean_group);
+  const KeyOrder field{Type::u32,
+                       Order::ascending,
+                       {0, static_cast<std::uint32_t>(std::bit_width(group_count - 1))}};
   const Array groups = planner.scratch(4, round_up(count.capacity, 4));
-  const Array offsets = planner.scratch(4, (1U << bits) + 1);
+  const Array offsets = planner.scratch(4, group_count + 1);
+  const Array masks = planner.scratch(4, group_count);
   planner.dispatch("draw groups",
-                   launch("draw_groups").constant("ROWS", draw_rows).write("output", groups, 4),
+                   launch("draw_groups")
+                       .constant("ROWS", draw_rows)
+                       .write("output", groups, 4)
+                       .write("masks", masks),
                    {count, threads * draw_rows * 4});
   plan_sort(planner, {field, count, {groups}, {{}, output}});
   plan_bucket_offsets(planner, field, groups, output, count, offsets);
   planner.dispatch("shuffle groups",
                    launch("shuffle_groups")
                        .with(word_sum().shader)
-                       .constant("ROWS", 2 * mean_group / 4 / threads)
-                       .constant("BINS_A_THREAD", mean_group / threads)
+                       .constant("ITEMS", group_capacity / threads)
+                       .constant("ROWS", group_capacity / threads / 4)
                        .read("offsets", offsets)
+                       .read("masks", masks)
                        .write("indices", output),
-                   {count, mean_group / 2, 0, 1U << bits});
+                   {count, mean_group});
 }
 
 class PermutationProgram final : public Program<PermutationArgs> {

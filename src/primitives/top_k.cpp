@@ -80,7 +80,9 @@ private:
   // For each row its k best groups, in rising order, so that ties still go to the lowest index.
   Array choose_groups() {
     const std::uint32_t groups = ceil_div(row_length_, group_size_);
-    const std::uint32_t team = std::min(group_size_ / min_group_size, planner_.threads());
+    // A team reads whole 32-byte sectors, and its members several batches each if they can.
+    const std::uint32_t team = std::clamp(
+        group_size_ / 32, std::min(group_size_ / min_group_size, 8U), planner_.threads());
     const Array bests = scores(groups);
     planner_.dispatch("best of groups",
                       launch("top_k_groups")

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -32,16 +31,15 @@ Words defined_permutation(std::uint32_t n, std::uint64_t seed) {
     return philox({i / 4, stream, n, 0}, seed)[i % 4];
   };
   Words groups(n);
-  for (std::uint32_t i = 0; i < n; ++i) groups[i] = draw(0, i) % std::bit_ceil((n + 1023) / 1024);
+  for (std::uint32_t i = 0; i < n; ++i)
+    groups[i] = static_cast<std::uint32_t>(std::uint64_t{draw(0, i)} * ((n + 1535) / 1536) >> 32U);
   Words grouped = iota(n);
   std::ranges::stable_sort(grouped, {}, [&](std::uint32_t i) { return groups[i]; });
   std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> keys;
   for (std::uint32_t at = 0, begin = 0; at < n; ++at) {
     const std::uint32_t group = groups[grouped[at]];
     if (group != groups[grouped[begin]]) begin = at;
-    const std::uint32_t word = draw(1, at);
-    keys.emplace_back(group, (word >> 22U << 21U) | (word % (1U << 21U)),
-                      ((at - begin) ^ draw(2, group * 4)) % 2048);
+    keys.emplace_back(group, draw(1, at), ((at - begin) ^ draw(2, group * 4)) % 2048);
   }
   Words order = iota(n);
   std::ranges::sort(order, {}, [&](std::uint32_t at) { return keys[at]; });
@@ -77,7 +75,7 @@ TEST(Permutation, ReferenceGeneratorIsPhilox) {
 }
 
 TEST(PermutationMatrix, IsTheSameOnEveryDevice) {
-  for (const std::uint32_t n : {0U, 1U, 1024U, 1025U, 20'001U}) {
+  for (const std::uint32_t n : {0U, 1U, 1536U, 1537U, 20'001U}) {
     EXPECT_TRUE(
         same(permutation(defaults(), n, 0x123456789abc), defined_permutation(n, 0x123456789abc)));
   }

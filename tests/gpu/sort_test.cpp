@@ -164,6 +164,16 @@ TEST(Sort, FailedChecksAreRepaired) {
   check_sort(reversed, {{.value = u32}, random_bits(3 * T + 1, 7)});
 }
 
+TEST(Sort, FailedChecksAreRepairedInOneWorkgroup) {
+  ContextOptions options = base_options();
+  options.routes.push_back({Workload::sort_pairs, 10, Algorithm::one_workgroup, 256, 4});
+  options.testing.reverse_ranking = true;
+  const Context reversed = make_context(options);
+  for (const std::uint32_t n : {2U, 1000U, 1024U}) {
+    check_sort(reversed, {{.value = u32}, random_bits(n, 0x30003), true, BitRange{0, 24}});
+  }
+}
+
 // In the first pass these tie with the last tile's padding, and must not be dropped for it.
 TEST(Sort, KeysThatTieWithPadding) {
   ContextOptions options = small_tile_options();
@@ -174,12 +184,15 @@ TEST(Sort, KeysThatTieWithPadding) {
 // With one key a thread even a software device serves atomics in order, so the check passes.
 TEST(Sort, RankingByAtomicsThatHolds) {
   ContextOptions options = base_options();
+  options.routes.push_back({Workload::sort_wide, 8, Algorithm::one_workgroup, 256, 1});
   for (const Workload workload : {Workload::sort_keys, Workload::sort_pairs}) {
     options.routes.push_back({workload, 30, Algorithm::onesweep, 256, 1});
   }
   const Context context = make_context(options);
   check_sort(context, {{}, awkward_keys(u32, 2000)});
   check_sort(context, {{.value = u32}, awkward_keys(u32, 2000)});
+  check_sort(context, {{.key = f32}, awkward_keys(f32, 2000)});
+  check_sort(context, {{f64, u32}, awkward_keys(f64, 200), true, BitRange{29, 64}});
 }
 
 TEST(Sort, LastTileStaysInside) {

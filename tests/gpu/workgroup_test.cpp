@@ -123,7 +123,7 @@ core::Attachment radix_tile(std::uint32_t items) {
   return [items](core::Launch& launch) {
     with_sum(launch);
     core::whole_key(u32).attach(launch, 7);
-    launch.constant("ITEMS", items).flag("WANTS_MEMO");
+    launch.constant("ITEMS", items).flag("SORTS_AGAIN", false).flag("WANTS_MEMO");
   };
 }
 

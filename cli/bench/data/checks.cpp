@@ -204,4 +204,41 @@ Status check_histogram(const Column& input, const Column& bins) {
   return report(find_not(got.size(), close), "is not its bin's count");
 }
 
+Status check_buckets(const Column& input, const Column& keys, const Column& offsets) {
+  if (Status sorted = check_sorted(input, keys, 8); !sorted) return sorted;
+  const auto grouped = keys.as<std::uint32_t>();
+  for (std::uint32_t bucket = 0; bucket <= 256; ++bucket) {
+    const auto start = std::ranges::partition_point(
+        grouped, [=](std::uint32_t key) { return key % 256 < bucket; });
+    if (offsets.as<std::uint32_t>()[bucket] != start - grouped.begin())
+      return report(bucket, "is not its bucket's start");
+  }
+  return {};
+}
+
+Status check_permutation(const Column& order) {
+  const auto picks = order.as<std::uint32_t>();
+  std::vector<bool> seen(picks.size());
+  for (std::size_t i = 0; i < picks.size(); ++i) {
+    if (picks[i] >= picks.size() || seen[picks[i]]) return report(i, "is out of range or repeated");
+    seen[picks[i]] = true;
+  }
+  return {};
+}
+
+Status check_top(const Column& input, const Column& keys, const Column& order) {
+  const auto all = input.as<std::uint32_t>();
+  const Column everyone = indices(all.size());
+  std::vector<std::uint32_t> best(order.count());
+  std::ranges::partial_sort_copy(
+      everyone.as<std::uint32_t>(), best,
+      [&](std::uint32_t i, std::uint32_t j) { return all[i] != all[j] ? all[i] > all[j] : i < j; });
+  for (std::size_t i = 0; i < best.size(); ++i) {
+    if (order.as<std::uint32_t>()[i] != best[i] || keys.as<std::uint32_t>()[i] != all[best[i]]) {
+      return report(i, "is not the next best");
+    }
+  }
+  return {};
+}
+
 } // namespace upsweep::bench

@@ -61,4 +61,13 @@ Status check_runs(const Column& input, const Column& values, const Column& lengt
 /// `bins` count the f32 elements over equal parts of [-1, 1), but for rounding at the edges.
 Status check_histogram(const Column& input, const Column& bins);
 
+/// `keys` are grouped by their low byte, and `offsets` says where each of the 256 groups starts.
+Status check_buckets(const Column& input, const Column& keys, const Column& offsets);
+
+/// Every index below the count occurs once.
+Status check_permutation(const Column& order);
+
+/// `keys` and `order` are the largest u32 elements and their indices, as a stable sort ranks them.
+Status check_top(const Column& input, const Column& keys, const Column& order);
+
 } // namespace upsweep::bench
