@@ -130,6 +130,7 @@ X = np.arange(4, dtype="u4")
     [
         (lambda: upsweep.scan(X, "sum"), ValueError, "op is 'sum'"),
         (lambda: upsweep.scan(X, initial=0.5), ValueError, "initial is 0.5"),
+        (lambda: upsweep.scan(X, "argmin", initial=1), ValueError, "initial is 1"),
         (lambda: upsweep.scan(X.astype("u1")), TypeError, "widen"),
         (lambda: upsweep.scan(X.reshape(2, 2)), ValueError, "one dimension"),
         (lambda: upsweep.sort(X.reshape(2, 2), 0), ValueError, "axis is 0"),

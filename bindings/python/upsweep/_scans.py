@@ -70,7 +70,9 @@ def _initial(value: object, dtype: np.dtype[Any]) -> "_core._Memory":
     if value is None:
         return None
     scalar = np.array(value, dtype)
-    if scalar.ndim != 0 or (dtype.kind in "ui" and scalar != value):
+    rounded = dtype.kind in "ui" and scalar != value
+    spread = dtype.names is not None and not isinstance(value, tuple | np.void)
+    if scalar.ndim != 0 or rounded or spread:
         raise ValueError(f"initial is {value!r}; it must be one {dtype}")
     return memory(scalar)
 

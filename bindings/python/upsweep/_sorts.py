@@ -95,7 +95,8 @@ def sort_pairs(
 ) -> tuple[A, A]:
     """The keys sorted along their last axis, and the values in the same order.
 
-    A value has any dtype, and may be an array itself: `values.shape` starts with `keys.shape`.
+    A value has 1, 2 or any multiple of 4 bytes, and may be an array itself: `values.shape` starts
+    with `keys.shape`.
     """
     keys, row = along(keys, -1)
     moved: Array = operand(values)
