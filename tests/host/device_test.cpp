@@ -1,6 +1,7 @@
 #include <cctype>
 
 #include "support.hpp"
+#include "webgpu/runtime.hpp"
 
 namespace upsweep::host::test {
 namespace {
@@ -29,7 +30,7 @@ TEST(Device, TakesLowerLimitsAndNoSubgroups) {
   EXPECT_EQ(plain.limits().maxComputeWorkgroupStorageSize, 16384U);
   EXPECT_EQ(plain.limits().maxComputeInvocationsPerWorkgroup, 256U);
   // Dawn grants the defaults to a device that asks for less.
-#if __has_include(<wgpu.h>) || __has_include(<webgpu/wgpu.h>)
+#ifdef UPSWEEP_WGPU_NATIVE
   const Device small = must(Device::open({.limits = Limits::compatibility}));
   EXPECT_EQ(small.limits().maxComputeInvocationsPerWorkgroup, 128U);
 #endif
