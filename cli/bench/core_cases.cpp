@@ -97,7 +97,7 @@ const Cases cases{
     {"scan-hierarchical", u32, scan<Algorithm::hierarchical>, cpu_scan, Workload::scan},
     {"reduce-u32", u32, reduce, cpu_reduce, Workload::reduce},
     {"sort-keys-u32", u32, sort_keys, cpu_sort, Workload::sort_keys},
-    {"sort-keys-f32", f32, sort_keys, cpu_sort, Workload::sort_pairs},
+    {"sort-keys-f32", f32, sort_keys, cpu_sort, Workload::sort_keys},
     {"sort-keys-u64", u64, sort_keys, cpu_sort, Workload::sort_wide},
     {"sort-pairs-u32", u32, sort_pairs, cpu_argsort<32>, Workload::sort_pairs},
     {"argsort-16bit", u32, argsort<16>, cpu_argsort<16>, Workload::sort_pairs},

@@ -116,7 +116,7 @@ const Cases cases{
     {"histogram-f32", f32, histogram, cpu_histogram},
     {"select-half", u32, select_half, cpu_select, Workload::scan},
     {"run-length", u32, run_length, nullptr, Workload::scan},
-    {"multisplit-256", u32, multisplit, nullptr, Workload::sort_pairs},
+    {"multisplit-256", u32, multisplit, nullptr, Workload::sort_keys},
     {"permutation", u32, permutation, cpu_permutation, Workload::sort_pairs},
     {"top-k-1024", u32, top_k, cpu_top_k},
     {"segmented-sort", u32, segmented_sort, cpu_segmented_sort, Workload::sort_keys},

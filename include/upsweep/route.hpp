@@ -36,8 +36,8 @@ struct Method {
 enum class Workload : std::uint8_t {
   scan,
   reduce,
-  sort_keys,  ///< Whole 32-bit integer keys alone.
-  sort_pairs, ///< Every other sort of keys of up to 32 bits.
+  sort_keys,  ///< Keys of up to 32 bits alone.
+  sort_pairs, ///< The same with values or indices.
   sort_wide,  ///< 64-bit keys.
 };
 

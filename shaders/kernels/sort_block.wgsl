@@ -52,14 +52,10 @@ fn load_block(group: u32) {
   }
 }
 
-// The segment's number is the most significant part of the key.
 fn choose_pass(index: u32) {
-  by_label = index >= params.digits;
-  choose_digit(index);
-  if by_label {
-    digit_shift = 16u + (index - params.digits) * RADIX_BITS;
-    digit_mask = RADIX - 1u;
-  }
+  let key_bits = params.end_bit - params.begin_bit;
+  choose_bits(min(index * RADIX_BITS, key_bits), RADIX_BITS);
+  label_shift = max(16u + index * RADIX_BITS, key_bits) - key_bits;
 }
 
 #if HAS_MEMO
@@ -135,12 +131,12 @@ fn run(group: u32) {
   if block.count == 0u { return; }
   tile_first = block.first;
   tile_count = block.count;
-  let segment_digits = (31u + RADIX_BITS - countLeadingZeros(block.segments - 1u)) / RADIX_BITS;
+  let segment_bits = 32u - countLeadingZeros(block.segments); // With a number for the padding.
 #else
   tile_count = work.count;
-  let segment_digits = 0u;
+  let segment_bits = 0u;
 #endif
-  let passes = params.digits + segment_digits;
+  let passes = (params.end_bit - params.begin_bit + segment_bits + RADIX_BITS - 1u) / RADIX_BITS;
   load_block(group);
 #if HAS_MEMO
   if !sort_by_atomics(passes) {

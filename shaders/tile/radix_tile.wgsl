@@ -11,7 +11,7 @@ const RADIX = 1u << RADIX_BITS;
 const TILE = THREADS * ITEMS;
 
 // Counters while ranking, then tokens, then each word of the keys and values in turn.
-var<workgroup> staging: array<atomic<u32>, max(TILE, THREADS * 9u)>;
+var<workgroup> staging: array<atomic<u32>, max(TILE, max(THREADS * 9u, TEAMS * RADIX))>;
 
 var<private> keys: array<Key, ITEMS>;   // By position.
 var<private> ranks: array<u32, ITEMS>;  // By position: each key's slot, if ranked `by_atomics`.
@@ -51,15 +51,16 @@ fn load_keys() {
 #if SORTS_AGAIN
 // By position: each key's segment above the position that it started from.
 var<private> labels: array<u32, ITEMS>;
-var<private> by_label: bool; // The digit is the label's, not the key's.
+var<private> label_shift: u32;
 #endif
 
 fn item_digit(item: u32) -> u32 {
-  var digit = digit_of(keys[item]);
 #if HAS_HEADS
-  if by_label { digit = (labels[item] >> digit_shift) & digit_mask; }
+  // The segment's number continues the key upwards. Padding has the highest number.
+  return digit_of(keys[item]) | (((labels[item] & 0xffff0000u) >> label_shift) % RADIX);
+#else
+  return select(digit_mask, digit_of(keys[item]), has_position(item));
 #endif
-  return select(digit_mask, digit, has_position(item));
 }
 
 #if KEY_IS_TOKEN

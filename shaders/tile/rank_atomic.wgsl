@@ -7,7 +7,7 @@
 const_assert RADIX <= THREADS;
 
 // Where a digit takes several instructions to find, it rides above the rank until it is placed.
-const CARRIES_DIGIT = (FLOAT_KEYS || WIDE_KEYS) && !SORTS_AGAIN;
+const CARRIES_DIGIT = FLOAT_KEYS || WIDE_KEYS || SORTS_AGAIN;
 
 fn team_counter(digit: u32) -> u32 { return thread / 32u * RADIX + digit; }
 fn ranked_digit(item: u32) -> u32 { return select(item_digit(item), ranks[item] >> 16u, CARRIES_DIGIT); }
@@ -19,7 +19,7 @@ fn in_turn(index: u32, count: u32) -> u32 {
 
 // Needs a barrier before `count_digits`.
 fn clear_team_counters() {
-  for (var i = 0u; i < 8u; i++) { // unroll
+  for (var i = 0u; i < 16u; i++) { // unroll
     if i * 32u < RADIX { atomicStore(&staging[slot(i)], 0u); }
   }
 }
@@ -64,6 +64,7 @@ fn scan_team_counters(count: u32) -> u32 {
 fn finish_ranks() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     ranks[i] += atomicLoad(&staging[team_counter(ranked_digit(i))]);
+    if SORTS_AGAIN { ranks[i] &= 0xffffu; }
   }
   workgroupBarrier();
 }

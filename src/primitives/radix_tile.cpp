@@ -21,9 +21,9 @@ RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
   const KeyOrder& key = job.key;
   const bool whole_words =
       (key.type == Type::u32 || key.type == Type::i32) && key.bits.begin == 0 && key.bits.end == 32;
-  const Workload workload = size_of(key.type) == 8           ? Workload::sort_wide
-                            : whole_words && !job.values.out ? Workload::sort_keys
-                                                             : Workload::sort_pairs;
+  const Workload workload = size_of(key.type) == 8 ? Workload::sort_wide
+                            : !job.values.out      ? Workload::sort_keys
+                                                   : Workload::sort_pairs;
   const Algorithm forced = segmented ? Algorithm::onesweep : job.algorithm;
   route = choose_route(target, workload, job.count.capacity, forced, [&](const Route& r) {
     const std::uint32_t tile = r.threads * r.items;
@@ -31,7 +31,7 @@ RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
     const std::uint32_t table = segmented ? std::max(256U, tile / 16 + 16) : 256;
     return std::max(tile, r.threads * 9) + workgroup_scan_words(target, r.threads, 1) + table + 32;
   });
-  key_is_token = workload == Workload::sort_keys;
+  key_is_token = whole_words && !job.values.out;
   // One thread looks after each value of a digit, so 128 threads take 7 bits.
   const auto widest = static_cast<std::uint32_t>(std::bit_width(route.threads)) - 1;
   digit_bits = route.algorithm == Algorithm::four_bit ? 4 : std::min(8U, widest);

@@ -26,10 +26,13 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
   }
   const Planner::Scope scope{planner, "segmented sort"};
   // A block reaches a fifth of itself past its window, so a segment of that length is never long.
-  const RadixTile block{planner.target(), job, true};
+  RadixTile block{planner.target(), job, true};
   planner.describe({Algorithm::onesweep, block.digit_bits});
   RadixTile window = block;
   window.route.items = std::max(block.route.items * 4 / 5, 1U);
+  // A block sorts on the segment's number too, and a ninth bit often saves it a pass.
+  if (block.by_atomics() && block.route.threads >= 512 && block.route.items >= 16)
+    block.digit_bits = 9;
   const Extent windows = job.count.tiles(window.size());
   const bool all_short =
       job.count.capacity <= block.size() ||
