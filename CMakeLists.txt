@@ -29,6 +29,10 @@ if(UPSWEEP_BUILD_TESTS)
   enable_testing()
 endif()
 
+if(UPSWEEP_BUILD_CLI OR UPSWEEP_BUILD_TESTS)
+  add_subdirectory(verify)
+endif()
+
 if(UPSWEEP_BUILD_CLI)
   add_subdirectory(cli)
 endif()

@@ -8,18 +8,6 @@
 namespace upsweep::test {
 namespace {
 
-// The documented order-preserving unsigned form, cut to the range.
-std::uint64_t field(Type type, std::uint64_t key, BitRange bits) {
-  if (bits.begin == bits.end) return 0;
-  const std::uint64_t sign = std::uint64_t{1} << (size_of(type) * 8 - 1);
-  std::uint64_t form = info(type).kind == TypeKind::unsigned_integer ? key : key ^ sign;
-  if (info(type).kind == TypeKind::floating_point) {
-    const bool is_nan = !key_less(type, key, sign - 1);
-    form = is_nan ? ~std::uint64_t{0} : key_less(type, key, 0) ? ~key : key | sign;
-  }
-  return form << (64 - bits.end) >> (64 - bits.end + bits.begin);
-}
-
 // `rest`, with its first elements replaced by those of `source` in the given order.
 Bytes reordered(const Bytes& source, std::size_t size, const std::vector<std::uint32_t>& order,
                 Bytes rest) {
@@ -55,13 +43,8 @@ struct Stream {
 } // namespace
 
 std::vector<std::uint32_t> expected_order(const SortCase& test, std::size_t count) {
-  const Type type = test.descriptor.key;
   std::vector<std::uint32_t> order = iota(count);
-  std::ranges::stable_sort(order, [&](std::uint32_t i, std::uint32_t j) {
-    if (test.descriptor.order == Order::descending) std::swap(i, j);
-    if (!test.bits) return key_less(type, test.keys[i], test.keys[j]);
-    return field(type, test.keys[i], *test.bits) < field(type, test.keys[j], *test.bits);
-  });
+  verify::sort_by_keys(order, test.keys, test.descriptor.key, test.descriptor.order, test.bits);
   return order;
 }
 

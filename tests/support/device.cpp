@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/text.hpp"
+#include "verify/case.hpp"
 
 namespace upsweep::test {
 namespace {
@@ -96,11 +97,7 @@ Context make_context(const ContextOptions& options) {
 
 ContextOptions small_tile_options() {
   ContextOptions options = base_options();
-  options.routes = {{Workload::scan, 30, Algorithm::single_pass, 128, 4, false, 4, 2},
-                    {Workload::reduce, 30, Algorithm::hierarchical, 128, 4}};
-  for (const Workload sort : {Workload::sort_keys, Workload::sort_pairs, Workload::sort_wide}) {
-    options.routes.push_back({sort, 30, Algorithm::onesweep, 256, 2, false, 2, 2});
-  }
+  options.routes = verify::small_tile_routes();
   return options;
 }
 

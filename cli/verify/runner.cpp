@@ -1,0 +1,125 @@
+#include "runner.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace upsweep::verify {
+namespace {
+
+using Buffers = std::vector<host::DeviceBuffer>;
+
+/// Puts the real buffers where `args` has placeholders.
+template <class Args> Args placed(Args args, const Buffers& buffers) {
+  const auto place = [&](View& view) {
+    if (view) view.buffer = buffers[buffer_index(view.buffer)];
+  };
+#define VIEW(member)                                                                               \
+  if constexpr (requires { args.member; }) place(args.member);
+  // clang-format off
+  VIEW(input) VIEW(keys) VIEW(values) VIEW(flags) VIEW(payload) VIEW(indices) VIEW(initial.view)
+  VIEW(segments.offsets) VIEW(output) VIEW(output_keys) VIEW(output_values) VIEW(output_payload)
+  VIEW(output_indices) VIEW(output_offsets) VIEW(output_lengths) VIEW(output_count) VIEW(total)
+  if (args.count.gpu) place(*args.count.gpu);
+  // clang-format on
+#undef VIEW
+  if constexpr (requires { args.segments; }) {
+    if (args.segments.count.gpu) place(*args.segments.count.gpu);
+  }
+  return args;
+}
+
+/// Calls `work(primitive, args)` for each call of the case, until one fails.
+template <class Work> Status for_calls(const Context& context, const Case& test, const Work& work) {
+  for (std::size_t index = 0; index < test.calls.size(); ++index) {
+    const Status done = std::visit(
+        [&](const auto& use) -> Status {
+          const auto primitive = context.create(use.descriptor);
+          return primitive ? work(*primitive, use.args) : primitive.error();
+        },
+        test.calls[index].use);
+    if (done) continue;
+    return Error{done.error().code,
+                 fmt::format("call {} ({}): {}", index, test.calls[index].description,
+                             done.error().message)};
+  }
+  return {};
+}
+
+/// Enough for every call of the case, and all ones.
+Result<Buffers> dirty_scratch(const host::Device& device, const Case& test) {
+  std::vector<std::uint64_t> sizes;
+  const Status sized =
+      for_calls(device.context(), test, [&](const auto& primitive, const auto& args) -> Status {
+        const auto needs = primitive.scratch(args);
+        if (!needs) return needs.error();
+        sizes.resize(std::max(sizes.size(), needs->size()));
+        for (std::size_t i = 0; i < needs->size(); ++i)
+          sizes[i] = std::max(sizes[i], (*needs)[i].size);
+        return {};
+      });
+  if (!sized) return sized.error();
+  Buffers scratch;
+  for (const std::uint64_t size : sizes) {
+    auto buffer = device.upload(std::vector<std::uint8_t>(size, 0xff));
+    if (!buffer) return buffer.error();
+    scratch.push_back(*std::move(buffer));
+  }
+  return scratch;
+}
+
+Result<std::vector<BoundCall>> bind_calls(const host::Device& device, const Case& test,
+                                          const Buffers& buffers) {
+  const Result<Buffers> scratch = test.dirty_scratch ? dirty_scratch(device, test) : Buffers{};
+  if (!scratch) return scratch.error();
+  const std::vector<View> views(scratch->begin(), scratch->end());
+  const Workspace workspace;
+  std::vector<BoundCall> calls;
+  const Status bound =
+      for_calls(device.context(), test, [&](const auto& primitive, const auto& args) -> Status {
+        auto call = test.dirty_scratch ? primitive.bind(placed(args, buffers), views)
+                                       : primitive.bind(placed(args, buffers), workspace);
+        if (!call) return call.error();
+        calls.push_back(*std::move(call));
+        return {};
+      });
+  if (!bound) return bound.error();
+  return calls;
+}
+
+} // namespace
+
+Status run_case(const host::Device& device, const Case& test) {
+  Buffers buffers;
+  for (const Piece& piece : test.buffers) {
+    auto buffer = device.buffer(piece.size);
+    if (!buffer) return buffer.error();
+    buffers.push_back(*std::move(buffer));
+  }
+  const auto calls = bind_calls(device, test, buffers);
+  if (!calls) return calls.error();
+  const auto memory = device.upload(test.before);
+  if (!memory) return memory.error();
+
+  Status submitted = device.submit([&](WGPUCommandEncoder encoder) {
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      const auto [begin, size] = test.buffers[i];
+      wgpuCommandEncoderCopyBufferToBuffer(encoder, *memory, begin, buffers[i], 0, size);
+    }
+    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, nullptr);
+    for (const BoundCall& call : *calls) call.record(pass);
+    wgpuComputePassEncoderEnd(pass);
+    wgpuComputePassEncoderRelease(pass);
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      const auto [begin, size] = test.buffers[i];
+      wgpuCommandEncoderCopyBufferToBuffer(encoder, buffers[i], 0, *memory, begin, size);
+    }
+  });
+  if (!submitted) return submitted;
+  const auto result = device.read<std::byte>(*memory, test.after.size());
+  if (!result) return result.error();
+  std::string difference = first_difference(test, *result);
+  return difference.empty() ? Status{} : Error{ErrorCode::device, std::move(difference)};
+}
+
+} // namespace upsweep::verify

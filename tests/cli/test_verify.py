@@ -1,0 +1,52 @@
+import json
+import re
+
+import pytest
+
+
+def test_the_whole_list_passes_and_is_reported(cli):
+    done = cli.run("verify", "--max-log2", "18", "--json", "report.json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    report = json.loads((cli.folder / "report.json").read_text())
+    assert report["failures"] == []
+    assert report["largest_count"] == 2**18
+    assert done.stdout.startswith(f"{report['cases']} cases, {report['calls']} calls, 0 failed")
+    assert report["device"] in done.stdout
+    assert len(re.findall(r"^\[\d+/\d+\] case", done.stderr, re.MULTILINE)) == report["cases"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_random_cases_pass(cli, seed):
+    """These five seeds have every primitive and every setting."""
+    options = ["--default-limits"] * (seed % 2)
+    options += f"--seed {seed} --random 8 --forms 5 --max-log2 15".split()
+    done = cli.run("verify", *options)
+    assert done.stdout.startswith("8 cases,"), done.stdout + done.stderr
+    assert done.returncode == 0
+
+
+def test_a_failure_names_the_device_and_a_command_that_repeats_it(cli):
+    # 2^24 elements of 8 bytes, and their guards, are more than default limits hold.
+    done = cli.run("verify", "--case", "1,13", "--max-log2", "24", "--default-limits")
+    assert done.returncode == 1
+    assert "1 of 2 cases failed" in done.stderr
+    failure = done.stdout.splitlines()[:4]
+    assert failure[0].startswith("FAILED case 13: scan, u64")
+    assert failure[2].startswith("  device: ")
+    again = cli.run(*failure[3].removeprefix("  reproduce: upsweep ").split())
+    assert again.stdout.splitlines()[:4] == failure
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--case 1000", "--case"),
+        ("--seed -1", "--seed"),
+        ("--max-log2 25", "--max-log2"),
+        ("--random 0", "--random"),
+        ("--quick --random 5", "excludes"),
+        ("--first 3", "requires --random"),
+    ],
+)
+def test_bad_options(cli, options, cause):
+    assert cause in cli.refuses("verify", *options.split())

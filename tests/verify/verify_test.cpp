@@ -1,0 +1,81 @@
+// That `upsweep verify` covers what it says, and can fail.
+
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "cli/verify/runner.hpp"
+#include "support/device.hpp"
+
+namespace upsweep::verify {
+namespace {
+
+using testing::HasSubstr;
+
+template <class Descriptor> Case first_case_of() {
+  for (std::uint32_t number = 0;; ++number) {
+    Case test = make_case({.max_log2 = 12}, number);
+    if (std::holds_alternative<Use<Descriptor>>(test.calls.back().use)) return test;
+  }
+}
+
+TEST(Cases, TheQuickOnesHaveEveryPrimitiveAlgorithmAndSetting) {
+  std::set<std::size_t> primitives;
+  std::set<Algorithm> algorithms;
+  std::set<Setting> settings;
+  for (std::uint32_t number = 0; number < listed_cases(true); ++number) {
+    const Case test = make_case({.max_log2 = 4}, number);
+    settings.insert(test.setting);
+    for (const Call& call : test.calls) {
+      primitives.insert(call.use.index());
+      EXPECT_THAT(call.description, testing::StartsWith(primitive_names[call.use.index()]));
+      if (const auto* sort = std::get_if<Use<SortDescriptor>>(&call.use))
+        algorithms.insert(sort->descriptor.algorithm);
+      if (const auto* scan = std::get_if<Use<ScanDescriptor>>(&call.use))
+        algorithms.insert(scan->descriptor.algorithm);
+    }
+  }
+  EXPECT_EQ(primitives.size(), std::variant_size_v<AnyUse>);
+  EXPECT_EQ(algorithms.size(), std::size(algorithm_names) - 1); // One workgroup cannot be forced.
+  EXPECT_EQ(settings.size(), setting_count);
+}
+
+TEST(Cases, DependOnlyOnTheirSeedAndNumber) {
+  const auto memory = [](std::uint64_t seed, std::uint32_t number) {
+    return make_case({.seed = seed, .random = true, .max_log2 = 10}, number).after;
+  };
+  EXPECT_TRUE(memory(7, 3) == memory(7, 3));
+  EXPECT_TRUE(memory(7, 3) != memory(7, 4));
+  EXPECT_TRUE(memory(7, 3) != memory(8, 3));
+}
+
+TEST(Cases, ADifferenceIsNamed) {
+  const Case test = first_case_of<CopyDescriptor>();
+  const auto flipped = [&](std::size_t at) {
+    std::vector<std::byte> memory = test.after;
+    memory[at] ^= std::byte{1};
+    return first_difference(test, memory);
+  };
+  const Array& output = test.arrays.back();
+  EXPECT_EQ(first_difference(test, test.after), "");
+  EXPECT_THAT(flipped(output.at(5)), HasSubstr("): output[5] is 0x"));
+  EXPECT_THAT(flipped(output.begin - 1),
+              HasSubstr("the guard at byte -1 of output is 0xa4, not 0xa5"));
+  EXPECT_THAT(flipped(output.at(0) + 1), HasSubstr("the guard at byte 1 of output"));
+}
+
+TEST(Runner, FindsAWrongKernelAndABrokenOne) {
+  const Case test = first_case_of<IndirectDescriptor>();
+  const auto with_kernel = [&](const char* source) {
+    ContextOptions options;
+    options.testing.shaders["kernels/indirect.wgsl"] = source;
+    return run_case(test::ok(test::device().with_context(options)), test);
+  };
+  test::ok(run_case(test::device(), test));
+  EXPECT_TRUE(test::refused(with_kernel("fn run(group: u32) { output_store(0u, 0xbadu); }"),
+                            "output[0] is 0x00000bad"));
+  EXPECT_TRUE(test::refused(with_kernel("fn run("), "call 3 (indirect"));
+}
+
+} // namespace
+} // namespace upsweep::verify

@@ -1,0 +1,69 @@
+#include "verify/case.hpp"
+
+#include <algorithm>
+
+namespace upsweep::verify {
+namespace {
+
+// Little-endian bytes as one number.
+std::string hex(std::span<const std::byte> bytes) {
+  constexpr char digits[] = "0123456789abcdef";
+  std::string text = "0x";
+  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
+    text += {digits[std::to_integer<int>(*byte) / 16], digits[std::to_integer<int>(*byte) % 16]};
+  }
+  return text;
+}
+
+} // namespace
+
+std::vector<Route> small_tile_routes() {
+  std::vector<Route> routes{{Workload::scan, 30, Algorithm::single_pass, 128, 4, false, 4, 2},
+                            {Workload::reduce, 30, Algorithm::hierarchical, 128, 4}};
+  for (const Workload sort : {Workload::sort_keys, Workload::sort_pairs, Workload::sort_wide}) {
+    routes.push_back({sort, 30, Algorithm::onesweep, 256, 2, false, 2, 2});
+  }
+  return routes;
+}
+
+ContextOptions options_of(Setting setting) {
+  using enum Setting;
+  ContextOptions options;
+  options.subgroups = setting != no_subgroups;
+  if (setting == small_tiles || setting == hostile_small) options.routes = small_tile_routes();
+  if (setting == small_tiles) options.testing.max_workgroups_per_dimension = 100;
+  if (setting == hostile || setting == hostile_small) {
+    options.testing.silence_every = 2;
+    options.testing.reverse_ranking = true;
+  }
+  return options;
+}
+
+std::string first_difference(const Case& test, std::span<const std::byte> memory) {
+  using std::to_string;
+  if (memory.size() != test.after.size()) return "the buffers came back with another size";
+  const auto at =
+      static_cast<std::size_t>(std::ranges::mismatch(memory, test.after).in1 - memory.begin());
+  if (at == memory.size()) return {};
+
+  // A guard is told by the nearest array.
+  const auto distance = [&](const Array& array) {
+    const std::size_t end = array.at(array.length);
+    return at < array.begin ? array.begin - at : at >= end ? at - end + 1 : 0;
+  };
+  const Array& array = *std::ranges::min_element(test.arrays, {}, distance);
+  const auto values = [&](std::size_t from, std::size_t size) {
+    return " is " + hex(memory.subspan(from, size)) + ", not " +
+           hex(std::span{test.after}.subspan(from, size));
+  };
+  const std::string call =
+      "call " + to_string(array.call) + " (" + test.calls[array.call].description + "): ";
+  if (distance(array) != 0 || (at - array.begin) % array.stride >= array.bytes) {
+    return call + "the guard at byte " + to_string(static_cast<std::ptrdiff_t>(at - array.begin)) +
+           " of " + array.name + values(at, 1);
+  }
+  const std::size_t index = (at - array.begin) / array.stride;
+  return call + array.name + "[" + to_string(index) + "]" + values(array.at(index), array.bytes);
+}
+
+} // namespace upsweep::verify

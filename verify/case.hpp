@@ -1,0 +1,126 @@
+#pragma once
+
+// The conformance check as plain data. A runner copies a Case's buffers to the GPU, records its
+// calls in one encoder, copies the buffers back and asks for the first difference.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "upsweep/copy.hpp"
+#include "upsweep/gather.hpp"
+#include "upsweep/histogram.hpp"
+#include "upsweep/indirect.hpp"
+#include "upsweep/multisplit.hpp"
+#include "upsweep/options.hpp"
+#include "upsweep/reduce.hpp"
+#include "upsweep/runs.hpp"
+#include "upsweep/scan.hpp"
+#include "upsweep/segmented.hpp"
+#include "upsweep/select.hpp"
+#include "upsweep/shuffle.hpp"
+#include "upsweep/top_k.hpp"
+
+namespace upsweep::verify {
+
+/// How a case's Context differs from a user's.
+enum class Setting : std::uint8_t {
+  plain,
+  small_tiles,   ///< And so few workgroups a dimension that grids fold.
+  hostile_small, ///< Small tiles, every second one silenced, and ranking reversed.
+  hostile,       ///< The same on the device's own routes.
+  no_subgroups,
+};
+inline constexpr std::uint32_t setting_count = 5;
+
+ContextOptions options_of(Setting setting);
+/// Tiles of 512 words and short windows, so that small inputs cross every boundary.
+std::vector<Route> small_tile_routes();
+
+template <class Descriptor> struct Use {
+  Descriptor descriptor;
+  typename Descriptor::Args args; ///< Buffer i of the case is placeholder(i).
+};
+
+using AnyUse =
+    std::variant<Use<CopyDescriptor>, Use<GatherDescriptor>, Use<HistogramDescriptor>,
+                 Use<IndirectDescriptor>, Use<MultisplitDescriptor>, Use<PermutationDescriptor>,
+                 Use<ReduceDescriptor>, Use<ReduceByKeyDescriptor>, Use<RunLengthDescriptor>,
+                 Use<ScanDescriptor>, Use<ScatterDescriptor>, Use<SegmentedReduceDescriptor>,
+                 Use<SegmentedScanDescriptor>, Use<SegmentedSortDescriptor>, Use<SelectDescriptor>,
+                 Use<ShuffleDescriptor>, Use<SortDescriptor>, Use<TopKDescriptor>,
+                 Use<UniqueDescriptor>>;
+
+/// In the order of AnyUse.
+inline constexpr std::string_view primitive_names[] = {
+    "copy",           "gather",         "histogram",  "indirect", "multisplit", "permutation",
+    "reduce",         "reduce-by-key",  "run-length", "scan",     "scatter",    "segmented-reduce",
+    "segmented-scan", "segmented-sort", "select",     "shuffle",  "sort",       "top-k",
+    "unique"};
+
+struct Call {
+  AnyUse use;
+  std::string description;
+};
+
+inline std::size_t buffer_index(Buffer buffer) {
+  return reinterpret_cast<std::uintptr_t>(buffer) - 1;
+}
+
+/// A buffer's part of a case's memory, in whole words.
+struct Piece {
+  std::size_t begin = 0;
+  std::size_t size = 0;
+};
+
+/// One argument's elements in a case's memory.
+struct Array {
+  const char* name = "";
+  std::size_t call = 0;
+  std::size_t begin = 0;
+  std::uint32_t length = 0;
+  std::uint32_t bytes = 0;
+  std::uint32_t stride = 0;
+  View view;
+
+  std::size_t at(std::size_t index) const { return begin + index * stride; }
+  operator View() const { return view; }
+  explicit operator bool() const { return static_cast<bool>(view); }
+};
+
+struct Case {
+  std::string name;
+  Setting setting = Setting::plain;
+  /// The calls share scratch of the runner's, filled with 0xff, and not a new Workspace.
+  bool dirty_scratch = false;
+  std::vector<Call> calls;
+  std::uint32_t largest_count = 0;
+
+  std::vector<std::byte> before; ///< All buffers, one after another.
+  std::vector<std::byte> after;  ///< What they must hold in the end, guards and inputs too.
+  std::vector<Piece> buffers;
+  std::vector<Array> arrays;
+};
+
+/// Says where `memory` first differs from `test.after`, or nothing if it is the same.
+std::string first_difference(const Case& test, std::span<const std::byte> memory);
+
+/// A numbered series of cases. A case depends on nothing but these fields and its number.
+struct Suite {
+  static constexpr std::uint32_t most_log2 = 24;
+
+  std::uint64_t seed = 1;
+  bool random = false;         ///< Endless random cases instead of the list.
+  std::uint32_t max_log2 = 21; ///< No call takes more than 2 to this power of elements.
+  std::uint32_t forms = 6;     ///< Random cases of one seed mix so many kinds of call.
+};
+
+/// The length of the list, or of its quick part, which comes first.
+std::uint32_t listed_cases(bool quick);
+/// Unless the suite is random, `number` must be below listed_cases(false).
+Case make_case(const Suite& suite, std::uint32_t number);
+
+} // namespace upsweep::verify

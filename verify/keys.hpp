@@ -1,0 +1,31 @@
+#pragma once
+
+// Numbers of any Type, each in the low bits of a u64.
+
+#include <cstdint>
+
+#include "upsweep/sort.hpp"
+
+namespace upsweep::verify {
+
+constexpr std::uint64_t low_bytes(std::uint32_t bytes) {
+  return ~std::uint64_t{0} >> (64 - 8 * bytes);
+}
+
+/// Rounded for 64-bit integers.
+double key_value(Type type, std::uint64_t key);
+
+/// A whole number below 2,048 in size. Integers wrap.
+std::uint64_t key_of(Type type, int number);
+
+/// Whether key `a` sorts before `b` in NumPy.
+bool key_less(Type type, std::uint64_t a, std::uint64_t b);
+
+/// The documented order-preserving unsigned form, cut to the range.
+std::uint64_t key_field(Type type, std::uint64_t key, BitRange bits);
+
+/// Turns random bits into a key that is often one of the type's extremes, and for floats a zero,
+/// an infinity or a NaN of either sign.
+std::uint64_t awkward_key(Type type, std::uint64_t bits);
+
+} // namespace upsweep::verify

@@ -1,0 +1,167 @@
+// The primitives that pick or move elements.
+
+#include <algorithm>
+
+#include "verify/permutation.hpp"
+#include "verify/recipes.hpp"
+
+namespace upsweep::verify::recipe {
+namespace {
+
+Array elements(Script& s) {
+  return s.form.payload != 0 ? s.noise("input", s.form.payload, s.capacity) : s.source("input");
+}
+
+// No more bits than a number of JavaScript holds.
+std::uint64_t draw_seed(Script& s) { return s.random.bits() >> 11U; }
+
+Array store_indices(Script& s, const Indices& indices) {
+  Values stored(indices.begin(), indices.end());
+  stored.resize(s.capacity);
+  return s.input("indices", 4, stored);
+}
+
+// What unique and run-length encoding have in common.
+struct Runs {
+  Array keys, output_keys, per_run, count;
+  Indices starts;
+
+  Runs(Script& s, const char* name) : keys(s.source("keys")) {
+    starts = run_offsets(s.form.type, s.read(keys, s.n));
+    starts.pop_back();
+    output_keys = s.output_for("output_keys", keys);
+    per_run = s.output(name, 4, s.capacity);
+    count = s.output("output_count", 4, 1);
+    s.gather(keys, output_keys, starts);
+    s.write(count, 0, starts.size());
+    s.offer(output_keys, count);
+  }
+};
+
+} // namespace
+
+void copy(Script& s) {
+  const Array input = elements(s);
+  const Array output = s.output("output", input.bytes, s.capacity);
+  s.gather(input, output, iota(s.n));
+  s.offer(output);
+  s.call(CopyDescriptor{input.bytes}, {input, output, s.count});
+}
+
+void gather(Script& s) {
+  const Array input = elements(s);
+  Indices indices(s.n);
+  for (std::uint32_t& index : indices)
+    index = s.random.up_to(s.random.one_in(50) ? ~0U : s.capacity);
+  const Array stored = store_indices(s, indices);
+  const Array output = s.output("output", input.bytes, s.capacity);
+  s.gather(input, output, indices);
+  s.offer(output);
+  s.call(GatherDescriptor{input.bytes}, {input, stored, output, s.count});
+}
+
+void scatter(Script& s) {
+  const Array input = elements(s);
+  // Distinct, and some past the end.
+  Indices indices = iota(s.capacity + 3);
+  for (std::uint32_t i = 1; i < indices.size(); ++i)
+    std::swap(indices[i], indices[s.random.up_to(i)]);
+  indices.resize(s.n);
+  const Array stored = store_indices(s, indices);
+  const Array output = s.output("output", input.bytes, s.capacity);
+  s.scatter(input, output, indices);
+  s.offer(output);
+  s.call(ScatterDescriptor{input.bytes}, {input, stored, output, s.count});
+}
+
+void permutation(Script& s) {
+  const std::uint64_t seed = draw_seed(s);
+  const Array output = s.output("output", 4, s.capacity);
+  s.write(output, defined_permutation(s.n, seed));
+  s.offer(output);
+  s.call(PermutationDescriptor{}, {output, s.count, seed});
+}
+
+void shuffle(Script& s) {
+  const std::uint64_t seed = draw_seed(s);
+  const Array input = elements(s);
+  const Array output = s.output_for("output", input);
+  s.gather(input, output, defined_permutation(s.n, seed));
+  s.offer(output);
+  s.call(ShuffleDescriptor{input.bytes}, {input, output, s.count, seed});
+}
+
+void select(Script& s) {
+  const Form& f = s.form;
+  const Array input = s.source("input");
+  const Array payload = s.noise("payload", f.payload, s.capacity);
+  const Type flag = f.rows ? u8 : u32;
+  Values kept(s.capacity);
+  Array flags;
+  if (f.snippet) {
+    std::ranges::transform(s.read(input, s.n), kept.begin(), [](std::uint64_t x) { return x % 3; });
+  } else {
+    const std::uint32_t percent = s.random.pick({0U, 1U, 50U, 50U, 99U, 100U});
+    for (std::uint64_t& x : kept)
+      x = s.random.up_to(99) < percent ? 1U << s.random.up_to(size_of(flag) * 8 - 1) : 0;
+    flags = s.input("flags", size_of(flag), kept);
+  }
+  Indices order = iota(s.n);
+  const std::size_t passed = s.n - std::ranges::stable_partition(order, [&](std::uint32_t i) {
+                                     return kept[i] != 0;
+                                   }).size();
+  if (!f.other_way) order.resize(passed);
+
+  const Array output = s.output_for("output", input);
+  const Array output_payload = s.output_for("output_payload", payload);
+  // With everything at once a call would need more than the default limit of storage buffers.
+  const Array indices = f.extras && !payload ? s.output("output_indices", 4, s.capacity) : Array{};
+  const Array count = s.output("output_count", 4, 1);
+  s.gather(input, output, order);
+  s.gather(payload, output_payload, order);
+  s.write(indices, order);
+  s.write(count, 0, passed);
+  s.offer(output, count);
+  s.call(SelectDescriptor{.type = f.type,
+                          .predicate = f.snippet ? "return x % 3u != 0u;" : "",
+                          .flag = flag,
+                          .payload = f.payload,
+                          .partition = f.other_way},
+         {input, flags, payload, s.count, output, output_payload, indices, count});
+}
+
+void unique(Script& s) {
+  const Runs runs{s, "output_indices"};
+  s.write(runs.per_run, runs.starts);
+  s.call(UniqueDescriptor{s.form.type},
+         {runs.keys, s.count, runs.output_keys, runs.per_run, runs.count});
+}
+
+void run_length(Script& s) {
+  const Runs runs{s, "output_lengths"};
+  for (std::size_t k = 0; k < runs.starts.size(); ++k) {
+    s.write(runs.per_run, k,
+            (k + 1 < runs.starts.size() ? runs.starts[k + 1] : s.n) - runs.starts[k]);
+  }
+  s.call(RunLengthDescriptor{s.form.type},
+         {runs.keys, s.count, runs.output_keys, runs.per_run, runs.count});
+}
+
+void indirect(Script& s) {
+  const IndirectCommand command = s.random.any(IndirectCommand::draw_indexed_instances);
+  // Few enough workgroups for one dimension, whatever the limit.
+  const std::uint32_t each =
+      1 + s.random.up_to(63) + (command == IndirectCommand::dispatch ? s.n / 64 : 0);
+  const Indices commands[] = {{(s.n + each - 1) / each, 1, 1},
+                              {s.n * each, 1, 0, 0},
+                              {each, s.n, 0, 0},
+                              {each, s.n, 0, 0, 0}};
+  const Indices& words = commands[static_cast<int>(command)];
+  // The command is one element, so it cannot be strided.
+  if (s.form.layout == Layout::strided) s.form.layout = Layout::shifted;
+  const Array output = s.output("output", 4, static_cast<std::uint32_t>(words.size()));
+  s.write(output, words);
+  s.call(IndirectDescriptor{command}, {s.count, output, each});
+}
+
+} // namespace upsweep::verify::recipe

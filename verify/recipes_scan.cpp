@@ -1,0 +1,208 @@
+// The primitives that combine elements under a monoid.
+
+#include <bit>
+#include <cstring>
+#include <limits>
+
+#include "verify/keys.hpp"
+#include "verify/recipes.hpp"
+
+namespace upsweep::verify::recipe {
+namespace {
+
+constexpr std::uint64_t word = 0xffffffff;
+
+std::uint64_t float_bits(double number) {
+  return std::bit_cast<std::uint32_t>(static_cast<float>(number));
+}
+
+// A form's monoid on the host. Affine maps and Indexed elements have two words.
+class Algebra {
+public:
+  explicit Algebra(const Form& form)
+      : type_(form.snippet ? u64 : form.type), op_(form.op), affine_(form.snippet) {}
+
+  bool indexed() const { return op_ >= Op::argmin; }
+  std::uint32_t result_bytes() const { return indexed() ? 8 : size_of(type_); }
+
+  template <class Descriptor> Descriptor describe(Descriptor descriptor) const {
+    descriptor.type = type_;
+    descriptor.op = op_;
+    if (affine_) {
+      descriptor.monoid = {"struct { a: u32, b: u32 }", "return Value(1u, 0u);",
+                           "return Value(a.a * b.a, a.b * b.a + b.b);"};
+    }
+    return descriptor;
+  }
+
+  // Floats are whole numbers whose sums and products are exact in any order. Factors are odd, so
+  // that a product never becomes zero and hides what follows.
+  Values draw(Script& s, std::uint32_t length) const {
+    Values values = s.draw(type_ == f32 ? u32 : type_, length);
+    for (std::uint64_t& x : values) {
+      if (type_ != f32) {
+        x |= affine_ || op_ == Op::mul ? 1U : 0U;
+      } else if (op_ == Op::mul) {
+        x = key_of(f32, x % 2 == 0 ? 1 : -1);
+      } else {
+        x = key_of(f32, op_ == Op::add ? static_cast<int>(x % 3) - 1
+                                       : static_cast<int>(x % 4001) - 2000);
+      }
+    }
+    return values;
+  }
+
+  Array source(Script& s, const char* name) const {
+    if (type_ != f32 && !affine_ && op_ != Op::mul) return s.source(name);
+    return s.input(name, size_of(type_), draw(s, s.capacity));
+  }
+
+  std::uint64_t identity() const {
+    const std::uint64_t ones = low_bytes(size_of(type_));
+    const bool is_signed = info(type_).kind == TypeKind::signed_integer;
+    const std::uint64_t greatest = type_ == f32 ? 0x7f800000 : is_signed ? ones / 2 : ones;
+    const std::uint64_t least = type_ == f32 ? 0xff800000 : ones - greatest;
+    switch (op_) {
+    case Op::mul: return key_of(type_, 1);
+    case Op::min: return greatest;
+    case Op::max: return least;
+    case Op::bit_and: return ones;
+    case Op::argmin: return greatest | word << 32U;
+    case Op::argmax: return least | word << 32U;
+    default: return affine_ ? 1 : 0;
+    }
+  }
+
+  // `a` combined with input element `b`, whose index is `i`.
+  std::uint64_t fold(std::uint64_t a, std::uint64_t b, std::uint64_t i) const {
+    if (affine_) return (a * b & word) | ((a >> 32U) * b + (b >> 32U)) << 32U;
+    const std::uint64_t ones = low_bytes(size_of(type_));
+    const bool is_first = a >> 32U == word;
+    switch (op_) {
+    case Op::add:
+      return type_ == f32 ? float_bits(key_value(f32, a) + key_value(f32, b)) : (a + b) & ones;
+    case Op::mul:
+      return type_ == f32 ? float_bits(key_value(f32, a) * key_value(f32, b)) : a * b & ones;
+    case Op::min: return key_less(type_, b, a) ? b : a;
+    case Op::max: return key_less(type_, a, b) ? b : a;
+    case Op::bit_and: return a & b;
+    case Op::bit_or: return a | b;
+    case Op::bit_xor: break;
+    case Op::argmin: return is_first || key_less(type_, b, a & word) ? b | i << 32U : a;
+    case Op::argmax: return is_first || key_less(type_, a & word, b) ? b | i << 32U : a;
+    }
+    return a ^ b;
+  }
+
+private:
+  Type type_;
+  Op op_;
+  bool affine_;
+};
+
+// An input, scanned and reduced segment by segment.
+struct Folded {
+  Values prefixes;
+  Values totals;
+
+  Folded(const Script& s, const Array& input, const Indices& offsets,
+         std::optional<std::uint64_t> initial = {})
+      : prefixes(s.read(input, s.n)) {
+    const Algebra algebra{s.form};
+    for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
+      std::uint64_t sum = initial.value_or(algebra.identity());
+      for (std::uint32_t i = offsets[k]; i < offsets[k + 1]; ++i) {
+        const std::uint64_t before = std::exchange(sum, algebra.fold(sum, prefixes[i], i));
+        prefixes[i] = s.form.other_way ? before : sum;
+      }
+      totals.push_back(sum);
+    }
+  }
+};
+
+// An initial value on the host or on the GPU, if the form has one.
+struct Initial {
+  std::optional<std::uint64_t> value;
+  Scalar given;
+
+  Initial(Script& s, const Algebra& algebra) {
+    if (!s.form.extras || algebra.indexed()) return;
+    value = algebra.draw(s, 1)[0];
+    if (s.form.rows) {
+      given.view = s.input("initial", algebra.result_bytes(), {*value});
+    } else {
+      given.bytes.resize(algebra.result_bytes());
+      std::memcpy(given.bytes.data(), &*value, given.bytes.size());
+    }
+  }
+};
+
+Array results_for(Script& s, const char* name, const Array& input) {
+  return Algebra{s.form}.indexed() ? s.output(name, 8, s.capacity) : s.output_for(name, input);
+}
+
+} // namespace
+
+void scan(Script& s) {
+  const Algebra algebra{s.form};
+  const Array input = algebra.source(s, "input");
+  const Initial initial{s, algebra};
+  const Folded folded{s, input, {0, s.n}, initial.value};
+  const Array output = results_for(s, "output", input);
+  const Array total = s.form.extras ? s.output("total", algebra.result_bytes(), 1) : Array{};
+  s.write(output, folded.prefixes);
+  s.write(total, folded.totals);
+  s.offer(output);
+  s.call(algebra.describe(
+             ScanDescriptor{.exclusive = s.form.other_way, .algorithm = s.form.algorithm}),
+         {input, output, s.count, initial.given, total});
+}
+
+void reduce(Script& s) {
+  const Algebra algebra{s.form};
+  const Array input = algebra.source(s, "input");
+  const Initial initial{s, algebra};
+  const Array output = s.output("output", algebra.result_bytes(), 1);
+  s.write(output, Folded{s, input, {0, s.n}, initial.value}.totals);
+  s.call(algebra.describe(ReduceDescriptor{}), {input, output, s.count, initial.given});
+}
+
+void segmented_scan(Script& s) {
+  const Algebra algebra{s.form};
+  const Array input = algebra.source(s, "input");
+  const Segmentation segments = segmentation(s);
+  const Array output = results_for(s, "output", input);
+  s.write(output, Folded{s, input, segments.offsets}.prefixes);
+  s.offer(output);
+  s.call(algebra.describe(SegmentedScanDescriptor{.exclusive = s.form.other_way}),
+         {input, output, s.count, segments.given});
+}
+
+void segmented_reduce(Script& s) {
+  const Algebra algebra{s.form};
+  const Array input = algebra.source(s, "input");
+  const Segmentation segments = segmentation(s);
+  const Array output = s.output("output", algebra.result_bytes(), segments.capacity);
+  s.write(output, Folded{s, input, segments.offsets}.totals);
+  s.call(algebra.describe(SegmentedReduceDescriptor{}), {input, output, s.count, segments.given});
+}
+
+void reduce_by_key(Script& s) {
+  const Algebra algebra{s.form};
+  const Type key = s.form.rows ? f64 : u32;
+  const Array values = algebra.source(s, "values");
+  const Array keys = s.input("keys", size_of(key), s.draw(key, s.capacity));
+  Indices offsets = run_offsets(key, s.read(keys, s.n));
+  const Array output_keys = s.form.extras ? s.output_for("output_keys", keys) : Array{};
+  const Array output_values = results_for(s, "output_values", values);
+  const Array runs = s.output("output_count", 4, 1);
+  s.write(output_values, Folded{s, values, offsets}.totals);
+  offsets.pop_back();
+  s.gather(keys, output_keys, offsets);
+  s.write(runs, 0, offsets.size());
+  s.offer(output_values, runs);
+  s.call(algebra.describe(ReduceByKeyDescriptor{.key = key}),
+         {keys, values, s.count, output_keys, output_values, runs});
+}
+
+} // namespace upsweep::verify::recipe

@@ -1,0 +1,185 @@
+// The primitives that order or bin keys.
+
+#include <algorithm>
+#include <cmath>
+
+#include "verify/keys.hpp"
+#include "verify/recipes.hpp"
+
+namespace upsweep::verify::recipe {
+namespace {
+
+Order order_of(const Form& form) { return form.other_way ? Order::descending : Order::ascending; }
+
+// The arrays of a sort, a segmented sort or a multisplit.
+struct Streams {
+  Array keys, values, output_keys, output_values, output_indices;
+
+  explicit Streams(Script& s)
+      : keys(s.source("keys")), values(s.noise("values", s.form.payload, s.capacity)) {
+    if (s.form.output != SortOutput::indices) output_keys = s.output_for("output_keys", keys);
+    output_values = s.output_for("output_values", values);
+    if (s.form.output != SortOutput::keys)
+      output_indices = s.output("output_indices", 4, s.capacity);
+  }
+
+  template <class Args> Args reorder(Script& s, const Indices& order, Args args) const {
+    s.gather(keys, output_keys, order);
+    s.gather(values, output_values, order);
+    s.write(output_indices, order);
+    s.offer(output_keys);
+    args.keys = keys;
+    args.values = values;
+    args.count = s.count;
+    args.output_keys = output_keys;
+    args.output_values = output_values;
+    args.output_indices = output_indices;
+    return args;
+  }
+};
+
+std::optional<BitRange> bit_range(Script& s) {
+  if (!s.form.extras || s.random.one_in(4)) return std::nullopt;
+  const std::uint32_t end = s.random.up_to(size_of(s.form.type) * 8);
+  return BitRange{s.random.up_to(end), end};
+}
+
+constexpr const char* bin_function = "return (x + i) % 1000u;";
+
+// One call's bins, and the bin of each sample: -1 below them, and their count above or for NaN.
+struct Binned {
+  Bins bins;
+  std::vector<std::int64_t> of;
+
+  Binned(Script& s, const Values& samples, bool close_last) {
+    const Type type = s.form.type;
+    bins.count = 1 + s.random.any_scale(s.random.one_in(8) ? 20'000 : 300);
+    if (s.form.binning == Binning::function) {
+      for (std::uint32_t i = 0; i < s.n; ++i)
+        of.push_back(static_cast<std::uint32_t>(samples[i] + i) % 1000);
+    } else if (s.form.binning == Binning::bit_field) {
+      const std::uint32_t width =
+          std::min<std::uint32_t>(std::bit_width(bins.count) - 1, size_of(type) * 8);
+      bins.count = 1U << width;
+      bins.first_bit = s.random.up_to(size_of(type) * 8 - width);
+      for (const std::uint64_t x : samples) {
+        of.push_back(static_cast<std::int64_t>(
+            key_field(type, x, {bins.first_bit, bins.first_bit + width})));
+      }
+    } else {
+      const std::vector<double> edges = choose_edges(s);
+      for (const std::uint64_t sample : samples) {
+        const double x = key_value(type, sample);
+        const auto above = std::ranges::upper_bound(edges, x) - edges.begin();
+        of.push_back(close_last && x == edges.back() ? bins.count - 1 : above - 1);
+      }
+    }
+  }
+
+  // Multiples of a quarter, so that no edge is rounded.
+  std::vector<double> choose_edges(Script& s) {
+    const bool even = s.form.binning == Binning::even;
+    const double step = s.random.pick({0.25, 1.0, 3.0});
+    std::vector<double> edges{s.random.up_to(100) - 80.0};
+    for (std::uint32_t k = 0; k < bins.count; ++k) {
+      // Bins may be empty, but for the last, which may be closed.
+      const std::uint32_t steps = even || k + 1 == bins.count ? 1 : s.random.up_to(3);
+      edges.push_back(edges.back() + step * steps);
+    }
+    bins.low = even ? edges.front() : 0;
+    bins.high = even ? edges.back() : 0;
+    if (!even) bins.edges = edges;
+    return edges;
+  }
+};
+
+Transform function_of(const Form& form) {
+  return {.body = form.binning == Binning::function ? bin_function : ""};
+}
+
+} // namespace
+
+void sort(Script& s) {
+  const Form& f = s.form;
+  const Streams streams{s};
+  const std::optional<BitRange> bits = bit_range(s);
+  Indices order = iota(s.n);
+  sort_by_keys(order, s.read(streams.keys, s.n), f.type, order_of(f), bits);
+  s.call(SortDescriptor{f.type, f.payload, f.output, order_of(f), f.algorithm},
+         streams.reorder(s, order, SortArgs{.bits = bits}));
+}
+
+void segmented_sort(Script& s) {
+  const Form& f = s.form;
+  const Streams streams{s};
+  const std::optional<BitRange> bits = bit_range(s);
+  const auto [segments, offsets, capacity] = segmentation(s);
+  const Values keys = s.read(streams.keys, s.n);
+  Indices order = iota(s.n);
+  for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
+    sort_by_keys(std::span{order}.subspan(offsets[k], offsets[k + 1] - offsets[k]), keys, f.type,
+                 order_of(f), bits);
+  }
+  s.call(SegmentedSortDescriptor{f.type, f.payload, f.output, order_of(f)},
+         streams.reorder(s, order, SegmentedSortArgs{.segments = segments, .bits = bits}));
+}
+
+void top_k(Script& s) {
+  const Form& f = s.form;
+  const Array keys = s.source("keys");
+  const std::uint32_t longest = std::max(s.capacity, 1U);
+  const Segmentation rows = rows_of(s, f.rows ? 1 + s.random.any_scale(longest - 1) : longest);
+  const std::uint32_t k = s.random.any_scale(std::min(rows.given.row_length, s.capacity));
+  const Array best = f.extras ? s.output("output_keys", keys.bytes, rows.capacity * k) : Array{};
+  const Array places = s.output("output_indices", 4, rows.capacity * k);
+  const Values values = s.read(keys, s.n);
+  for (std::size_t row = 0; row + 1 < rows.offsets.size(); ++row) {
+    const auto within =
+        std::span{values}.subspan(rows.offsets[row], rows.offsets[row + 1] - rows.offsets[row]);
+    Indices order = iota(within.size());
+    sort_by_keys(order, within, f.type, f.other_way ? Order::ascending : Order::descending);
+    for (std::size_t i = 0; i < std::min<std::size_t>(k, order.size()); ++i) {
+      s.write(best, row * k + i, within[order[i]]);
+      s.write(places, row * k + i, order[i]);
+    }
+  }
+  s.call(TopKDescriptor{f.type, !f.other_way},
+         {keys, s.count, k, f.rows ? rows.given.row_length : 0, best, places});
+}
+
+void histogram(Script& s) {
+  const Form& f = s.form;
+  const Array input = s.source("input");
+  const Binned binned{s, s.read(input, s.n), f.other_way};
+  const std::uint32_t bins = binned.bins.count;
+  const Array output = s.noise("output", 4, bins);
+  const bool accumulate = s.random.one_in(3);
+  Values counts = accumulate ? s.read(output, bins) : Values(bins);
+  for (const std::int64_t bin : binned.of) {
+    if (bin >= 0 && bin < bins) ++counts[bin];
+  }
+  s.write(output, counts);
+  s.call(HistogramDescriptor{f.type, f.binning, f.other_way, function_of(f)},
+         {input, output, s.count, binned.bins, accumulate});
+}
+
+void multisplit(Script& s) {
+  const Form& f = s.form;
+  const Streams streams{s};
+  const Binned binned{s, s.read(streams.keys, s.n), false};
+  const std::uint32_t buckets = binned.bins.count;
+  const auto bucket = [&](std::uint32_t i) {
+    return std::clamp<std::int64_t>(binned.of[i], 0, buckets - 1);
+  };
+  Indices order = iota(s.n);
+  std::ranges::stable_sort(order, {}, bucket);
+  const Array offsets = f.extras ? s.output("output_offsets", 4, buckets + 1) : Array{};
+  for (std::uint32_t k = 0; k < offsets.length; ++k) {
+    s.write(offsets, k,
+            std::ranges::lower_bound(order, std::int64_t{k}, {}, bucket) - order.begin());
+  }
+  s.call(MultisplitDescriptor{f.type, f.payload, f.output, f.binning, function_of(f)},
+         streams.reorder(s, order, MultisplitArgs{.bins = binned.bins, .output_offsets = offsets}));
+}
+
+} // namespace upsweep::verify::recipe

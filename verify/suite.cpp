@@ -1,0 +1,232 @@
+// The list of cases, and the random ones.
+
+#include <algorithm>
+
+#include "verify/script.hpp"
+
+namespace upsweep::verify {
+namespace {
+
+using enum Kind;
+using enum Setting;
+using enum Layout;
+using enum Algorithm;
+
+enum class Sizes : std::uint8_t {
+  boundaries, ///< Around a subgroup, a workgroup, each tile size, and 64 small tiles.
+  tiles,      ///< Always more than one tile, which needs fewer kernels.
+  growing,    ///< A new workspace has to grow, and then has more than it needs.
+  large,      ///< As many elements as the suite allows.
+};
+
+struct Entry {
+  Setting setting;
+  Sizes sizes;
+  std::vector<Form> chain;
+};
+
+const std::vector<Entry>& quick_entries() {
+  using enum Sizes;
+  static const std::vector<Entry> entries{
+      {plain, boundaries, {{.kind = scan, .other_way = true}}},
+      {plain, boundaries, {{.kind = reduce}}},
+      {plain, boundaries, {{.kind = sort, .payload = 4}}},
+      {plain, large, {{.kind = sort, .payload = 4}}},
+      {plain, growing, {{.kind = sort, .payload = 4}}},
+      {plain,
+       tiles,
+       {{.kind = Kind::select, .snippet = true},
+        {.kind = sort, .payload = 4},
+        {.kind = reduce},
+        {.kind = indirect}}},
+      {hostile_small,
+       boundaries,
+       {{.kind = scan, .snippet = true, .extras = true, .layout = shifted}}},
+      {hostile_small,
+       boundaries,
+       {{.kind = sort,
+         .type = f32,
+         .algorithm = onesweep,
+         .other_way = true,
+         .extras = true,
+         .in_place = true}}},
+      {hostile_small, boundaries, {{.kind = Kind::select, .payload = 4, .in_place = true}}},
+      {hostile_small, tiles, {{.kind = multisplit, .extras = true}}},
+      {small_tiles,
+       boundaries,
+       {{.kind = scan, .type = f32, .algorithm = hierarchical, .in_place = true}}},
+      {small_tiles,
+       tiles,
+       {{.kind = sort, .type = i64, .algorithm = reduce_then_scan, .layout = shifted}}},
+      {no_subgroups,
+       tiles,
+       {{.kind = sort, .type = f16, .output = SortOutput::indices, .algorithm = four_bit}}},
+      {plain, large, {{.kind = scan, .type = u64, .algorithm = single_pass}}},
+      {plain, boundaries, {{.kind = histogram, .type = f32, .binning = Binning::even}}},
+      {plain, boundaries, {{.kind = copy, .type = u8, .layout = strided}}},
+      {plain, tiles, {{.kind = gather, .layout = arena}, {.kind = scatter, .payload = 12}}},
+      {plain, tiles, {{.kind = permutation}, {.kind = shuffle}}},
+      {hostile_small, tiles, {{.kind = unique}, {.kind = run_length, .type = f32}}},
+      {hostile_small, tiles, {{.kind = reduce_by_key}}},
+      {hostile_small, tiles, {{.kind = segmented_scan}, {.kind = segmented_reduce}}},
+      {plain, tiles, {{.kind = segmented_sort}}},
+      {plain, tiles, {{.kind = top_k, .extras = true}}},
+      {hostile, tiles, {{.kind = sort, .payload = 4, .algorithm = onesweep}}},
+  };
+  return entries;
+}
+
+// After the quick part, each of these forms runs at every boundary in two settings.
+const std::vector<Form>& further_forms() {
+  static const std::vector<Form> forms{
+      {.kind = scan,
+       .type = i64,
+       .op = Op::min,
+       .algorithm = single_pass,
+       .extras = true,
+       .rows = true},
+      {.kind = scan, .type = f32, .op = Op::argmax, .other_way = true, .layout = strided},
+      {.kind = scan, .snippet = true, .in_place = true, .layout = exact},
+      {.kind = reduce, .type = f32, .extras = true, .layout = arena},
+      {.kind = reduce, .type = u64, .op = Op::mul, .layout = shifted},
+      {.kind = sort, .algorithm = onesweep, .extras = true, .in_place = true, .layout = exact},
+      {.kind = sort, .type = f64, .payload = 12, .other_way = true, .layout = strided},
+      {.kind = sort, .type = i8, .output = SortOutput::keys_and_indices, .layout = shifted},
+      {.kind = sort, .type = i32, .payload = 4, .algorithm = reduce_then_scan, .layout = arena},
+      {.kind = sort,
+       .type = u16,
+       .payload = 8,
+       .algorithm = four_bit,
+       .extras = true,
+       .in_place = true},
+      {.kind = Kind::select,
+       .type = u64,
+       .other_way = true,
+       .extras = true,
+       .rows = true,
+       .layout = shifted},
+      {.kind = Kind::select, .payload = 20, .snippet = true, .in_place = true, .layout = arena},
+      {.kind = histogram,
+       .type = i64,
+       .binning = Binning::edges,
+       .other_way = true,
+       .layout = shifted},
+      {.kind = histogram, .binning = Binning::function, .layout = strided},
+      {.kind = multisplit, .type = f32, .payload = 4, .binning = Binning::even, .extras = true},
+      {.kind = unique, .type = f16, .in_place = true, .layout = shifted},
+      {.kind = run_length, .type = f64, .layout = exact},
+      {.kind = reduce_by_key, .snippet = true, .extras = true, .in_place = true},
+      {.kind = segmented_scan, .type = i32, .op = Op::max, .other_way = true, .rows = true},
+      {.kind = segmented_reduce, .type = f32, .op = Op::argmin, .layout = shifted},
+      {.kind = segmented_sort, .type = f32, .payload = 4, .other_way = true, .rows = true},
+      {.kind = top_k, .type = f32, .other_way = true, .extras = true, .rows = true},
+      {.kind = shuffle, .payload = 12, .in_place = true, .layout = shifted},
+  };
+  return forms;
+}
+
+Entry listed_entry(std::uint32_t number) {
+  if (number < quick_entries().size()) return quick_entries()[number];
+  const std::size_t further = number - quick_entries().size();
+  const std::size_t form = further / 2;
+  const auto setting = static_cast<Setting>(further % 2 == 0 ? 0 : 1 + form % (setting_count - 1));
+  return {setting, Sizes::boundaries, {further_forms()[form]}};
+}
+
+std::vector<std::uint32_t> lengths(Sizes sizes, std::uint32_t most) {
+  if (sizes == Sizes::tiles) return {16'385, 20'000, 32'768, 60'001};
+  if (sizes == Sizes::growing) return {3, 5, 4097, 4196, 5, 11'265, 11'364, 5};
+  if (sizes == Sizes::large) return {most - std::min(most, 3U), most};
+  std::vector<std::uint32_t> all{0, 1, 2, 3, 70'001};
+  for (const std::uint32_t tile :
+       {32, 64, 256, 512, 1024, 2304, 3328, 4096, 8192, 16'384, 32'768}) {
+    all.insert(all.end(), {tile - 1, tile, tile + 1});
+  }
+  return all;
+}
+
+std::uint32_t most_elements(const Suite& suite, Setting setting) {
+  // Two dimensions of few workgroups hold only so many.
+  return std::min(1U << suite.max_log2, setting == small_tiles ? 1U << 17U : ~0U);
+}
+
+std::string_view name(Setting setting) {
+  constexpr std::string_view names[] = {"", "; small tiles",
+                                        "; small silenced tiles, reversed ranking",
+                                        "; silenced tiles, reversed ranking", "; no subgroups"};
+  return names[static_cast<int>(setting)];
+}
+
+Case listed_case(const Suite& suite, std::uint32_t number) {
+  const Entry entry = listed_entry(number);
+  Case test{.setting = entry.setting, .dirty_scratch = entry.sizes != Sizes::growing};
+  for (const Form& form : entry.chain)
+    test.name += (test.name.empty() ? "" : " > ") + describe(form);
+  test.name += name(test.setting);
+  if (entry.sizes == Sizes::large) test.name += "; large";
+  if (entry.sizes == Sizes::growing) test.name += "; growing workspace";
+
+  Random random{suite.seed, number};
+  Script script{test, random};
+  const std::uint32_t most = most_elements(suite, test.setting);
+  for (const std::uint32_t length : lengths(entry.sizes, most)) {
+    for (const Form& form : entry.chain)
+      script.add(form, std::min(length, most), most, &form != entry.chain.data());
+  }
+  return test;
+}
+
+// Successive seeds take turns through the primitives, and the main ones come up more often.
+std::vector<Form> forms_of(const Suite& suite) {
+  constexpr Kind turns[] = {
+      sort,         scan,       copy,           Kind::select, histogram,     segmented_scan,
+      sort,         reduce,     unique,         top_k,        gather,        multisplit,
+      scan,         run_length, permutation,    sort,         indirect,      segmented_reduce,
+      Kind::select, scatter,    segmented_sort, scan,         reduce_by_key, shuffle,
+      sort};
+  Random random{suite.seed, ~0U};
+  std::vector<Form> forms(suite.forms);
+  std::uint64_t turn = suite.seed * suite.forms;
+  for (Form& form : forms) form = random_form(turns[turn++ % std::size(turns)], random);
+  return forms;
+}
+
+std::uint32_t random_length(Random& random, std::uint32_t most) {
+  if (random.one_in(100)) return random.up_to(most >> random.up_to(4));
+  const std::uint32_t tile = 256 * (1 + random.any_scale(63));
+  return std::min(most, random.one_in(4) ? tile - 1 + random.up_to(2) : random.any_scale(30'000));
+}
+
+Case random_case(const Suite& suite, std::uint32_t number) {
+  constexpr std::size_t enough_bytes = 16U << 20U;
+  const std::vector<Form> forms = forms_of(suite);
+  Random random{suite.seed, number};
+  // Kernels belong to a Context, so a seed keeps to one setting.
+  const auto setting =
+      static_cast<Setting>((suite.seed + suite.seed / setting_count) % setting_count);
+  Case test{.name = std::string{"random calls"}.append(name(setting)),
+            .setting = setting,
+            .dirty_scratch = random.one_in(2)};
+  Script script{test, random};
+  const std::uint32_t most = most_elements(suite, setting);
+  for (std::uint32_t left = 1 + random.up_to(99); left != 0 && test.after.size() < enough_bytes;
+       --left) {
+    const Form& form = forms[random.up_to(suite.forms - 1)];
+    const std::uint32_t length = random_length(random, most);
+    script.add(form, length, most, random.one_in(2));
+  }
+  return test;
+}
+
+} // namespace
+
+std::uint32_t listed_cases(bool quick) {
+  return static_cast<std::uint32_t>(quick_entries().size() +
+                                    (quick ? 0 : 2 * further_forms().size()));
+}
+
+Case make_case(const Suite& suite, std::uint32_t number) {
+  return suite.random ? random_case(suite, number) : listed_case(suite, number);
+}
+
+} // namespace upsweep::verify
