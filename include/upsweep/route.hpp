@@ -19,12 +19,13 @@ enum class Algorithm : std::uint8_t {
   reduce_then_scan, ///< Sort: count, scan and scatter for each 8-bit digit. Never waits.
   four_bit,         ///< Sort: the same with 4-bit digits.
   one_workgroup, ///< Sort: all digits in one dispatch. Only a route chooses it, for small inputs.
+  hybrid, ///< Sort: OneSweep with a shortcut for evenly spread keys. Only a route chooses it.
 };
 
 /// Indexed by Algorithm, as the CLI and profiles spell them.
 inline constexpr std::string_view algorithm_names[] = {
-    "auto",     "single-pass",  "hierarchical", "onesweep", "reduce-then-scan",
-    "four-bit", "one-workgroup"};
+    "auto",     "single-pass",   "hierarchical", "onesweep", "reduce-then-scan",
+    "four-bit", "one-workgroup", "hybrid"};
 
 /// How a call will run.
 struct Method {

@@ -15,18 +15,27 @@ fn run(group: u32) {
   let bucket = group * THREADS + thread;
   if bucket > params.buckets { return; }
   choose_bits(0u, 32u);
-  // Each step cuts the range in eight, since its time is that of one load however many it makes.
   var low = 0u;
   var high = work.count;
+  if high != 0u {
+    // If the buckets are about even, the start is within a few standard deviations of a guess.
+    let guess = min(u32(f32(bucket) / f32(params.buckets) * f32(high)), high - 1u);
+    let reach = u32(3.0 * sqrt(f32(high)));
+    let near = vec2u(guess - min(guess, reach), min(guess + reach, high - 1u));
+    let is_before = vec2u(bucket_at(near.x), bucket_at(near.y)) < vec2u(bucket);
+    if is_before.x { low = near.x + 1u; }
+    if !is_before.y { high = max(near.y, low); }
+  }
+  // A few probes at once take no longer than one, until there are so many that memory is busy.
   while low < high {
-    let step = (high - low) / 8u + 1u;
+    let step = (high - low) / (PROBES + 1u) + 1u;
     var passed = 0u;
-    for (var i = 0u; i < 7u; i++) { // unroll
+    for (var i = 0u; i < PROBES; i++) { // unroll
       let probe = low + (i + 1u) * step - 1u;
       passed += u32((probe < high) & (bucket_at(min(probe, high - 1u)) < bucket));
     }
     low += passed * step;
-    if passed < 7u { high = min(high, low + step - 1u); }
+    if passed < PROBES { high = min(high, low + step - 1u); }
   }
   output_store(bucket, low);
 }

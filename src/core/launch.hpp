@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -63,6 +64,9 @@ private:
     return *this;
   }
 };
+
+/// Adds ports and constants to a launch.
+using Attachment = std::function<void(Launch&)>;
 
 /// Bindings 0 and 1 of every kernel are the uniforms `params` and `work`.
 inline constexpr std::uint32_t first_port_binding = 2;

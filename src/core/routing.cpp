@@ -35,7 +35,7 @@ bool serves(Algorithm algorithm, Workload workload) {
   case Workload::sort_keys:
   case Workload::sort_pairs:
   case Workload::sort_wide:
-    return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::one_workgroup;
+    return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::hybrid;
   }
   return false;
 }

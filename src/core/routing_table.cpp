@@ -39,11 +39,14 @@ constexpr Route nvidia[] = {
     {sort_pairs, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_pairs, 22, onesweep, 512, 16, atomic, 16, 16},
-    {sort_pairs, any, onesweep, 512, 22, atomic, 8, 16, 140},
+    {sort_pairs, 24, onesweep, 512, 22, atomic, 8, 16, 140},
+    {sort_pairs, any, hybrid, 512, 22, atomic, 8, 16, 140},
     {sort_wide, 10, one_workgroup, 256, 4},
     {sort_wide, 12, one_workgroup, 512, 8},
     {sort_wide, 19, onesweep, 512, 8, atomic, 8, 16},
-    {sort_wide, any, onesweep, 512, 16, atomic, 8, 16},
+    {sort_wide, 22, onesweep, 512, 16, atomic, 8, 16},
+    {sort_wide, 23, onesweep, 384, 28, atomic, 8, 16},
+    {sort_wide, any, hybrid, 384, 28, atomic, 8, 16},
 };
 
 // Not measured. Nothing here waits for another workgroup or counts on the order of atomics.

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "core/user_code.hpp"
+#include "primitives/algebra.hpp"
 #include "primitives/key_order.hpp"
-#include "primitives/scan.hpp"
 #include "upsweep/bins.hpp"
 
 namespace upsweep::core {

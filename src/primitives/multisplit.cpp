@@ -72,7 +72,8 @@ void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& k
                          const Array& order, const Extent& count, const Array& output) {
   Launch launch{"bucket_offsets", 128};
   field.attach(launch);
-  launch.read("keys", keys, 1)
+  launch.constant("PROBES", output.length <= 1025 ? 15 : 3)
+      .read("keys", keys, 1)
       .read("order", order)
       .write("output", output)
       .param("buckets", output.length - 1);

@@ -1,168 +1,12 @@
-// Least-significant-digit radix sort: OneSweep, reduce-then-scan, or one workgroup.
+// Chooses how a radix sort runs.
 
 #include "primitives/radix_sort.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <vector>
-
-#include "primitives/scan.hpp"
+#include "primitives/hybrid_sort.hpp"
 #include "primitives/visit.hpp"
 
 namespace upsweep::core {
 namespace {
-
-// Past this many keys even a large GPU runs several tiles one after another.
-constexpr std::uint32_t long_input = 1U << 22U;
-
-// Counters that kernels/sort_offsets.wgsl may spend on copies, and still share a core.
-constexpr std::uint32_t offset_counters = 4096;
-
-// Where an array stands before each pass and after the last. No pass may write what it reads, since
-// a fallback reads other tiles' keys.
-std::vector<Array> plan_stops(Planner& planner, const SortStream& stream, std::uint32_t passes,
-                              const Extent& count, std::string_view copy_label) {
-  std::vector<Array> stops(passes + 1);
-  if (!stream.in && !stream.out) return stops;
-  const std::uint32_t bytes = (stream.in ? stream.in : stream.out).words() * 4;
-  const bool in_place = same_place(stream.in, stream.out);
-  const Array spare = passes > 1 || in_place ? planner.scratch(bytes, count.capacity) : Array{};
-  const Array home =
-      !stream.out && passes > 2 ? planner.scratch(bytes, count.capacity) : stream.out;
-  for (std::uint32_t stop = 1; stop < passes; ++stop) {
-    stops[stop] = (passes - stop) % 2 == 1 ? spare : home;
-  }
-  stops.front() = stream.in;
-  stops.back() = stream.out;
-  if (in_place && passes % 2 == 1) {
-    plan_copy(planner, copy_label, stream.in, spare, count);
-    stops.front() = spare;
-  }
-  return stops;
-}
-
-// A pass over the keys for each digit.
-class Passes {
-public:
-  Passes(Planner& planner, const SortJob& job, const RadixTile& tile, const Array& spans = {})
-      : planner_(planner), job_(job), tile_(tile), spans_(spans),
-        passes_(job.key.digits(tile.digit_bits)), tiles_(job.count.tiles(tile.size())),
-        is_long_(job.count.capacity > long_input && !spans),
-        keys_(plan_stops(planner, job.keys, passes_, job.count, "copy keys")),
-        values_(plan_stops(planner, job.values, passes_, job.count, "copy values")) {}
-
-  void plan() {
-    if (std::uint64_t{tiles_.capacity} * (spans_ ? passes_ + 2 : 3) * tile_.radix() > max_count) {
-      planner_.refuse(Error{ErrorCode::limit_exceeded, cat("routes: tiles of ", tile_.size(),
-                                                           " keys are too small for this count")});
-    } else if (tile_.route.algorithm == Algorithm::onesweep) {
-      plan_onesweep();
-    } else {
-      plan_reduce_then_scan();
-    }
-  }
-
-private:
-  Grid grid() const { return spans_ ? Grid{tiles_.times(2)} : Grid{job_.count, tile_.size()}; }
-
-  // Ordering floats takes several instructions. If the keys are not wanted, the first pass does it
-  // for all.
-  bool orders_once() const {
-    return !job_.keys.out && info(job_.key.type).kind == TypeKind::floating_point;
-  }
-  KeyOrder key(std::uint32_t pass) const {
-    return orders_once() && pass > 0 ? job_.key.of_ordered() : job_.key;
-  }
-
-  Launch pass_launch(std::uint32_t pass) const {
-    const bool prefetches = tile_.route.look_ahead != 0 && !values_[pass] &&
-                            keys_[pass].bytes == 4 && tile_.by_atomics() && is_long_;
-    return tile_
-        .rank_launch(planner_, "sort_pass", key(pass), {keys_[pass], keys_[pass + 1]},
-                     {values_[pass], values_[pass + 1]})
-        .flag("KEY_IS_TOKEN", tile_.key_is_token)
-        .flag("WRITES_ORDERED", orders_once() && pass == 0)
-        .flag("ONLY_FULL_TILES", is_long_)
-        .constant("LOOK_AHEAD", tile_.route.look_ahead)
-        .constant("PREFETCHES", prefetches ? ceil_div(tile_.route.items, 16) : 0)
-        .read("spans", spans_)
-        .param("digit", pass);
-  }
-
-  void plan_offsets(const Array& status, std::uint32_t first_row) {
-    // Copies of the counters avoid bank conflicts, but only long inputs repay clearing them.
-    const std::uint32_t group = std::min(passes_, 4U);
-    const std::uint32_t groups = ceil_div(passes_, group);
-    const std::uint32_t room =
-        std::min(planner_.target().device().max_workgroup_bytes / 8, offset_counters);
-    const std::uint32_t copies =
-        is_long_ ? std::max(room / (groups * group * tile_.radix()), 1U) : 1;
-    Launch launch = tile_.digit_launch("sort_offsets", job_.key);
-    const std::uint32_t chunk = add_visit(launch, tile_.route.threads, keys_[0], !spans_);
-    launch.constant("TILE", tile_.size())
-        .constant("DIGITS", passes_)
-        .constant("GROUP", group)
-        .constant("GROUPS", groups)
-        .constant("COPIES", std::bit_floor(copies))
-        .constant("COUNTS_A_THREAD", ceil_div(passes_ * tile_.radix(), tile_.route.threads))
-        .read("spans", spans_)
-        .atomic("status", status)
-        .param("rows", first_row);
-    planner_.dispatch("offsets", std::move(launch),
-                      spans_ ? grid() : Grid{job_.count, chunk, 0, max_visiting_groups});
-  }
-
-  void plan_onesweep() {
-    // For each segment a row of offsets for each pass, then two sets of a row for each tile.
-    const Extent segments = spans_ ? tiles_ : Extent{1};
-    const auto rows = [&](std::uint32_t set) {
-      return segments.capacity * passes_ + set * tiles_.capacity;
-    };
-    const Array status = planner_.scratch(4, rows(2) * tile_.radix());
-    plan_fill(planner_, "clear", status, segments.times(passes_ * tile_.radix()));
-    plan_offsets(status, rows(0));
-    for (std::uint32_t pass = 0; pass < passes_; ++pass) {
-      planner_.dispatch(cat("pass ", pass),
-                        pass_launch(pass)
-                            .constant("WINDOW", tile_.route.window)
-                            .constant("MAX_SPINS", tile_.route.spins)
-                            .atomic("status", status)
-                            .param("rows", rows(pass % 2))
-                            .param("next_rows", rows(1 - pass % 2)),
-                        grid());
-    }
-  }
-
-  void plan_reduce_then_scan() {
-    const Extent counts = tiles_.times(tile_.radix());
-    const Array spine = planner_.scratch(4, counts.capacity);
-    for (std::uint32_t pass = 0; pass < passes_; ++pass) {
-      const Planner::Scope scope{planner_, cat("pass ", pass)};
-      planner_.dispatch("count",
-                        tile_.digit_launch("sort_count", key(pass))
-                            .constant("TILE", tile_.size())
-                            .read("keys_in", keys_[pass], 1)
-                            .write("spine", spine)
-                            .param("digit", pass),
-                        grid());
-      {
-        const Planner::Scope spine_scope{planner_, "spine"};
-        plan_scan(planner_, {word_sum(), spine, counts}, {spine, {}, true});
-      }
-      planner_.dispatch("scatter", pass_launch(pass).read("spine", spine), grid());
-    }
-  }
-
-  Planner& planner_;
-  const SortJob& job_;
-  const RadixTile& tile_;
-  Array spans_;
-  std::uint32_t passes_;
-  Extent tiles_;
-  bool is_long_;
-  std::vector<Array> keys_;
-  std::vector<Array> values_;
-};
 
 void plan_without_digits(Planner& planner, const SortJob& job) {
   if (job.keys.out) plan_copy(planner, "copy keys", job.keys.in, job.keys.out, job.count);
@@ -173,24 +17,36 @@ void plan_without_digits(Planner& planner, const SortJob& job) {
   }
 }
 
+void plan_generation(Planner& planner, const SortJob& job) {
+  Launch launch{"generate", planner.threads()};
+  const std::uint32_t chunk = add_visit(launch, planner.threads(), job.generate);
+  planner.dispatch("generate", std::move(launch), {job.count, chunk});
+}
+
 } // namespace
 
 void plan_sort(Planner& planner, const SortJob& job) {
   const Planner::Scope scope{planner, "sort"};
   const RadixTile tile{planner.target(), job};
-  planner.describe({tile.route.algorithm, tile.digit_bits});
-  if (job.key.digits(tile.digit_bits) == 0) {
-    plan_without_digits(planner, job);
-  } else if (tile.route.algorithm == Algorithm::one_workgroup) {
-    planner.dispatch("one workgroup", tile.block_launch(planner, job), {job.count, tile.size()});
-  } else {
-    Passes{planner, job, tile}.plan();
-  }
-}
+  const auto hybrid =
+      tile.route.algorithm == Algorithm::hybrid ? hybrid_shape(planner, job, tile) : std::nullopt;
+  const Algorithm algorithm = tile.route.algorithm == Algorithm::hybrid && !hybrid
+                                  ? Algorithm::onesweep
+                                  : tile.route.algorithm;
+  planner.describe({algorithm, tile.digit_bits});
 
-void plan_span_sort(Planner& planner, const SortJob& job, const RadixTile& tile,
-                    const Array& spans) {
-  Passes{planner, job, tile, spans}.plan();
+  const bool has_digits = job.key.digits(tile.digit_bits) != 0;
+  const bool sweeps = has_digits && (algorithm == Algorithm::onesweep || hybrid);
+  if (job.generate && !sweeps) plan_generation(planner, job);
+  if (!has_digits) return plan_without_digits(planner, job);
+  if (algorithm == Algorithm::one_workgroup) {
+    return planner.dispatch("one workgroup", tile.block_launch(planner, job),
+                            {job.count, tile.size()});
+  }
+  Passes passes{planner, job, tile};
+  if (!sweeps) return passes.plan_reduce_then_scan();
+  passes.plan_offsets();
+  passes.plan_onesweep_passes(hybrid ? plan_shortcut(planner, job, passes, *hybrid) : job.count);
 }
 
 } // namespace upsweep::core

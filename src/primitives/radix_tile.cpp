@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t max_tile = 65535;
 
 // A block holds a label for each key as well, and more would not fit in registers.
-constexpr std::uint32_t max_segmented_items = 20;
+constexpr std::uint32_t max_segmented_items = 18;
 
 } // namespace
 

@@ -20,6 +20,9 @@ struct SortJob {
   SortStream keys;   ///< Without `out`, the sorted keys are not wanted.
   SortStream values; ///< Without `in`, the values are the keys' indices.
   Algorithm algorithm = Algorithm::automatic;
+  /// If set, `keys.in` does not exist yet. This gives a kernel an `input` that writes it, in runs
+  /// of 4 words, as it is read.
+  Attachment generate;
 };
 
 /// The shape of a job's tile/radix_tile.wgsl, and launches of the kernels that stand on it.

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
 #include "core/routing.hpp"
 #include "primitives/algebra.hpp"
 
 namespace upsweep::core {
-
-/// Adds ports and constants to a launch.
-using Attachment = std::function<void(Launch&)>;
 
 /// What a scan and a reduction both read.
 struct Fold {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "primitives/copy.hpp"
+#include "primitives/radix_passes.hpp"
 #include "primitives/radix_sort.hpp"
 #include "primitives/scan.hpp"
 
@@ -68,7 +69,9 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
                    {windows, planner.threads()});
   SortJob rest = job;
   rest.count = planner.gpu_extent(any_long, job.count.capacity);
-  plan_span_sort(planner, rest, window, spans);
+  Passes passes{planner, rest, window, spans};
+  passes.plan_offsets();
+  passes.plan_onesweep_passes(rest.count);
 }
 
 } // namespace upsweep::core

@@ -14,18 +14,16 @@ namespace upsweep {
 namespace core {
 namespace {
 
-constexpr std::uint32_t mean_group = 1536;
+constexpr std::uint32_t mean_group = 1664;
 constexpr std::uint32_t group_capacity = 2048;
-constexpr std::uint32_t draw_rows = 4;
 
 void plan_permutation(Planner& planner, const Array& output, const Extent& count,
                       std::uint64_t seed) {
   if (count.capacity == 0) return;
   const Planner::Scope scope{planner, "permutation"};
   const std::uint32_t threads = planner.threads();
-  const auto launch = [&](std::string kernel) {
-    return Launch{std::move(kernel), threads}
-        .constant("MEAN_GROUP", mean_group)
+  const auto add_seed = [&](Launch& launch) -> Launch& {
+    return launch.constant("MEAN_GROUP", mean_group)
         .param("seed_low", static_cast<std::uint32_t>(seed))
         .param("seed_high", static_cast<std::uint32_t>(seed >> 32U));
   };
@@ -38,18 +36,21 @@ void plan_permutation(Planner& planner, const Array& output, const Extent& count
   const Array groups = planner.scratch(4, round_up(count.capacity, 4));
   const Array offsets = planner.scratch(4, group_count + 1);
   const Array masks = planner.scratch(4, group_count);
-  planner.dispatch("draw groups",
-                   launch("draw_groups")
-                       .constant("ROWS", draw_rows)
-                       .write("output", groups, 4)
-                       .write("masks", masks),
-                   {count, threads * draw_rows * 4});
-  plan_sort(planner, {field, count, {groups}, {{}, output}});
+  SortJob job{field, count, {groups}, {{}, output}};
+  job.generate = [&](Launch& launch) {
+    add_seed(launch)
+        .write("drawn", groups, 4)
+        .write("masks", masks)
+        .shader.include("tile/group_draws.wgsl");
+  };
+  plan_sort(planner, job);
   plan_bucket_offsets(planner, field, groups, output, count, offsets);
+  Launch shuffle{"shuffle_groups", threads};
   planner.dispatch("shuffle groups",
-                   launch("shuffle_groups")
+                   add_seed(shuffle)
                        .with(word_sum().shader)
                        .constant("ITEMS", group_capacity / threads)
+                       .constant("BINS_A_THREAD", group_capacity / threads)
                        .constant("ROWS", group_capacity / threads / 4)
                        .read("offsets", offsets)
                        .read("masks", masks)

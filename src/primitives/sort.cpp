@@ -97,7 +97,7 @@ SortJob check_streams(Planner& planner, const SortLayout& layout, const SortArgs
 } // namespace core
 
 ProgramResult<SortArgs> make_program(const core::Target& /*target*/, const SortDescriptor& d) {
-  if (d.algorithm == Algorithm::one_workgroup ||
+  if (d.algorithm >= Algorithm::one_workgroup ||
       (d.algorithm != Algorithm::automatic && !core::serves(d.algorithm, Workload::sort_keys))) {
     return Error{ErrorCode::invalid_argument,
                  "algorithm: a sort takes auto, onesweep, reduce-then-scan or four-bit"};

@@ -21,4 +21,10 @@ inline std::uint32_t add_visit(Launch& launch, std::uint32_t threads, const Arra
   return threads * rows * run;
 }
 
+/// The same for an input that `generate` makes, in runs of 4 words.
+inline std::uint32_t add_visit(Launch& launch, std::uint32_t threads, const Attachment& generate) {
+  generate(launch.constant("RUN", 4).constant("ROWS", 1).constant("INPUT_WORDS", 1));
+  return threads * 4;
+}
+
 } // namespace upsweep::core

@@ -32,7 +32,7 @@ Words defined_permutation(std::uint32_t n, std::uint64_t seed) {
   };
   Words groups(n);
   for (std::uint32_t i = 0; i < n; ++i)
-    groups[i] = static_cast<std::uint32_t>(std::uint64_t{draw(0, i)} * ((n + 1535) / 1536) >> 32U);
+    groups[i] = static_cast<std::uint32_t>(std::uint64_t{draw(0, i)} * ((n + 1663) / 1664) >> 32U);
   Words grouped = iota(n);
   std::ranges::stable_sort(grouped, {}, [&](std::uint32_t i) { return groups[i]; });
   std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> keys;
@@ -75,7 +75,7 @@ TEST(Permutation, ReferenceGeneratorIsPhilox) {
 }
 
 TEST(PermutationMatrix, IsTheSameOnEveryDevice) {
-  for (const std::uint32_t n : {0U, 1U, 1536U, 1537U, 20'001U}) {
+  for (const std::uint32_t n : {0U, 1U, 1664U, 1665U, 20'001U}) {
     EXPECT_TRUE(
         same(permutation(defaults(), n, 0x123456789abc), defined_permutation(n, 0x123456789abc)));
   }

@@ -95,7 +95,7 @@ export type Segments = { offsets: View; count: Count } | { rowLength: number };
 
 export type ScanAlgorithm = "single-pass" | "hierarchical";
 export type SortAlgorithm = "onesweep" | "reduce-then-scan" | "four-bit";
-export type Algorithm = "auto" | ScanAlgorithm | SortAlgorithm | "one-workgroup";
+export type Algorithm = "auto" | ScanAlgorithm | SortAlgorithm | "one-workgroup" | "hybrid";
 
 /** How a call runs. */
 export interface Method {

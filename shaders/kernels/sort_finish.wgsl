@@ -1,0 +1,114 @@
+// Sorts each group of `keys`, with its `values`, stably and in place. A group is the keys between
+// two `offsets`, which share their top `params.group_bits`.
+//
+// A group that is too large, or has a crowded bin, is left as it is, and `left` then asks for a
+// whole sort. Equal keys are still in their first order, so that sort is stable too.
+
+#include "tile/bin_sort.wgsl"
+#include "value/key.wgsl"
+
+const TIE_BITS = BIN_BITS + 1u;
+const_assert THREADS * ITEMS <= 1u << TIE_BITS;
+const LONGEST_BIN = 24u;
+
+var<workgroup> crowded: atomic<u32>;
+var<private> begin: u32;
+var<private> size: u32;
+var<private> held_keys: array<Key, ITEMS>;
+
+fn position(item: u32) -> u32 { return item * THREADS + thread; }
+fn is_member(item: u32) -> bool { return position(item) < size; }
+fn tie_break(item: u32) -> u32 { return position(item); }
+fn source_index(item: u32) -> u32 { return begin + min(position(item), size - 1u); }
+
+// There is at least one group bit, so a 32-bit key's prefix has all that the bins keep.
+fn prefix_of(key: Key) -> u32 {
+  let bits = ordered(key);
+#if WIDE_KEYS
+  return (bits.y << params.group_bits) | (bits.x >> (32u - params.group_bits));
+#else
+  return bits << params.group_bits;
+#endif
+}
+
+#if WIDE_KEYS
+// Where prefixes tie, the rest of the keys decides.
+fn rank_by_whole_keys(longest: u32) {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    ranks[i] = starts[i];
+  }
+  for (var step = 0u; step < longest; step++) {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      if step < lengths[i] {
+        let at = atomicLoad(&staging[starts[i] + step]) & TIE_MASK;
+        let key = ordered(held_keys[i]);
+        let other = ordered(key_unpack(keys_read(begin + at)));
+        ranks[i] += u32(precedes(other, key) | (all(other == key) & (at < position(i))));
+      }
+    }
+  }
+}
+#endif
+
+fn write_keys() {
+  var words = array<u32, ITEMS>();
+  for (var w = 0u; w < KEYS_WORDS; w++) { // unroll
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      words[i] = key_pack(held_keys[i])[w];
+    }
+    stage_by_rank(words);
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      var key = key_pack(held_keys[i]);
+      key[w] = atomicLoad(&staging[position(i)]);
+      held_keys[i] = key_unpack(key);
+    }
+  }
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    if is_member(i) { keys_write(begin + position(i), key_pack(held_keys[i])); }
+  }
+}
+
+fn run(group: u32) {
+  let end = offsets_load(group + 1u);
+  if offsets_load(group) == end { return; }
+  begin = offsets_load(group);
+  size = end - begin;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    held_keys[i] = key_unpack(keys_read(source_index(i)));
+  }
+#if HAS_VALUES
+  var held_values = array<u32, ITEMS>();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    held_values[i] = values_load(source_index(i));
+  }
+#endif
+  clear_bins();
+  if thread == 0u { atomicStore(&crowded, u32(size > THREADS * ITEMS)); }
+  workgroupBarrier();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    add_to_bin(i, prefix_of(held_keys[i]));
+  }
+  if scan_bins() > LONGEST_BIN { atomicStore(&crowded, 1u); }
+  workgroupBarrier();
+  if atomicLoad(&crowded) != 0u {
+    size = 0u;
+    if thread == 0u { left_store(0u, params.count); }
+  }
+
+  let longest = place_keys();
+  let tied = rank_in_bins(longest);
+#if WIDE_KEYS
+  if tied { rank_by_whole_keys(longest); }
+#endif
+  storageBarrier();
+#if WRITES_KEYS
+  write_keys();
+#endif
+#if HAS_VALUES
+  stage_by_rank(held_values);
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let value = atomicLoad(&staging[position(i)]);
+    if is_member(i) { values_store(begin + position(i), value); }
+  }
+#endif
+}

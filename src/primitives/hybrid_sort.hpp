@@ -1,0 +1,30 @@
+#pragma once
+
+// A shortcut for evenly spread keys: OneSweep on only the top digits, which leaves groups small
+// enough for a workgroup to finish each (after Stehle and Jacobsen's hybrid radix sort, 2017).
+// The GPU decides whether to take it, and falls back to all passes.
+
+#include <cstdint>
+#include <optional>
+
+#include "primitives/radix_passes.hpp"
+
+namespace upsweep::core {
+
+struct HybridShape {
+  std::uint32_t group_bits = 0; ///< A group is the keys that share so many top bits.
+  std::uint32_t top_passes = 0;
+  std::uint32_t threads = 0; ///< Of kernels/sort_finish.wgsl.
+  std::uint32_t items = 0;
+};
+
+/// Nothing if the shortcut does not suit the job.
+std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& job,
+                                        const RadixTile& tile);
+
+/// Follows Passes::plan_offsets(). Returns how many keys are left for all the passes to sort: the
+/// job's count, or zero.
+Extent plan_shortcut(Planner& planner, const SortJob& job, Passes& passes,
+                     const HybridShape& shape);
+
+} // namespace upsweep::core

@@ -1,0 +1,150 @@
+#include "primitives/radix_passes.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "primitives/scan.hpp"
+#include "primitives/visit.hpp"
+
+namespace upsweep::core {
+namespace {
+
+// Past this many keys even a large GPU runs several tiles one after another.
+constexpr std::uint32_t long_input = 1U << 22U;
+
+// Counters that kernels/sort_offsets.wgsl may spend on copies, and still share a core.
+constexpr std::uint32_t offset_counters = 4096;
+
+// Where an array stands before each pass and after the last. No pass may write what it reads, since
+// a fallback reads other tiles' keys.
+std::vector<Array> plan_stops(Planner& planner, const SortStream& stream, std::uint32_t passes,
+                              const Extent& count, std::string_view copy_label) {
+  std::vector<Array> stops(passes + 1);
+  if (!stream.in && !stream.out) return stops;
+  const std::uint32_t bytes = (stream.in ? stream.in : stream.out).words() * 4;
+  const bool in_place = same_place(stream.in, stream.out);
+  const Array spare = passes > 1 || in_place ? planner.scratch(bytes, count.capacity) : Array{};
+  const Array home =
+      !stream.out && passes > 2 ? planner.scratch(bytes, count.capacity) : stream.out;
+  for (std::uint32_t stop = 1; stop < passes; ++stop) {
+    stops[stop] = (passes - stop) % 2 == 1 ? spare : home;
+  }
+  stops.front() = stream.in;
+  stops.back() = stream.out;
+  if (in_place && passes % 2 == 1) {
+    plan_copy(planner, copy_label, stream.in, spare, count);
+    stops.front() = spare;
+  }
+  return stops;
+}
+
+} // namespace
+
+Passes::Passes(Planner& planner, const SortJob& job, const RadixTile& tile, const Array& spans)
+    : planner_(planner), job_(job), tile_(tile), spans_(spans),
+      passes_(job.key.digits(tile.digit_bits)), tiles_(job.count.tiles(tile.size())),
+      is_long_(job.count.capacity > long_input && !spans),
+      keys_(plan_stops(planner, job.keys, passes_, job.count, "copy keys")),
+      values_(plan_stops(planner, job.values, passes_, job.count, "copy values")) {
+  if (std::uint64_t{tiles_.capacity} * (spans ? passes_ + 2 : 3) * tile.radix() > max_count) {
+    planner.refuse(Error{ErrorCode::limit_exceeded, cat("routes: tiles of ", tile.size(),
+                                                        " keys are too small for this count")});
+  }
+}
+
+Grid Passes::grid(const Extent& count) const {
+  return spans_ ? Grid{count.tiles(tile_.size()).times(2)} : Grid{count, tile_.size()};
+}
+
+// Ordering floats takes several instructions. If the keys are not wanted, the first pass does it
+// for all.
+bool Passes::orders_once() const {
+  return !job_.keys.out && info(job_.key.type).kind == TypeKind::floating_point;
+}
+
+KeyOrder Passes::key(std::uint32_t stop) const {
+  return orders_once() && stop > 0 ? job_.key.of_ordered() : job_.key;
+}
+
+Launch Passes::pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t to) const {
+  const bool prefetches = tile_.route.look_ahead != 0 && !values_[from] && keys_[from].bytes == 4 &&
+                          tile_.by_atomics() && is_long_;
+  return tile_
+      .rank_launch(planner_, "sort_pass", key(from), {keys_[from], keys_[to]},
+                   {values_[from], values_[to]})
+      .flag("KEY_IS_TOKEN", tile_.key_is_token)
+      .flag("WRITES_ORDERED", orders_once() && from == 0)
+      .flag("ONLY_FULL_TILES", is_long_)
+      .constant("LOOK_AHEAD", prefetches ? tile_.route.look_ahead : 0)
+      .constant("PREFETCHES", prefetches ? ceil_div(tile_.route.items, 16) : 0)
+      .read("spans", spans_)
+      .param("digit", pass);
+}
+
+void Passes::plan_reduce_then_scan() {
+  const Extent counts = tiles_.times(tile_.radix());
+  const Array spine = planner_.scratch(4, counts.capacity);
+  for (std::uint32_t pass = 0; pass < passes_; ++pass) {
+    const Planner::Scope scope{planner_, cat("pass ", pass)};
+    planner_.dispatch("count",
+                      tile_.digit_launch("sort_count", key(pass))
+                          .constant("TILE", tile_.size())
+                          .read("keys_in", keys_[pass], 1)
+                          .write("spine", spine)
+                          .param("digit", pass),
+                      grid(job_.count));
+    {
+      const Planner::Scope spine_scope{planner_, "spine"};
+      plan_scan(planner_, {word_sum(), spine, counts}, {spine, {}, true});
+    }
+    planner_.dispatch("scatter", pass_launch(pass, pass, pass + 1).read("spine", spine),
+                      grid(job_.count));
+  }
+}
+
+void Passes::plan_offsets() {
+  // For each segment a row of offsets for each pass, then two sets of a row for each tile.
+  status_ = planner_.scratch(4, rows(2) * tile_.radix());
+  plan_fill(planner_, "clear", status_, segments().times(passes_ * tile_.radix()));
+
+  // Copies of the counters avoid bank conflicts, but only long inputs repay clearing them.
+  const std::uint32_t group = std::min(passes_, 4U);
+  const std::uint32_t groups = ceil_div(passes_, group);
+  const std::uint32_t room =
+      std::min(planner_.target().device().max_workgroup_bytes / 8, offset_counters);
+  const std::uint32_t copies = is_long_ ? std::max(room / (groups * group * tile_.radix()), 1U) : 1;
+  Launch launch = tile_.digit_launch("sort_offsets", job_.key);
+  const std::uint32_t threads = tile_.route.threads;
+  const std::uint32_t chunk = job_.generate ? add_visit(launch, threads, job_.generate)
+                                            : add_visit(launch, threads, keys_[0], !spans_);
+  launch.constant("TILE", tile_.size())
+      .constant("DIGITS", passes_)
+      .constant("GROUP", group)
+      .constant("GROUPS", groups)
+      .constant("COPIES", std::bit_floor(copies))
+      .constant("COUNTS_A_THREAD", ceil_div(passes_ * tile_.radix(), tile_.route.threads))
+      .read("spans", spans_)
+      .atomic("status", status_)
+      .param("rows", rows(0));
+  planner_.dispatch("offsets", std::move(launch),
+                    spans_ ? grid(job_.count) : Grid{job_.count, chunk, 0, max_visiting_groups});
+}
+
+void Passes::plan_onesweep_pass(std::uint32_t pass, std::uint32_t from, std::uint32_t to,
+                                const Extent& count) {
+  planner_.dispatch(cat("pass ", pass),
+                    pass_launch(pass, from, to)
+                        .constant("WINDOW", tile_.route.window)
+                        .constant("MAX_SPINS", tile_.route.spins)
+                        .atomic("status", status_)
+                        .param("rows", rows(pass % 2))
+                        .param("next_rows", rows(1 - pass % 2)),
+                    grid(count));
+}
+
+void Passes::plan_onesweep_passes(const Extent& count) {
+  for (std::uint32_t pass = 0; pass < passes_; ++pass)
+    plan_onesweep_pass(pass, pass, pass + 1, count);
+}
+
+} // namespace upsweep::core

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "primitives/radix_tile.hpp"
+
+namespace upsweep::core {
+
+/// A sort's passes over the keys, one for each digit, and the scratch that they go through.
+/// *Stop* p is where the arrays stand before pass p of all.
+class Passes {
+public:
+  /// With `spans`, only the segments that it lists are sorted, as tile/span.wgsl reads it.
+  Passes(Planner& planner, const SortJob& job, const RadixTile& tile, const Array& spans = {});
+
+  std::uint32_t count() const { return passes_; }
+  const Array& keys_at(std::uint32_t stop) const { return keys_[stop]; }
+  const Array& values_at(std::uint32_t stop) const { return values_[stop]; }
+
+  void plan_reduce_then_scan();
+
+  /// OneSweep starts with this.
+  void plan_offsets();
+  /// Starts with each digit's offsets, as kernels/sort_offsets.wgsl leaves them.
+  const Array& status() const { return status_; }
+  /// Odd and even passes must take turns, starting with an even one. `count` is the job's, or zero.
+  void plan_onesweep_pass(std::uint32_t pass, std::uint32_t from, std::uint32_t to,
+                          const Extent& count);
+  void plan_onesweep_passes(const Extent& count);
+
+private:
+  Grid grid(const Extent& count) const;
+  Extent segments() const { return spans_ ? tiles_ : Extent{1}; }
+  std::uint32_t rows(std::uint32_t set) const {
+    return segments().capacity * passes_ + set * tiles_.capacity;
+  }
+  bool orders_once() const;
+  KeyOrder key(std::uint32_t stop) const;
+  Launch pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t to) const;
+
+  Planner& planner_;
+  const SortJob& job_;
+  const RadixTile& tile_;
+  Array spans_;
+  std::uint32_t passes_;
+  Extent tiles_;
+  bool is_long_;
+  std::vector<Array> keys_;
+  std::vector<Array> values_;
+  Array status_;
+};
+
+} // namespace upsweep::core
