@@ -1,5 +1,5 @@
-// Writes the kept elements in order, with their payloads, indices or run lengths. With the port
-// `kept_total`, the others follow them. A row's kept elements are neighbours in the output, so they
+// Writes the kept elements in order, with their payloads, indices or run lengths. In a
+// PARTITION the others follow them. A row's kept elements are neighbours in the output, so they
 // are written straight from registers.
 
 #include "subgroup/vote.wgsl"
@@ -33,8 +33,8 @@ fn run(tile: u32) {
     payloads[row] = payload_read(source_index(tile, row));
   }
 #endif
-#if HAS_KEPT_TOTAL
-  let kept_total = kept_total_load(0u);
+#if PARTITION
+  let kept_total = carries_load(params.total_at);
 #endif
 
   var before = scanned.before;
@@ -42,7 +42,7 @@ fn run(tile: u32) {
     let index = element_index(tile, row);
     let votes = tally(is_kept(row));
     let rank = kept_count(before) + votes.below;
-#if HAS_KEPT_TOTAL
+#if PARTITION
     if index < work.count {
       emit(row, index, select(kept_total + index - rank, rank, is_kept(row)));
     }

@@ -77,12 +77,15 @@ void plan_compaction(Planner& planner, std::string_view label, Compaction job) {
     add_look_back(planner, launch, algebra, route, tiles);
   } else if (tiles.capacity > 1 || job.partition) {
     // At least one tile runs, so that even no elements have a count. Its carry must be set.
-    const Array carries = planner.scratch(algebra.sum_bytes(), std::max(tiles.capacity, 1U));
-    const Array total = job.partition ? planner.scratch(4, 1) : Array{};
+    // A partition's total follows the carries, since a ninth binding is past the default limit.
+    const std::uint32_t total_at = std::max(tiles.capacity, 1U);
+    const Array sums = planner.scratch(algebra.sum_bytes(), total_at + 1);
+    const Array carries = sums.slice(0, total_at);
+    const Array total = job.partition ? sums.slice(total_at, 1) : Array{};
     planner.dispatch("count", tile_launch("compact_count").write("totals", carries),
                      {job.count, tile, 1});
     plan_scan(planner, {algebra, carries, tiles}, {carries, total, true});
-    launch.read("carries", carries).read("kept_total", total);
+    launch.flag("PARTITION", job.partition).read("carries", sums).param("total_at", total_at);
   }
   planner.dispatch("compact", std::move(launch), {job.count, tile, 1});
 }
