@@ -42,14 +42,14 @@ fn fetch(tile: u32, kind: u32) -> Report {
 
 fn poll(tile: i32) -> Report {
   if tile < 0 { return Report(initial(), INCLUSIVE); }
-  var report = Report();
   for (var spin = 0u; spin < MAX_SPINS; spin++) {
-    report = fetch(u32(tile), AGGREGATE);
+    var report = fetch(u32(tile), AGGREGATE);
     let inclusive = fetch(u32(tile), INCLUSIVE);
     if inclusive.kind != SILENT { report = inclusive; }
-    if report.kind != SILENT { break; }
+    if report.kind != SILENT { return report; }
   }
-  return report;
+  // Words that are missing make no value, and a user's `combine` may loop on what it is given.
+  return Report(empty_sum(), SILENT);
 }
 
 var<workgroup> reports: array<Report, WINDOW>;
@@ -67,7 +67,8 @@ var<private> has_prefix = false; // `prefix` covers all tiles before the current
 // Folds left to right from the window's last inclusive prefix. That prefix was folded the same
 // way, so floats get the same bits wherever the fold starts.
 fn fold_window(first: i32) {
-  var sum = prefix;
+  var sum = empty_sum();
+  if has_prefix { sum = prefix; }
   var result = select(NO_INCLUSIVE, FOLDED, has_prefix);
   for (var i = 0u; i < WINDOW; i++) { // unroll
     let report = reports[i];

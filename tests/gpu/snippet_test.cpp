@@ -34,6 +34,14 @@ TEST(MonoidMatrix, OperandsKeepTheirOrder) {
   check_scan(silenced_tiles(), {.monoid = affine()}, random_maps(40 * T + 1), then, Affine{1, 0});
 }
 
+// Once this `combine` has seen an even factor, which no input has, all its results are wrong.
+TEST(Monoid, CombinesOnlyRealValues) {
+  Monoid wary = affine();
+  wary.combine = "misfed |= ~(a.a & b.a) & 1u; return Value(a.a * b.a, a.b * b.a + b.b + misfed);";
+  check_scan(silenced_tiles(), {.monoid = wary, .wgsl = {"var<private> misfed: u32;"}},
+             random_maps(9 * T + 1), then, Affine{1, 0});
+}
+
 TEST(Monoid, ComposesLeftToRight) {
   const Guarded maps{std::vector<Affine>{{2, 1}, {3, 0}, {1, 5}}};
   run(defaults().scan({.monoid = affine()}), {maps, maps, 3});
