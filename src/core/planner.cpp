@@ -109,6 +109,7 @@ Array Planner::value_of(const Extent& extent) {
 
 void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) {
   const std::uint32_t groups = grid.groups();
+  if (only_sizes()) tiles_.push_back(grid.tile);
   if (!ok() || groups == 0) return;
 
   const Scope scope{*this, label};
@@ -171,28 +172,6 @@ Result<Plan> Planner::finish() {
     if (dispatch.indirect) renumber(dispatch.indirect->buffer);
   }
   return std::move(plan_);
-}
-
-// Routes change only past powers of two, and within a route scratch grows with the count.
-Result<std::vector<ScratchNeed>> scratch_needs(const Target& target, const PlanFunction& plan) {
-  std::vector<ScratchNeed> needs;
-  for (std::uint32_t limit = max_count + 1;; limit /= 2) {
-    Planner planner{target, limit};
-    plan(planner);
-    const auto sized = planner.finish();
-    if (!sized) return sized.error();
-    needs.resize(std::max(needs.size(), sized->scratch.size()));
-    for (std::size_t index = 0; index < sized->scratch.size(); ++index) {
-      needs[index].size = std::max(needs[index].size, sized->scratch[index].size);
-      needs[index].usage |= sized->scratch[index].usage;
-    }
-    if (limit == 0) break;
-  }
-  // Which buffer holds the indirect arguments depends on the count.
-  std::uint64_t any_usage = 0;
-  for (const ScratchNeed& need : needs) any_usage |= need.usage;
-  for (ScratchNeed& need : needs) need.usage = any_usage;
-  return needs;
 }
 
 } // namespace upsweep::core

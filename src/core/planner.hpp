@@ -41,6 +41,8 @@ public:
     return std::min(wanted, std::bit_floor(target_.device().max_threads));
   }
   bool only_sizes() const { return !query_; }
+  /// When only sizing: the tile of each dispatch so far.
+  const std::vector<std::uint32_t>& tiles() const { return tiles_; }
   bool ok() const { return !error_; }
   void refuse(Error error);
   template <class... Parts> void refuse(std::string_view argument, const Parts&... parts) {
@@ -142,6 +144,7 @@ private:
   Plan plan_;
   std::vector<Operand> operands_;
   std::vector<GpuGrids> gpu_grids_;
+  std::vector<std::uint32_t> tiles_;
   std::string label_;
   std::uint32_t scratch_in_use_ = 0;
 };
