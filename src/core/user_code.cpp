@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "core/snippet_problem.hpp"
+
 namespace upsweep::core {
 namespace {
 
 constexpr std::string_view suffix = "_of_user";
+
+// A compiler follows a chain of declarations by recursion.
+constexpr std::size_t max_names = 1024;
 
 // The names that `wgsl` declares at module scope.
 std::vector<std::string> declared_names(std::string_view wgsl) {
@@ -20,25 +25,6 @@ std::vector<std::string> declared_names(std::string_view wgsl) {
     }
   }
   return names;
-}
-
-// An unmatched bracket would make the compiler blame the kernel's text after the snippet.
-std::string bracket_problem(std::string_view wgsl) {
-  constexpr std::string_view opening = "({[";
-  constexpr std::string_view closing = ")}]";
-  const auto problem = [&](std::string_view token) {
-    const auto line = std::count(wgsl.data(), token.data(), '\n') + 1;
-    return cat("line ", line, ": unmatched '", token, "'");
-  };
-  std::vector<std::string_view> open;
-  for (const std::string_view token : tokenize(wgsl)) {
-    if (opening.find(token) != std::string_view::npos) open.push_back(token);
-    if (const std::size_t kind = closing.find(token); kind != std::string_view::npos) {
-      if (open.empty() || open.back()[0] != opening[kind]) return problem(token);
-      open.pop_back();
-    }
-  }
-  return open.empty() ? "" : problem(open.back());
 }
 
 std::string without_suffixes(std::string text) {
@@ -83,13 +69,17 @@ Error explain_compile_error(const Kernel& kernel, std::string_view message) {
 
 UserCode::UserCode(const SnippetScope& scope)
     : declarations_(scope.declarations), names_(declared_names(scope.declarations)) {
+  if (names_.size() + scope.buffers.size() > max_names) {
+    refuse("wgsl", cat("declares more than ", max_names, " names"));
+    return;
+  }
   for (const SnippetBuffer& buffer : scope.buffers) {
     if (!is_identifier(buffer.name) || std::ranges::count(names_, buffer.name) != 0) {
       refuse("wgsl.buffers", cat("'", buffer.name, "' is not a name, or is declared twice"));
     }
     names_.push_back(buffer.name);
   }
-  refuse("wgsl.declarations", bracket_problem(scope.declarations));
+  refuse("wgsl.declarations", snippet_problem(scope.declarations, declarations_));
   if (!trim(scope.declarations).empty()) {
     shader_.text("\n").snippet("wgsl.declarations", rename(scope.declarations)).text("\n");
   }
@@ -163,7 +153,7 @@ void UserCode::add_function(std::string_view argument, std::string_view name,
                             std::initializer_list<Parameter> parameters, std::string_view result,
                             std::string_view body) {
   if (trim(body).empty()) refuse(argument, "is empty; it needs a function body with a `return`");
-  refuse(argument, bracket_problem(body));
+  refuse(argument, snippet_problem(body, declarations_));
   std::string signature = cat("fn ", name, "(");
   for (const Parameter& parameter : parameters) {
     signature += cat(rename(parameter.name), ": ", parameter.type, ", ");
