@@ -49,6 +49,8 @@ public:
   void record_kernel(WGPUComputePassEncoder pass, std::size_t index) const;
   /// Inputs that the call changes, widened to whole words: restore them to repeat the same work.
   std::span<const View> overwritten() const;
+  /// The arguments' and scratch buffers. None may be destroyed or mapped when it is submitted.
+  std::span<const Buffer> buffers() const;
   Method method() const;
 
 private:

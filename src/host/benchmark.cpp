@@ -173,6 +173,7 @@ Result<Trials> start(const Device& device, const BoundCall& call, const Benchmar
       return Error{ErrorCode::invalid_argument, "warm_up and busy must be finite and not negative"};
     }
   }
+  if (const Status usable = device.check(call); !usable) return usable.error();
   return Trials::create(device, call);
 }
 

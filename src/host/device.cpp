@@ -93,7 +93,10 @@ Status Device::submit_commands(const std::function<Status(WGPUCommandEncoder)>& 
   return gpu_->submit(record);
 }
 
+Status Device::check(const BoundCall& call) const { return gpu_->check_alive(call.buffers()); }
+
 Status Device::submit(const BoundCall& call) const {
+  if (Status usable = check(call); !usable) return usable;
   if (Status seen = observer_ ? observer_(call) : Status{}; !seen) return seen;
   return submit([&](WGPUCommandEncoder encoder) { call.record(encoder); });
 }

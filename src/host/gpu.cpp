@@ -158,6 +158,15 @@ Result<Handle<WGPUBuffer>> Gpu::buffer(std::uint64_t size, WGPUBufferUsage usage
                cat("the device has no memory left for a buffer of ", size, " bytes")};
 }
 
+Status Gpu::check_alive(std::span<const Buffer> buffers) const {
+  for (WGPUBuffer buffer : buffers) {
+    if (!webgpu::would_abort_submit(adapter.instance, device, buffer)) continue;
+    if (Status healthy = faults.take(); !healthy) return healthy;
+    return Error{ErrorCode::invalid_argument, "a buffer has been destroyed"};
+  }
+  return {};
+}
+
 Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) const {
   Handle<WGPUCommandBuffer> commands;
   // wgpu-native aborts if an invalid command buffer is submitted, even inside an error scope.

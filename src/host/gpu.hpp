@@ -35,6 +35,7 @@ public:
   /// Runs WebGPU calls, and returns their first error.
   Status checked(const std::function<Status()>& calls) const;
   Result<webgpu::Handle<WGPUBuffer>> buffer(std::uint64_t size, WGPUBufferUsage usage) const;
+  Status check_alive(std::span<const Buffer> buffers) const;
   Status submit(const std::function<Status(WGPUCommandEncoder)>& record) const;
   Status wait() const;
 

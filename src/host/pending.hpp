@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -10,14 +11,16 @@
 
 namespace upsweep::host {
 
-/// The answer to an asynchronous WebGPU call. It may be dropped before the callback has run.
+/// The answer to an asynchronous WebGPU call. It may be dropped before the callback has run,
+/// and that may run on any thread that polls the instance.
 template <class T> class Pending {
 public:
   /// The userdata for one callback, which must pass it to `resolve`.
   void* promise() const { return new Shared{answer_}; }
   static void resolve(void* promise, T value) {
     const std::unique_ptr<Shared> answer{static_cast<Shared*>(promise)};
-    **answer = std::move(value);
+    (*answer)->value = std::move(value);
+    (*answer)->ready = true;
   }
 
   /// Spins while a prompt answer matters, then sleeps for a small share of the time waited, which
@@ -25,9 +28,8 @@ public:
   T wait(WGPUInstance instance) const {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
-    std::optional<T>& answer = *answer_;
-    if (!answer) wgpuInstanceProcessEvents(instance);
-    while (!answer) {
+    if (!answer_->ready) wgpuInstanceProcessEvents(instance);
+    while (!answer_->ready) {
       const auto waited = std::chrono::steady_clock::now() - start;
       if (waited < 5ms) {
         std::this_thread::yield();
@@ -36,12 +38,16 @@ public:
       }
       wgpuInstanceProcessEvents(instance);
     }
-    return *answer;
+    return *answer_->value;
   }
 
 private:
-  using Shared = std::shared_ptr<std::optional<T>>;
-  Shared answer_ = std::make_shared<std::optional<T>>();
+  struct Answer {
+    std::optional<T> value;
+    std::atomic<bool> ready = false;
+  };
+  using Shared = std::shared_ptr<Answer>;
+  Shared answer_ = std::make_shared<Answer>();
 };
 
 } // namespace upsweep::host

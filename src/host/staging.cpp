@@ -53,6 +53,7 @@ Status Staging::await_mapping(Slot& slot, WGPUMapMode mode) const {
 
 Status Staging::copy(WGPUBuffer from, std::uint64_t from_offset, WGPUBuffer to,
                      std::uint64_t to_offset, std::uint64_t size) const {
+  if (Status alive = gpu_.check_alive({{from, to}}); !alive) return alive;
   return gpu_.submit([&](WGPUCommandEncoder encoder) {
     wgpuCommandEncoderCopyBufferToBuffer(encoder, from, from_offset, to, to_offset, size);
     return Status{};

@@ -44,6 +44,7 @@ void BoundCall::record(WGPUCommandEncoder encoder) const {
 
 std::span<const std::string> BoundCall::labels() const { return commands_->labels; }
 std::span<const View> BoundCall::overwritten() const { return commands_->overwritten; }
+std::span<const Buffer> BoundCall::buffers() const { return commands_->buffers; }
 Method BoundCall::method() const { return commands_->method; }
 
 } // namespace upsweep

@@ -192,12 +192,19 @@ Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch)
   };
 
   auto commands = std::make_shared<Commands>();
+  const auto hold = [&](Buffer buffer) {
+    if (buffer == nullptr || std::ranges::count(commands->buffers, buffer) != 0) return;
+    commands->buffers.push_back(buffer);
+    commands->held.push_back(Handle<WGPUBuffer>::share(buffer));
+  };
+  for (const View& view : scratch.first(plan.scratch.size())) hold(view.buffer);
   ErrorScope scope{instance_, device_};
   for (core::Dispatch& dispatch : plan.dispatches) {
     const Pipeline& pipeline = pipelines_[dispatch.kernel->id];
     std::vector<WGPUBindGroupEntry> entries;
     for (const core::Range& range : dispatch.bindings) {
       const View view = resolve(range);
+      hold(range.buffer.argument);
       entries.push_back({nullptr, static_cast<std::uint32_t>(entries.size()), view.buffer,
                          view.offset, view.size});
     }
@@ -211,9 +218,7 @@ Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch)
     commands->labels.push_back(std::move(dispatch.label));
   }
   if (const Status bound = scope.finish(); !bound) return bound.error();
-  for (const View& view : plan.overwritten) {
-    commands->overwritten_buffers.push_back(Handle<WGPUBuffer>::share(view.buffer));
-  }
+  for (const View& view : plan.overwritten) hold(view.buffer);
   commands->overwritten = std::move(plan.overwritten);
   commands->method = plan.method;
   return BoundCall{std::move(commands)};

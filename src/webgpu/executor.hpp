@@ -26,7 +26,8 @@ struct Commands {
   std::vector<Step> steps;
   std::vector<std::string> labels;
   std::vector<View> overwritten;
-  std::vector<Handle<WGPUBuffer>> overwritten_buffers;
+  std::vector<Buffer> buffers;          ///< Arguments and scratch.
+  std::vector<Handle<WGPUBuffer>> held; ///< Keeps those handles valid.
   Method method;
 };
 

@@ -52,13 +52,27 @@ bool has_subgroups(WGPUInstance instance, WGPUDevice device) {
 
 #ifdef UPSWEEP_WGPU_NATIVE
 
+// Handles are indices into their instance's tables, so another instance would abort on a foreign
+// buffer or take it for one of its own. Within one instance, mixing devices is a plain error.
 Handle<WGPUInstance> create_instance() {
-  WGPUInstanceExtras extras{};
-  extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
-  extras.backends = WGPUInstanceBackend_Primary;
-  WGPUInstanceDescriptor descriptor{};
-  descriptor.nextInChain = &extras.chain;
-  return Handle{wgpuCreateInstance(&descriptor)};
+  static WGPUInstance shared = [] {
+    WGPUInstanceExtras extras{};
+    extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
+    extras.backends = WGPUInstanceBackend_Primary;
+    WGPUInstanceDescriptor descriptor{};
+    descriptor.nextInChain = &extras.chain;
+    return wgpuCreateInstance(&descriptor);
+  }();
+  return Handle<WGPUInstance>::share(shared);
+}
+
+// A misaligned write never happens, and its error tells of a destroyed buffer first.
+bool would_abort_submit(WGPUInstance instance, WGPUDevice device, WGPUBuffer buffer) {
+  const Handle queue{wgpuDeviceGetQueue(device)};
+  const std::uint32_t word = 0;
+  ErrorScope scope{instance, device};
+  wgpuQueueWriteBuffer(queue, buffer, 1, &word, sizeof word);
+  return scope.finish().error().message.find("has been destroyed") != std::string::npos;
 }
 
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
@@ -70,6 +84,8 @@ std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
 #else
 
 Handle<WGPUInstance> create_instance() { return Handle{wgpuCreateInstance(nullptr)}; }
+
+bool would_abort_submit(WGPUInstance, WGPUDevice, WGPUBuffer) { return false; }
 
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
   std::vector<Handle<WGPUAdapter>> found;

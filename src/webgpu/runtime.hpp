@@ -98,8 +98,12 @@ private:
 /// Whether the device has subgroups, and its WGSL the built-in `subgroup_id` that kernels need.
 bool has_subgroups(WGPUInstance instance, WGPUDevice device);
 
-/// An instance without OpenGL, where the runtime lets that be chosen.
+/// An instance without OpenGL, where the runtime lets that be chosen. It may be shared, so another
+/// thread's polling may run its callbacks.
 Handle<WGPUInstance> create_instance();
+
+/// Whether the buffer is destroyed, on a runtime that says so only by aborting in a submit.
+bool would_abort_submit(WGPUInstance instance, WGPUDevice device, WGPUBuffer buffer);
 
 /// Every adapter on wgpu-native. Elsewhere, what each power preference gives, so some may repeat.
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance);

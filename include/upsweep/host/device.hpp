@@ -125,6 +125,9 @@ public:
     });
   }
   Status submit(const BoundCall& call) const;
+  /// Refuses a call with a destroyed buffer, on a runtime that would abort when it is submitted.
+  /// `submit(call)` checks this, and `submit(record)` cannot.
+  Status check(const BoundCall& call) const;
   /// `observer` sees each BoundCall that this copy is about to submit, those of host-array calls
   /// too, and may benchmark it on another copy. Its error stops the call.
   void observe(std::function<Status(const BoundCall&)> observer) {
