@@ -46,8 +46,12 @@ enum class Workload : std::uint8_t {
 inline constexpr std::string_view workload_names[] = {"scan", "reduce", "sort-keys", "sort-pairs",
                                                       "sort-wide"};
 
-constexpr std::string_view name(Algorithm a) { return algorithm_names[static_cast<int>(a)]; }
-constexpr std::string_view name(Workload w) { return workload_names[static_cast<int>(w)]; }
+constexpr std::string_view name(Algorithm a) {
+  return a <= Algorithm::one_workgroup ? algorithm_names[static_cast<int>(a)] : "invalid";
+}
+constexpr std::string_view name(Workload w) {
+  return w <= Workload::sort_wide ? workload_names[static_cast<int>(w)] : "invalid";
+}
 
 /// A row of the routing table. The first row that matches a call is used, shrunk to the device's
 /// limits. Every row gives right results on every device; rows differ only in speed.

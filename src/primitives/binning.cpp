@@ -16,8 +16,9 @@ Attachment search(const Array& edges, std::uint32_t count, bool closes) {
 }
 
 Attachment search(Planner& planner, Type type, const EdgeTable& table, bool close_last) {
-  return search(planner.constant(table.words, std::max(size_of(type), 4U)), table.count,
-                close_last && table.last_is_exact);
+  Array edges = planner.constant(table.words, std::max(size_of(type), 4U));
+  edges.name = "bins";
+  return search(edges, table.count, close_last && table.last_is_exact);
 }
 
 } // namespace

@@ -1,0 +1,10 @@
+# These link only the core, so they need no device.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(core_tests ${sources})
+target_include_directories(core_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(core_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(core_tests PRIVATE upsweep::core GTest::gtest_main)
+if(NOT MSVC)
+  target_compile_options(core_tests PRIVATE -O0)
+endif()
+add_test(NAME core COMMAND core_tests --gtest_brief=1)

@@ -1,0 +1,270 @@
+// What holds for the plans of every primitive, on every kind of device.
+
+#include <set>
+
+#include "core/planning.hpp"
+#include "core/workgroup_memory.hpp"
+
+namespace upsweep::test {
+namespace {
+
+using core::BindingType;
+using core::cat;
+
+struct Call {
+  std::string name;
+  std::function<void(core::Planner&, const Count&)> plan;
+};
+
+template <class Descriptor>
+Call call(std::string name, const Descriptor& descriptor, const typename Descriptor::Args& args) {
+  return {std::move(name), [program = ok(make_program(plain, descriptor)),
+                            args](core::Planner& planner, const Count& count) {
+            auto counted = args;
+            counted.count = count;
+            if constexpr (std::is_same_v<Descriptor, TopKDescriptor>) {
+              counted.k =
+                  static_cast<std::uint32_t>(std::min<std::uint64_t>(args.k, count.capacity));
+            }
+            program->plan(planner, counted);
+          }};
+}
+
+// In place where they can be, since that asks the most of a planner. "wide" ones have elements of
+// more than 4 bytes.
+std::vector<Call> every_call() {
+  using enum Algorithm;
+  const Monoid widest{"mat4x4f", "return Value();", "return a + b;"};
+  const Segments offsets{f, GpuCount{counter, 4, 1000}};
+  const View table{a, 0, 4000};
+  return {
+      call("copy", CopyDescriptor{2}, {a, b}),
+      call("gather", GatherDescriptor{}, {table, b, c}),
+      call("scatter", ScatterDescriptor{}, {b, c, table}),
+      call("indirect", IndirectDescriptor{}, {{}, a}),
+      call("scan", ScanDescriptor{}, {a, b, {}, 1U, c}),
+      call("scan in place", ScanDescriptor{.algorithm = single_pass}, {a, a}),
+      call("wide scan", ScanDescriptor{.monoid = widest, .algorithm = single_pass}, {a, b}),
+      call("wide argmin", ReduceDescriptor{i64, Op::argmin}, {a, b}),
+      call("sort", SortDescriptor{}, {a}),
+      call("sort by four bits", SortDescriptor{.algorithm = four_bit}, {a}),
+      call("sort by counts", SortDescriptor{.algorithm = reduce_then_scan}, {a}),
+      call("sort 3 digits", SortDescriptor{u32, u32}, {a, b, {}, {}, {}, {}, BitRange{0, 20}}),
+      call("wide sort", SortDescriptor{f64, 12, {}, {}, onesweep}, {a, b}),
+      call("argsort", SortDescriptor{f32, {}, SortOutput::indices}, {a, {}, {}, {}, {}, b}),
+      call("histogram", HistogramDescriptor{}, {a, b, {}, {5000, 0, 1}}),
+      call("multisplit", MultisplitDescriptor{f32, u32, {}, Binning::even},
+           {a, b, {}, {1000, 0, 1}, {}, {}, {}, c}),
+      call("shuffle", ShuffleDescriptor{}, {a, a}),
+      call("select", SelectDescriptor{.payload = 4}, {a, b, c, {}, a, c, d, e}),
+      call("partition", SelectDescriptor{.payload = 4, .partition = true},
+           {a, b, c, {}, a, c, d, e}),
+      call("unique", UniqueDescriptor{}, {a, {}, a, b, c}),
+      call("run length", RunLengthDescriptor{}, {a, {}, b, c, d}),
+      call("reduce by key", ReduceByKeyDescriptor{}, {a, b, {}, a, b, c}),
+      call("wide segmented scan", SegmentedScanDescriptor{.monoid = widest}, {a, b, {}, offsets}),
+      call("segmented reduce", SegmentedReduceDescriptor{}, {a, b, {}, offsets}),
+      call("segmented sort", SegmentedSortDescriptor{u32, u32}, {a, b, {}, offsets}),
+      call("wide row sort", SegmentedSortDescriptor{u64}, {a, {}, {}, {.row_length = 9000}}),
+      call("top-k", TopKDescriptor{}, {a, {}, 1000, 0, b, c}),
+      call("top-k of long rows", TopKDescriptor{}, {a, {}, 100, 6500, b, c}),
+      call("top-k of rows", TopKDescriptor{}, {a, {}, 5, 3000, b, c}),
+  };
+}
+
+std::vector<Target> every_target() {
+  return {h100, plain, target_of("nvidia", {.subgroups = true}),
+          target_of("nvidia", {.max_threads = 128}), target_of("arm", {.max_threads = 128})};
+}
+
+Count count_of(std::uint32_t n, bool on_gpu) { return on_gpu ? GpuCount{counter, 0, n} : Count{n}; }
+
+// WebGPU's rules for one dispatch.
+void check_dispatch(const Plan& planned, const core::Dispatch& dispatch,
+                    const Capabilities& limits) {
+  const auto& types = dispatch.kernel->bindings;
+  ASSERT_EQ(dispatch.bindings.size(), types.size());
+  EXPECT_LE(types.size() - std::ranges::count(types, BindingType::uniform),
+            limits.max_storage_buffers);
+  EXPECT_LE(std::max(dispatch.groups_x, dispatch.groups_y), limits.max_groups);
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    const auto& [buffer, offset, size] = dispatch.bindings[i];
+    EXPECT_TRUE(offset % 256 == 0 && size % 4 == 0 && size > 0 && size <= limits.max_binding_bytes);
+    if (buffer.kind == core::BufferId::Kind::scratch) {
+      EXPECT_LE(offset + size, planned.scratch.at(buffer.scratch).size);
+    }
+    if (types[i] != BindingType::storage) continue;
+    EXPECT_FALSE(dispatch.indirect && dispatch.indirect->buffer == buffer);
+    for (std::size_t j = 0; j < types.size(); ++j) {
+      const core::Range& other = dispatch.bindings[j];
+      if (j == i || other.buffer != buffer) continue;
+      EXPECT_EQ(types[j], BindingType::storage);
+      EXPECT_TRUE(offset + size <= other.offset || other.offset + other.size <= offset);
+    }
+  }
+}
+
+// A fallback reads other tiles' input. Returns the number of inputs checked.
+int check_fallback_inputs(const std::string& wgsl) {
+  if (wgsl.find("fn look_back(") == std::string::npos) return 0;
+  int checked = 0;
+  for (const char* port : {"input", "keys", "keys_in"}) {
+    const std::size_t reader = wgsl.find(cat("fn ", port, "_read("));
+    if (reader == std::string::npos) continue;
+    // A port's functions follow its binding.
+    EXPECT_EQ(wgsl.substr(wgsl.rfind("var<storage", reader), 18), "var<storage, read>") << port;
+    ++checked;
+  }
+  return checked;
+}
+
+TEST(Plans, KeepWebGpusRulesAndTheDevicesLimits) {
+  int fallback_inputs = 0;
+  std::uint32_t most_bytes = 0;
+  const std::vector<Call> calls = every_call();
+  for (const Target& target : every_target()) {
+    const Capabilities& limits = target.device();
+    std::set<std::uint32_t> seen;
+    for (const Call& each : calls) {
+      for (const std::uint32_t n : {0U, 1000U, 4000U, 70'001U, 1'500'000U}) {
+        SCOPED_TRACE(cat(each.name, " of ", n, " at ", limits.max_threads, " threads"));
+        const Plan planned = ok(plan(
+            target, [&](core::Planner& planner) { each.plan(planner, count_of(n, n % 2 == 1)); }));
+        for (const core::Dispatch& dispatch : planned.dispatches) {
+          SCOPED_TRACE(dispatch.label);
+          check_dispatch(planned, dispatch, limits);
+          if (!seen.insert(dispatch.kernel->id).second) continue;
+          const std::string& wgsl = dispatch.kernel->source;
+          const std::uint32_t bytes = workgroup_bytes(wgsl);
+          EXPECT_LE(bytes, limits.max_workgroup_bytes);
+          EXPECT_LE(std::stoul(wgsl.substr(wgsl.find("const THREADS =") + 15, 8)),
+                    limits.max_threads);
+          most_bytes = std::max(most_bytes, bytes);
+          fallback_inputs += check_fallback_inputs(wgsl);
+        }
+      }
+    }
+  }
+  EXPECT_GT(fallback_inputs, 20);
+  EXPECT_GT(most_bytes, 32768U);
+}
+
+TEST(Plans, ReachTheLargestCount) {
+  Capabilities limits = h100_limits;
+  limits.max_binding_bytes = std::uint64_t{4} << 30U;
+  for (const Target& target : {target_of("nvidia", limits), target_of("", limits)}) {
+    for (const Call& each : every_call()) {
+      SCOPED_TRACE(each.name);
+      const auto planned =
+          plan(target, [&](core::Planner& planner) { each.plan(planner, max_count); });
+      if (each.name.starts_with("wide")) {
+        EXPECT_FALSE(planned);
+        continue;
+      }
+      const Plan finished = ok(planned);
+      for (const auto& dispatch : finished.dispatches) check_dispatch(finished, dispatch, limits);
+    }
+  }
+}
+
+TEST(Scratch, IsEnoughForEverySmallerCount) {
+  const std::vector<Call> calls = every_call();
+  for (const Target& target : every_target()) {
+    for (const Call& each : calls) {
+      for (const std::uint32_t most : {70'001U, 5'000'000U, 20'000'001U}) {
+        if (most > 1'000'000 && each.name.starts_with("wide")) continue;
+        const bool on_gpu = most % 2 == 1;
+        const auto needs = ok(core::scratch_needs(
+            target, [&](core::Planner& planner) { each.plan(planner, count_of(most, on_gpu)); }));
+        for (std::uint32_t n = most; n > 0; n = n > most / 2 ? n - n / 32 : n * 2 / 3) {
+          core::Planner planner{target, max_count};
+          each.plan(planner, count_of(n, on_gpu));
+          const auto used = ok(planner.finish()).scratch;
+          bool enough = used.size() <= needs.size();
+          for (std::size_t i = 0; enough && i < used.size(); ++i) {
+            enough = used[i].size <= needs[i].size && (used[i].usage & ~needs[i].usage) == 0;
+          }
+          EXPECT_TRUE(enough) << each.name << " of " << n << " in scratch for " << most << " at "
+                              << target.device().max_threads << " threads";
+        }
+      }
+    }
+  }
+}
+
+TEST(Scratch, IsSmallOnAnH100) {
+  const auto beyond_fixed = [](const Result<Plan>& planned) {
+    double bytes = -(1 << 20);
+    for (const ScratchNeed& need : ok(planned).scratch) bytes += static_cast<double>(need.size);
+    return bytes;
+  };
+  for (std::uint32_t n = 1U << 28U; n > 1000; n /= 2) {
+    SCOPED_TRACE(n);
+    const double keys = 4.0 * n;
+    EXPECT_LE(beyond_fixed(plan(ScanDescriptor{}, {a, b, n}, h100)), 0.01 * keys);
+    EXPECT_LE(beyond_fixed(plan(ScanDescriptor{}, {a, a, n}, h100)), 0.01 * keys);
+    EXPECT_LE(beyond_fixed(plan(SortDescriptor{}, {a, {}, n}, h100)), 1.1 * keys);
+    EXPECT_LE(beyond_fixed(plan(SortDescriptor{u32, u32}, {a, b, n}, h100)), 2.1 * keys);
+    EXPECT_LE(beyond_fixed(plan(SortDescriptor{u64}, {a, {}, n}, h100)), 1.1 * 2 * keys);
+    const SortDescriptor argsort{f32, {}, SortOutput::indices};
+    EXPECT_LE(beyond_fixed(plan(argsort, {a, {}, n, {}, {}, b}, h100)), 3.1 * keys);
+  }
+}
+
+TEST(Labels, FollowTheNesting) {
+  const SortDescriptor sort{u8, {}, {}, {}, Algorithm::reduce_then_scan};
+  std::vector<std::string> labels;
+  for (const auto& dispatch : ok(plan(sort, {a, {}, GpuCount{c, 0, 9000}, b})).dispatches) {
+    labels.push_back(dispatch.label);
+  }
+  EXPECT_EQ(labels,
+            (std::vector<std::string>{"count", "sort/pass 0/count",
+                                      "sort/pass 0/spine/scan/scan tile", "sort/pass 0/scatter"}));
+}
+
+Method sort_method(const Target& target, std::uint32_t n, Algorithm forced = {}) {
+  return ok(plan(SortDescriptor{.algorithm = forced}, {a, {}, n}, target)).method;
+}
+
+TEST(Routing, FollowsVendorAndSize) {
+  using enum Algorithm;
+  const std::uint32_t n = 1U << 22U;
+  EXPECT_EQ(sort_method(h100, 1000).algorithm, one_workgroup);
+  EXPECT_EQ(sort_method(h100, n).algorithm, onesweep);
+  EXPECT_EQ(sort_method({h100_limits, {}}, n).algorithm, onesweep);
+  EXPECT_EQ(sort_method(plain, n).algorithm, reduce_then_scan);
+  EXPECT_EQ(sort_method(target_of("arm"), n).digit_bits, 4U);
+  EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n}, h100)).method.algorithm, single_pass);
+  EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, a, n}, h100)).method.algorithm, hierarchical);
+  EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n})).method.algorithm, hierarchical);
+}
+
+TEST(Routing, TheCallerComesFirstAndThenTheProfile) {
+  using enum Algorithm;
+  for (const Algorithm forced : {onesweep, reduce_then_scan, four_bit}) {
+    EXPECT_EQ(sort_method(h100, 10, forced).algorithm, forced);
+    EXPECT_EQ(sort_method(plain, 99'999, forced).algorithm, forced);
+  }
+  const AdapterFacts adapter{.vendor = "nvidia"};
+  const Route measured{Workload::sort_keys, 16, four_bit};
+  const Target target{h100_limits,
+                      {adapter,
+                       write_profile(adapter, {&measured, 1}),
+                       {{Workload::sort_keys, 8, reduce_then_scan}}}};
+  EXPECT_EQ(sort_method(target, 256).algorithm, reduce_then_scan);
+  EXPECT_EQ(sort_method(target, 257).algorithm, four_bit);
+  EXPECT_EQ(sort_method(target, 65537).algorithm, onesweep);
+}
+
+TEST(Routing, BadRowsAndDevicesAreRefused) {
+  const auto with = [](const Route& route) { return Target{{}, {.routes = {route}}}.status(); };
+  EXPECT_TRUE(refused(with({.algorithm = Algorithm::onesweep}), "routes: the algorithm"));
+  EXPECT_TRUE(refused(with({.threads = 96}), "routes: threads is 96"));
+  EXPECT_TRUE(refused(with({.items = 0}), "routes: items is 0"));
+  EXPECT_TRUE(refused(with({.max_log2_count = 32}), "routes: max_log2_count"));
+  EXPECT_TRUE(refused(Target({.max_threads = 64}, {}).status(), "device: needs 128"));
+  EXPECT_TRUE(refused(Target({}, {.profile = "x"}).status(), "profile: set the option `adapter`"));
+}
+
+} // namespace
+} // namespace upsweep::test
