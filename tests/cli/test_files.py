@@ -72,6 +72,18 @@ def test_refuses_a_bad_file_by_name_and_cause(cli, name):
     assert cause in line
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap that the system enforces")
+@pytest.mark.parametrize("name", ["terabytes", "size wraps", "long header"])
+def test_refuses_a_huge_claim_under_a_memory_cap(cli, name):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
+
+    data, cause = UNREADABLE[name]
+    assert cause in cli.refuses("sort", cli.write("in.npy", data), "-o", "out.npy", preexec_fn=cap)
+
+
 def test_refuses_a_file_cut_anywhere(cli):
     data = saved(KEYS)
     for length in range(1, len(data)):

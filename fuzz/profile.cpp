@@ -1,0 +1,34 @@
+// An accepted profile has only valid routes, and reads the same once written again.
+
+#include "core/routing.hpp"
+#include "core/text.hpp"
+#include "target.hpp"
+
+namespace {
+
+using namespace upsweep;
+
+// Mutations would hardly ever get past the checksum.
+std::string with_checksum(std::string_view text) {
+  std::uint32_t hash = 2166136261U;
+  for (const std::string_view line : core::split(text, '\n')) {
+    for (const char c : core::trim(line)) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  }
+  return core::cat(text, "\nchecksum ", hash);
+}
+
+void check(std::string_view text) {
+  const AdapterFacts adapter{.device = "GPU"};
+  const auto routes = read_profile(adapter, text);
+  if (!routes) return require(routes.error().message.starts_with("profile: "));
+  for (const Route& route : *routes) require(static_cast<bool>(core::check_route(route)));
+  const auto again = read_profile(adapter, write_profile(adapter, *routes));
+  require(again && *again == *routes);
+}
+
+} // namespace
+
+void fuzz(std::string_view input) {
+  check(input);
+  check(with_checksum(input));
+}
