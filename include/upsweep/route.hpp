@@ -47,7 +47,7 @@ inline constexpr std::string_view workload_names[] = {"scan", "reduce", "sort-ke
                                                       "sort-wide"};
 
 constexpr std::string_view name(Algorithm a) {
-  return a <= Algorithm::one_workgroup ? algorithm_names[static_cast<int>(a)] : "invalid";
+  return a <= Algorithm::hybrid ? algorithm_names[static_cast<int>(a)] : "invalid";
 }
 constexpr std::string_view name(Workload w) {
   return w <= Workload::sort_wide ? workload_names[static_cast<int>(w)] : "invalid";
