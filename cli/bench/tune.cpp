@@ -33,7 +33,7 @@ constexpr std::string_view sort_candidates[] = {
     "one-workgroup,256,4,exact",      "reduce-then-scan,256,13,atomic", "onesweep,256,15,exact",
     "one-workgroup,256,4,atomic",     "onesweep,512,22,atomic",         "onesweep,512,8,atomic",
     "reduce-then-scan,512,16,atomic", "reduce-then-scan,128,15,exact",  "four-bit,128,15,exact",
-    "four-bit,256,15,atomic",         "onesweep,512,16,exact",
+    "four-bit,256,15,atomic",         "onesweep,512,16,exact",          "hybrid,512,16,atomic",
 };
 
 struct Tunable {

@@ -10,15 +10,14 @@ namespace upsweep::core {
 namespace {
 
 constexpr std::uint32_t digit_bits = 8;
-constexpr std::uint32_t bins_a_thread = 8;
+constexpr std::uint32_t threads = 256;
 
 // Groups average between half of this and all of it.
 constexpr std::uint32_t usual_mean = 1024;
 
 } // namespace
 
-std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& job,
-                                        const RadixTile& tile) {
+std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& tile) {
   // Floats are never spread evenly over their bits. A GPU count may be far below its capacity.
   const std::uint32_t key_bits = size_of(job.key.type) * 8;
   const std::uint32_t n = job.count.capacity;
@@ -29,18 +28,17 @@ std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& j
   }
   HybridShape shape;
   shape.group_bits = static_cast<std::uint32_t>(std::bit_width((n - 1) / usual_mean));
-  shape.threads = 128;
-  if (shape.group_bits == 2 * digit_bits + 1 &&
-      planner.threads() == 256) { // Rather than more passes.
+  shape.bins = usual_mean;
+  if (shape.group_bits == 2 * digit_bits + 1) { // Larger groups cost less than more passes.
     --shape.group_bits;
-    shape.threads = 256;
+    shape.bins *= 2;
   }
   // An even number, so that the keys are back where the passes can start from.
   shape.top_passes = round_up(ceil_div(shape.group_bits, digit_bits), 2);
   if (shape.top_passes * digit_bits >= key_bits) return std::nullopt;
   // A quarter more than the mean is 8 standard deviations, or 6 in the densest group allowed.
   const std::uint32_t mean = ceil_div(n, 1U << shape.group_bits);
-  shape.items = ceil_div(mean + std::max(mean, usual_mean) / 4, shape.threads);
+  shape.items = ceil_div(mean + std::max(mean, usual_mean) / 4, threads);
   return shape;
 }
 
@@ -51,7 +49,7 @@ Extent plan_shortcut(Planner& planner, const SortJob& job, Passes& passes,
   const Array counts = planner.scratch(4, 2);
   const Array left = counts.slice(1, 1);
   planner.dispatch("choose",
-                   Launch{"sort_choose", 256}
+                   Launch{"sort_choose", threads}
                        .read("status", passes.status())
                        .write("counts", counts)
                        .param("digits", passes.count())
@@ -70,13 +68,12 @@ Extent plan_shortcut(Planner& planner, const SortJob& job, Passes& passes,
     const Array offsets = planner.scratch(4, groups + 1);
     plan_bucket_offsets(planner, top, keys, {}, count, offsets);
 
-    Launch finish{"sort_finish", shape.threads};
+    Launch finish{"sort_finish", threads};
     job.key.attach(finish);
-    const std::uint32_t bins = shape.threads * bins_a_thread;
     finish.with(word_sum().shader)
         .constant("ITEMS", shape.items)
-        .constant("BINS_A_THREAD", bins_a_thread)
-        .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(bins)))
+        .constant("BINS_A_THREAD", shape.bins / threads)
+        .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(shape.bins)))
         .flag("WRITES_KEYS", static_cast<bool>(job.keys.out))
         .read("offsets", offsets)
         .write("keys", keys, 1)

@@ -29,7 +29,7 @@ void plan_sort(Planner& planner, const SortJob& job) {
   const Planner::Scope scope{planner, "sort"};
   const RadixTile tile{planner.target(), job};
   const auto hybrid =
-      tile.route.algorithm == Algorithm::hybrid ? hybrid_shape(planner, job, tile) : std::nullopt;
+      tile.route.algorithm == Algorithm::hybrid ? hybrid_shape(job, tile) : std::nullopt;
   const Algorithm algorithm = tile.route.algorithm == Algorithm::hybrid && !hybrid
                                   ? Algorithm::onesweep
                                   : tile.route.algorithm;
