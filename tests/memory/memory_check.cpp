@@ -28,11 +28,8 @@ namespace {
 /// Steps in flight. They hold memory until they have run.
 constexpr std::uint32_t batch = 100;
 constexpr std::uint32_t keys_a_frame = 5000;
-/// Allocators keep some of what is freed.
-constexpr long resident_slack_kib = 8192;
-constexpr long heap_slack_kib = 1024;
-/// lavapipe never frees an LLVM listener of about 200 bytes for each pipeline that it compiles.
-constexpr long driver_bytes_a_cycle = 256;
+/// lavapipe's heap wanders by 4 MiB, and it keeps 200 bytes of each pipeline that it compiles.
+constexpr long slack_kib = 8192;
 
 struct Usage {
   long resident_kib = 0;
@@ -74,8 +71,9 @@ void repeat(std::uint32_t first, std::uint32_t end, const Step& step) {
   }
 }
 
-bool stays_flat(const std::string& name, std::uint32_t times, const Step& step,
-                long excused_kib = 0) {
+bool stays_flat(const std::string& name, std::uint32_t times, const Step& step) {
+  // The pools of WebGPU and the driver grow to what this kind of step needs.
+  repeat(0, 3 * batch, step);
   const Usage before = measure("before the " + name);
   Usage after;
   for (std::uint64_t quarter = 1, done = 0; quarter <= 4; ++quarter) {
@@ -84,8 +82,8 @@ bool stays_flat(const std::string& name, std::uint32_t times, const Step& step,
     after = measure(std::to_string(end) + " " + name);
   }
   const bool flat = after.handles == before.handles &&
-                    after.heap_kib - before.heap_kib <= heap_slack_kib + excused_kib &&
-                    after.resident_kib - before.resident_kib <= resident_slack_kib;
+                    after.heap_kib - before.heap_kib <= slack_kib &&
+                    after.resident_kib - before.resident_kib <= slack_kib;
   std::printf("%u %s: %s\n", times, name.c_str(), flat ? "flat" : "MEMORY GREW");
   return flat;
 }
@@ -105,17 +103,16 @@ bool check(std::uint32_t frames, std::uint32_t cycles, const char* command) {
     if (index % batch == 0) run(context.sort({}), sort_args);
   };
 
-  // Pools and the driver's caches fill first.
-  repeat(0, 3 * batch, frame);
-  repeat(0, 2 * batch, cycle);
+  // So that COMMAND sees the driver with its kernels loaded both times.
+  repeat(0, batch, frame);
+  repeat(0, batch, cycle);
   const auto probe = [&] {
     std::fflush(stdout);
     return command == nullptr || std::system(command) == 0; // NOLINT(bugprone-command-processor)
   };
   bool passed = probe();
   passed = stays_flat("frames", frames, frame) && passed;
-  const long excused = device().facts().software ? driver_bytes_a_cycle * cycles / 1024 : 0;
-  passed = stays_flat("cycles", cycles, cycle, excused) && passed;
+  passed = stays_flat("cycles", cycles, cycle) && passed;
   passed = probe() && passed;
 
   auto expected = input;

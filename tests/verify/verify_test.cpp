@@ -36,7 +36,8 @@ TEST(Cases, TheQuickOnesHaveEveryPrimitiveAlgorithmAndSetting) {
     }
   }
   EXPECT_EQ(primitives.size(), std::variant_size_v<AnyUse>);
-  EXPECT_EQ(algorithms.size(), std::size(algorithm_names) - 1); // One workgroup cannot be forced.
+  // Those from one_workgroup on cannot be forced.
+  EXPECT_EQ(algorithms.size(), static_cast<std::size_t>(Algorithm::one_workgroup));
   EXPECT_EQ(settings.size(), setting_count);
 }
 
