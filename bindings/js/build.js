@@ -1,6 +1,6 @@
 // Builds all that stands on the compiled core. `./dev js` runs it.
 //
-//   FOLDER/wasm/core.wasm  ->  FOLDER/package, FOLDER/upsweep.tgz, FOLDER/pages, FOLDER/playcanvas.js
+//   FOLDER/wasm/*.wasm  ->  FOLDER/package, FOLDER/upsweep.tgz, FOLDER/pages, FOLDER/playcanvas.js
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
@@ -14,12 +14,15 @@ const out = resolve(process.argv[2]);
 const packageFolder = join(out, "package");
 const { version } = JSON.parse(readFileSync(join(here, "package.json"), "utf8"));
 
-const embedCore = {
-  name: "embed-core",
+const embedWasm = {
+  name: "embed-wasm",
   setup(plugin) {
-    plugin.onResolve({ filter: /^upsweep:wasm$/ }, () => ({ path: "core", namespace: "wasm" }));
-    plugin.onLoad({ filter: /./, namespace: "wasm" }, () => ({
-      contents: gzipSync(readFileSync(join(out, "wasm/core.wasm")), { level: 9 }),
+    plugin.onResolve({ filter: /^upsweep:.*\.wasm$/ }, ({ path }) => ({
+      path: path.split(":")[1],
+      namespace: "wasm",
+    }));
+    plugin.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
+      contents: gzipSync(readFileSync(join(out, "wasm", path)), { level: 9 }),
       loader: "base64",
     }));
   },
@@ -32,7 +35,7 @@ const shared = {
   splitting: true,
   target: "es2022",
   define: { UPSWEEP_VERSION: JSON.stringify(version) },
-  plugins: [embedCore],
+  plugins: [embedWasm],
   logLevel: "warning",
 };
 
@@ -40,7 +43,13 @@ async function buildPackage() {
   rmSync(packageFolder, { recursive: true, force: true });
   await build({
     ...shared,
-    entryPoints: ["src/index.ts", "src/bench/index.ts", "src/node/index.ts", "src/node/cli.ts"],
+    entryPoints: [
+      "src/index.ts",
+      "src/bench/index.ts",
+      "src/verify.ts",
+      "src/node/index.ts",
+      "src/node/cli.ts",
+    ],
     outdir: join(packageFolder, "dist"),
     chunkNames: "shared/[name]-[hash]",
     packages: "external",

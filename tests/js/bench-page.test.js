@@ -25,6 +25,15 @@ async function pick(page, choices) {
   }
 }
 
+test("verifies case after case until it is cancelled", async (t) => {
+  const page = await open(t, site);
+  await page.locator("#verify:enabled").click();
+  assert.match(await textOf(page, "#status", /Case [2-9]|Stopped/), /^Case/);
+  await page.click("#cancel");
+  assert.equal(await textOf(page, "#status", /Cancelled/), "Cancelled.");
+  assert(await page.locator("#problem").isHidden());
+});
+
 test("runs what was picked, plots it and exports it", async (t) => {
   const page = await open(t, site);
   await pick(page, {

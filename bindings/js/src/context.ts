@@ -26,6 +26,11 @@ export function adapterFacts(device: GPUDevice): AdapterFacts | undefined {
   return { vendor, architecture, device: info.device, software, ...knownAdapters.get(device) };
 }
 
+export function deviceName(gpu: GPUDevice): string {
+  const { device = "", vendor = "", architecture = "" } = adapterFacts(gpu) ?? {};
+  return device || `${vendor} ${architecture}`.trim() || "unnamed GPU";
+}
+
 /** For those who open a device, and know more of its adapter than `adapterInfo` tells. */
 export function rememberAdapter(device: GPUDevice, facts: AdapterFacts): void {
   knownAdapters.set(device, facts);

@@ -1,5 +1,5 @@
-/** The core, gzipped and in base64. build.js supplies it. */
-declare module "upsweep:wasm" {
+/** A module of wasm/, gzipped and in base64. build.js supplies it. */
+declare module "upsweep:*" {
   const packed: string;
   export default packed;
 }

@@ -1,4 +1,4 @@
-# The core as WebAssembly: a project of its own, configured by `emcmake cmake`.
+# The core and the cases of `verify` as WebAssembly: a project of its own, configured by `emcmake cmake`.
 cmake_minimum_required(VERSION 3.22)
 project(upsweep_wasm LANGUAGES CXX)
 
@@ -12,9 +12,15 @@ include(../../../cmake/Core.cmake)
 add_executable(core exports.cpp reader.cpp runtime.cpp value.cpp)
 target_include_directories(core PRIVATE ../../../src)
 target_link_libraries(core PRIVATE upsweep::core)
-set_target_properties(core PROPERTIES SUFFIX .wasm)
 
-# The module needs none of emscripten's JavaScript, so LLVM links it directly. It takes the system
+add_subdirectory(../../../verify cases)
+target_compile_options(upsweep_verify PRIVATE -O2) # Its oracles sort millions of keys.
+add_executable(verify verify.cpp runtime.cpp value.cpp)
+target_link_libraries(verify PRIVATE upsweep_verify)
+
+set_target_properties(core verify PROPERTIES SUFFIX .wasm)
+
+# A module needs none of emscripten's JavaScript, so LLVM links it directly. It takes the system
 # libraries that come prebuilt, since building their other variants takes minutes.
 find_program(WASM_LD wasm-ld REQUIRED)
 find_program(WASM_OPT wasm-opt REQUIRED)

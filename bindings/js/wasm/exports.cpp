@@ -21,8 +21,6 @@
 #include "upsweep/sort.hpp"
 #include "upsweep/top_k.hpp"
 
-#define EXPORT(name) [[clang::export_name(name)]]
-
 namespace upsweep::js {
 namespace {
 

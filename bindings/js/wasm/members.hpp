@@ -5,9 +5,9 @@
 
 namespace upsweep::js {
 
-/// Reads whichever of these members a struct of the core has, so a new struct needs only its new
+/// Visits whichever of these members a struct of the core has, so a new struct needs only its new
 /// names here.
-template <class Struct> void read_members(Reader::Members& members, Struct& out) {
+template <class Members, class Struct> void visit_members(Members& members, Struct& out) {
 #define MEMBER(name)                                                                               \
   if constexpr (requires { out.name; }) members.optional(#name, out.name);
   // clang-format off
@@ -37,9 +37,13 @@ template <class Struct> void read_members(Reader::Members& members, Struct& out)
   MEMBER(max_binding_bytes)
   // clang-format on
 #undef MEMBER
+}
 
-      // What one call writes as its count, the next may read.
-      if constexpr (requires { out.output_count; }) {
+template <class Struct> void read_members(Reader::Members& members, Struct& out) {
+  visit_members(members, out);
+
+  // What one call writes as its count, the next may read.
+  if constexpr (requires { out.output_count; }) {
     GpuCount count;
     members.optional("output_count", count);
     if (count.buffer != nullptr) out.output_count = count;

@@ -1,10 +1,11 @@
 #pragma once
 
-// How JavaScript spells the core's enums. Each list is in its enum's order.
+// How JavaScript spells the core's names and enums. Each list is in its enum's order.
 
 #include <algorithm>
 #include <array>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "upsweep/bins.hpp"
@@ -13,6 +14,16 @@
 #include "upsweep/sort.hpp"
 
 namespace upsweep::js {
+
+inline std::string camel_case(std::string_view snake_case) {
+  std::string out;
+  bool capital = false;
+  for (const char c : snake_case) {
+    if (c != '_') out += capital ? static_cast<char>(c - 'a' + 'A') : c;
+    capital = c == '_';
+  }
+  return out;
+}
 
 using Names = std::span<const std::string_view>;
 

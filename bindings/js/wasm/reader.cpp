@@ -11,16 +11,6 @@ namespace {
 
 using core::cat;
 
-std::string camel_case(std::string_view snake_case) {
-  std::string out;
-  bool capital = false;
-  for (const char c : snake_case) {
-    if (c != '_') out += capital ? static_cast<char>(c - 'a' + 'A') : c;
-    capital = c == '_';
-  }
-  return out;
-}
-
 std::string describe(Value value) {
   switch (value.kind()) {
   case Kind::string: return cat("\"", value.text(), "\"");

@@ -6,7 +6,7 @@ namespace upsweep::js {
 
 using Handle = Value::Handle;
 
-// Defined in src/core.ts.
+// Defined in src/module.ts.
 namespace imports {
 IMPORT("kind") Kind kind(Handle value);
 IMPORT("number") double number(Handle value);
@@ -15,6 +15,7 @@ IMPORT("get") Handle get(Handle object, Handle key);
 IMPORT("set") void set(Handle object, Handle key, Handle value);
 IMPORT("keys") Handle keys(Handle object);
 IMPORT("fromNumber") Handle from_number(double number);
+IMPORT("fromFlag") Handle from_flag(bool flag);
 IMPORT("fromText") Handle from_text(const char* text, std::size_t size);
 IMPORT("fromBytes") Handle from_bytes(const std::byte* bytes, std::size_t size);
 IMPORT("empty") Handle empty(bool is_array);
@@ -25,6 +26,8 @@ Value::Value(double number) : handle_(imports::from_number(number)) {}
 Value::Value(std::string_view text) : handle_(imports::from_text(text.data(), text.size())) {}
 Value::Value(std::span<const std::byte> bytes)
     : handle_(imports::from_bytes(bytes.data(), bytes.size())) {}
+
+Value Value::boolean(bool flag) { return imports::from_flag(flag); }
 
 Value Value::object(std::initializer_list<Member> members) {
   const Value made = empty(Kind::object);

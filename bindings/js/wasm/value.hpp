@@ -9,9 +9,11 @@
 
 #include "upsweep/result.hpp"
 
+#define EXPORT(name) [[clang::export_name(name)]]
+
 namespace upsweep::js {
 
-/// In the order of `kindOf` in src/core.ts.
+/// In the order of `kindOf` in src/module.ts.
 enum class Kind : std::uint8_t {
   missing,
   boolean,
@@ -38,6 +40,7 @@ public:
   Value(const char* text) : Value(std::string_view{text}) {}
   /// Copies into an ArrayBuffer.
   Value(std::span<const std::byte> bytes);
+  static Value boolean(bool flag);
   static Value object(std::initializer_list<Member> members);
   template <class Range, class Convert> static Value array(const Range& items, Convert convert) {
     const Value made = empty(Kind::array);
@@ -52,12 +55,12 @@ public:
   /// The contents of Kind::bytes, or else `String(value)` in UTF-8.
   std::string text() const;
   Value operator[](Value key) const;
+  void set(Value key, Value value) const;
   Value keys() const;
   bool operator==(const Value&) const = default;
 
 private:
   static Value empty(Kind kind);
-  void set(Value key, Value value) const;
 
   Handle handle_{};
 };

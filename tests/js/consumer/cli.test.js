@@ -23,6 +23,26 @@ test("takes every option of upsweep bench", () => {
   assert.deepEqual([...theirs.difference(optionsIn(cli("bench --help").stdout))], []);
 });
 
+test("verify takes the native options, and runs the same cases", () => {
+  const optionsIn = (help) => new Set(help.match(/(?<=^ +)--[a-z0-9-]+/gm));
+  const missing = optionsIn(native("verify --help")).difference(
+    optionsIn(cli("verify --help").stdout),
+  );
+  assert.deepEqual([...missing], []);
+  for (const line of [
+    "verify --quick --max-log2 13",
+    "verify --random 2 --forms 2 --seed 7 --max-log2 15",
+  ]) {
+    const { status, stdout, stderr } = cli(`${line} --json ours.json`);
+    assert.equal(status, 0, stdout + stderr);
+    native(`${line} --json theirs.json`);
+    const [ours, theirs] = ["ours.json", "theirs.json"].map((path) =>
+      JSON.parse(readFileSync(path)),
+    );
+    assert.deepEqual({ ...ours, device: "" }, { ...theirs, device: "" });
+  }
+});
+
 test("adapters marks the one that upsweep uses", () => {
   assert.equal(cli("adapters").stdout.match(/^\*.*/m)[0], native("adapters").match(/^\*.*/m)[0]);
 });
@@ -79,6 +99,8 @@ test("a wrong command names the cause and fails", () => {
     "bench --input missing.npy": /missing.npy/,
     "bench --json missing/out.json": /missing/,
     "bench copy 10 --gpu-count --capacity 9": /1 of 1 rows failed, first copy: the capacity/,
+    "verify --case 1000": /cases: is 1000/,
+    "verify --quick --random 2": /only one of/,
     "adapters --adapter nothing": /no adapter's name contains "nothing"/,
   };
   for (const [line, cause] of Object.entries(wrong)) {

@@ -6,15 +6,17 @@ import { fitSizes, readChoices, showChoices } from "./choices.js";
 import { showPlots } from "./plots.js";
 import { readReport, saveReport, type Shown } from "./report-file.js";
 import { showTables } from "./tables.js";
-import type { News } from "./worker.js";
+import type { Job, News } from "./worker.js";
 
 const runButton = byId("run", HTMLButtonElement);
+const verifyButton = byId("verify", HTMLButtonElement);
 const cancelButton = byId("cancel", HTMLButtonElement);
 const exportButton = byId("export", HTMLButtonElement);
 const progress = byId("progress", HTMLProgressElement);
 const status = byId("status", HTMLElement);
 
 let shown: Shown = { device: { name: "" }, results: [] };
+let verifying = false;
 let worker: Worker | undefined;
 
 function show(report: Shown): void {
@@ -34,7 +36,7 @@ function summary(): string {
 }
 
 function stop(text: string): void {
-  if (worker) runButton.disabled = false;
+  if (worker) runButton.disabled = verifyButton.disabled = false;
   worker?.terminate();
   worker = undefined;
   cancelButton.disabled = true;
@@ -62,13 +64,24 @@ function hear(news: News): void {
     case "finished":
       stop(`Finished: ${summary()}`);
       break;
+    case "case":
+      progress.max = news.total;
+      progress.value = news.done;
+      status.textContent = news.text;
+      break;
+    case "verified":
+      progress.value = progress.max;
+      stop(news.summary);
+      break;
+    case "wrong":
+      showProblem(`${byId("problem", HTMLElement).textContent}${news.text}\n`);
+      break;
     case "failed":
       fail(news.text);
   }
 }
 
-function run(): void {
-  const choices = readChoices();
+function start(job: Job): void {
   showProblem();
   const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   started.addEventListener("message", ({ data }: MessageEvent<News>) => {
@@ -77,9 +90,10 @@ function run(): void {
   started.addEventListener("error", () => {
     fail("The benchmark's worker did not start.");
   });
-  started.postMessage(choices);
+  started.postMessage(job);
   worker = started;
-  runButton.disabled = true;
+  verifying = "verify" in job;
+  runButton.disabled = verifyButton.disabled = true;
   cancelButton.disabled = false;
   progress.value = 0;
   status.textContent = "Opening the device";
@@ -92,19 +106,22 @@ async function describeDevice(): Promise<void> {
   const report = emptyReport(await createContext(device), defaultConditions, navigator.userAgent);
   device.destroy();
   if (shown.results.length === 0) show(report);
-  runButton.disabled = false;
+  runButton.disabled = verifyButton.disabled = false;
 }
 
 showChoices();
 runButton.addEventListener("click", () => {
   try {
-    run();
+    start({ benchmark: readChoices() });
   } catch (error) {
     showProblem(messageOf(error));
   }
 });
+verifyButton.addEventListener("click", () => {
+  start({ verify: { quick: byId("quick", HTMLInputElement).checked } });
+});
 cancelButton.addEventListener("click", () => {
-  stop(`Cancelled: ${summary()}`);
+  stop(verifying ? "Cancelled." : `Cancelled: ${summary()}`);
 });
 exportButton.addEventListener("click", () => {
   saveReport(shown);

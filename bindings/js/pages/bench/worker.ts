@@ -1,4 +1,4 @@
-// Runs the benchmark off the page's thread. Ending the worker cancels it, and frees its device.
+// Runs the benchmark, or `verify`, off the page's thread. Ending the worker cancels it, and frees its device.
 
 import { requestDevice } from "upsweep";
 import { cases, defaultConditions, emptyReport, Runner, tasksOf } from "upsweep/bench";
@@ -6,11 +6,16 @@ import type { Report, Row } from "upsweep/bench";
 import { messageOf } from "../../src/error.js";
 import type { Choices } from "./choices.js";
 
+export type Job = { benchmark: Choices } | { verify: { quick: boolean } };
+
 export type News =
   | { kind: "started"; report: Report; rows: number }
   | { kind: "step"; text: string }
   | { kind: "row"; row: Row }
   | { kind: "finished" }
+  | { kind: "case"; text: string; done: number; total: number }
+  | { kind: "verified"; summary: string }
+  | { kind: "wrong"; text: string }
   | { kind: "failed"; text: string };
 
 function tell(news: News): void {
@@ -41,8 +46,23 @@ async function run(choices: Choices): Promise<void> {
   tell({ kind: "finished" });
 }
 
-addEventListener("message", ({ data }: MessageEvent<Choices>) => {
-  run(data).catch((error: unknown) => {
+async function check(quick: boolean): Promise<void> {
+  const { describeFailure, summarize, verify } = await import("upsweep/verify");
+  const report = await verify(await requestDevice(), {
+    quick,
+    onCase({ number, name, done, total }) {
+      tell({ kind: "case", text: `Case ${number}: ${name}`, done, total });
+    },
+    onFailure(failure, device) {
+      tell({ kind: "wrong", text: describeFailure(failure, device) });
+    },
+  });
+  const outcome = report.failures.length === 0 ? "Verified" : "Failed";
+  tell({ kind: "verified", summary: `${outcome}: ${summarize(report)}` });
+}
+
+addEventListener("message", ({ data }: MessageEvent<Job>) => {
+  ("verify" in data ? check(data.verify.quick) : run(data.benchmark)).catch((error: unknown) => {
     tell({ kind: "failed", text: messageOf(error) });
   });
 });

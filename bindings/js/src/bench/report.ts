@@ -1,7 +1,7 @@
 // The JSON of `upsweep bench`, which docs/benchmarking.md describes.
 
 import type { Clock } from "../benchmark.js";
-import { adapterFacts, type Context } from "../context.js";
+import { adapterFacts, deviceName, type Context } from "../context.js";
 import type { Conditions } from "./suite.js";
 
 export interface Row {
@@ -38,13 +38,13 @@ export type Report = ReturnType<typeof emptyReport>;
 /** `backend` is the runtime: Dawn, or a browser's user agent. */
 export function emptyReport(gpu: Context, conditions: Conditions, backend: string) {
   const { limits, adapterInfo } = gpu.device;
-  const { device = "", vendor = "", architecture = "", software } = adapterFacts(gpu.device) ?? {};
+  const { vendor = "", architecture = "", software } = adapterFacts(gpu.device) ?? {};
   return {
     format: "upsweep-bench",
     version: 1,
     upsweep: UPSWEEP_VERSION,
     device: {
-      name: device || `${vendor} ${architecture}`.trim() || "unnamed GPU",
+      name: deviceName(gpu.device),
       vendor,
       architecture,
       backend,

@@ -34,7 +34,7 @@ export interface BenchFlags extends DeviceFlags {
   serve?: true;
 }
 
-function wholeNumber(text: string, least = 0, most = 2 ** 30 - 1): number {
+export function wholeNumber(text: string, least = 0, most = 2 ** 30 - 1): number {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
 }
@@ -46,7 +46,7 @@ export function parseDistribution(text: string): Distribution {
 }
 
 /** For an option that may be repeated, or hold a list with commas. */
-const listOf =
+export const listOf =
   <T>(parse: (text: string) => T) =>
   (text: string, before: T[] = []) => [...before, ...text.split(",").map((item) => parse(item))];
 

@@ -1,5 +1,4 @@
-import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { cases } from "../bench/cases.js";
 import { emptyReport, type Report } from "../bench/report.js";
@@ -7,22 +6,9 @@ import { Runner } from "../bench/runner.js";
 import { parseSize, tasksOf, type Conditions, type Suite } from "../bench/suite.js";
 import { messageOf } from "../error.js";
 import { parseDistribution, type BenchFlags } from "./bench-command.js";
+import { checkWritable, readProfile } from "./files.js";
 import { openDevice } from "./index.js";
 import { formatRow, heading, showProgress } from "./table.js";
-
-/** So that a long run does not end in nothing. */
-function checkWritable(path: string): void {
-  const exists = existsSync(path);
-  if (exists && statSync(path).isDirectory()) throw new Error(`${path}: is a directory`);
-  accessSync(exists ? path : dirname(path), constants.W_OK);
-}
-
-function readProfile(path?: string): string | undefined {
-  const text = path === undefined ? undefined : readFileSync(path, "utf8");
-  // To a Context, empty text means that there is no profile.
-  if (text === "") throw new Error(`${path}: the profile is empty`);
-  return text;
-}
 
 async function answer(runner: Runner, suite: Suite, line: string) {
   const [name, count = "", ...rest] = line.trim().split(/\s+/);

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-// `upsweep-js`: the `adapters` and `bench` commands of `upsweep`, on Dawn.
+// `upsweep-js`: the `adapters`, `bench` and `verify` commands of `upsweep`, on Dawn.
 
 import { Command } from "commander";
 import { messageOf } from "../error.js";
 import { declareBench, type DeviceFlags } from "./bench-command.js";
+import { declareVerify } from "./verify-command.js";
 
 async function printAdapters(flags: DeviceFlags): Promise<void> {
   const { adapters, chooseAdapter } = await import("./index.js");
@@ -21,7 +22,7 @@ async function printAdapters(flags: DeviceFlags): Promise<void> {
 }
 
 const program = new Command("upsweep-js")
-  .description("Times Upsweep's JavaScript package on Dawn.")
+  .description("Times and checks Upsweep's JavaScript package on Dawn.")
   .version(`upsweep ${UPSWEEP_VERSION}`, "--version")
   .option("--adapter <name>", "use the adapter whose name contains this")
   .option("--no-subgroups", "do without subgroups")
@@ -39,6 +40,7 @@ program
   .description("list the adapters, and mark the one in use")
   .action(() => printAdapters(program.opts()));
 declareBench(program);
+declareVerify(program);
 
 try {
   await program.parseAsync();

@@ -1,0 +1,116 @@
+// Our WebAssembly modules. They read and make JavaScript values through handles (wasm/value.hpp).
+
+import { classOf, errorCodes, UpsweepError } from "./error.js";
+
+type Signature<F> = F extends (...args: infer A) => infer R ? [A, R] : never;
+
+/** Calls an exported function by its name. */
+export type Instance<Exports> = <Name extends keyof Exports>(
+  name: Name,
+  ...args: Signature<Exports[Name]>[0]
+) => Signature<Exports[Name]>[1];
+
+/** The module is part of the script, so no bundler, server or runtime has a file to find. */
+async function compile(packed: string): Promise<WebAssembly.Module> {
+  const gzipped = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]);
+  const bytes = gzipped.stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(bytes).arrayBuffer());
+}
+
+function isBytes(value: unknown): value is ArrayBufferView | ArrayBuffer {
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer;
+}
+
+/** The core's `Kind`. */
+function kindOf(value: unknown): number {
+  return [
+    value === undefined,
+    typeof value === "boolean",
+    typeof value === "number" || typeof value === "bigint",
+    typeof value === "string",
+    Array.isArray(value),
+    isBytes(value),
+    classOf(value) === "GPUBuffer",
+    classOf(value) === "Object",
+    true,
+  ].indexOf(true);
+}
+
+function bytesOf(value: unknown): Uint8Array {
+  if (!isBytes(value)) return new TextEncoder().encode(String(value));
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
+/** The core names options as C++ does. A shader's error quotes the user's code, and stays as is. */
+function toError(code: number, message: string): UpsweepError {
+  const name = errorCodes[code] ?? "device";
+  const camelCase = (option: string) =>
+    option.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+  const options = /(?<!')\b(output|first|row|per|gpu|close|max)_\w+/g;
+  return new UpsweepError(name, name === "shader" ? message : message.replace(options, camelCase));
+}
+
+async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instance<Exports>> {
+  let values: unknown[] = [];
+  const handles = new Map<unknown, number>();
+  let failure: UpsweepError | undefined;
+  const decoder = new TextDecoder();
+
+  const handleOf = (value: unknown): number => {
+    if (typeof value === "number") return values.push(value) - 1;
+    const handle = handles.get(value) ?? values.push(value) - 1;
+    handles.set(value, handle);
+    return handle;
+  };
+  const members = (handle: number) => values[handle] as Record<string, unknown>;
+  const heap = (address: number, size: number) => new Uint8Array(memory.buffer, address, size);
+
+  const js = {
+    kind: (handle: number) => kindOf(values[handle]),
+    number: (handle: number) => Number(values[handle]),
+    text(handle: number, address: number) {
+      const bytes = bytesOf(values[handle]);
+      if (address !== 0) heap(address, bytes.length).set(bytes);
+      return bytes.length;
+    },
+    get: (object: number, key: number) => handleOf(members(object)[values[key] as string]),
+    set(object: number, key: number, value: number) {
+      members(object)[values[key] as string] = values[value];
+    },
+    keys: (object: number) => handleOf(Object.keys(members(object))),
+    fromNumber: handleOf,
+    fromFlag: (flag: number) => handleOf(flag !== 0),
+    fromText: (address: number, size: number) => handleOf(decoder.decode(heap(address, size))),
+    fromBytes: (address: number, size: number) => handleOf(heap(address, size).slice().buffer),
+    empty: (isArray: number) => handleOf(isArray ? [] : {}),
+    fail(code: number, message: number) {
+      failure = toError(code, values[message] as string);
+    },
+  };
+
+  const { exports } = await WebAssembly.instantiate(module, { js });
+  const memory = exports.memory as WebAssembly.Memory;
+  (exports.__wasm_call_ctors as () => void)();
+
+  return (name, ...args) => {
+    try {
+      handleOf(undefined);
+      const result = (exports[name as string] as (...handles: number[]) => number)(
+        ...args.map(handleOf),
+      );
+      if (failure) throw failure;
+      return values[result] as never;
+    } finally {
+      values = [];
+      handles.clear();
+      failure = undefined;
+    }
+  };
+}
+
+/** Makes instances of a module. The garbage collector frees each, and everything in it. */
+export function loader<Exports>(packed: string): () => Promise<Instance<Exports>> {
+  let module: Promise<WebAssembly.Module> | undefined;
+  return async () => instantiate(await (module ??= compile(packed)));
+}

@@ -1,0 +1,231 @@
+// `upsweep/verify`: the cases of `upsweep verify`, from a WebAssembly module of their own.
+
+import packed from "upsweep:verify.wasm";
+import { createBuffer, download, upload } from "./buffers.js";
+import type { BoundCall } from "./call.js";
+import { createContext, deviceName, type Context } from "./context.js";
+import { checkNames, messageOf, refuse } from "./error.js";
+import { loader, type Instance } from "./module.js";
+import type { Primitive } from "./primitive.js";
+import type { Primitives } from "./primitives.js";
+import type { ContextOptions } from "./types.js";
+import { submit, usage } from "./webgpu.js";
+import { Workspace } from "./workspace.js";
+
+/** Those of `upsweep verify`. */
+export interface VerifyOptions {
+  quick?: boolean;
+  seed?: number;
+  /** Only these cases of the list. */
+  cases?: number[];
+  maxLog2?: number;
+  /** So many random cases instead of the list, from number `first`. */
+  random?: number;
+  first?: number;
+  forms?: number;
+  /** No case starts after this time. */
+  seconds?: number;
+  /** For the cases that have no test switch. */
+  profile?: string;
+  /** Called before each case. */
+  onCase?: (next: { number: number; name: string; done: number; total: number }) => void;
+  onFailure?: (failure: Failure, device: string) => void;
+}
+
+export interface Failure {
+  case: number;
+  name: string;
+  /** The first wrong element, or why the case did not run. */
+  message: string;
+  command: string;
+}
+
+/** The JSON of `upsweep verify`. */
+export interface Verdict {
+  version: string;
+  device: string;
+  seed: number;
+  cases: number;
+  calls: number;
+  largest_count: number;
+  failures: Failure[];
+}
+
+interface Suite {
+  seed: number;
+  maxLog2: number;
+  forms: number;
+  random?: boolean;
+}
+
+interface Case {
+  name: string;
+  setting: number;
+  options: ContextOptions;
+  dirtyScratch: boolean;
+  largestCount: number;
+  callCount: number;
+  memory: ArrayBuffer;
+  pieces: { begin: number; size: number }[];
+}
+
+interface Call {
+  primitive: keyof Primitives;
+  description: string;
+  descriptor: never;
+  args: never;
+}
+
+/** The functions of wasm/verify.cpp. */
+interface Exports {
+  facts(): { quick: number; listed: number; mostLog2: number; suite: Suite };
+  make(suite: Suite, number: number): Case;
+  calls(buffers: GPUBuffer[]): Call[];
+  difference(memory: Uint8Array): string;
+}
+
+const instantiate = loader<Exports>(packed);
+
+/** Goes through the calls in turn, and says which one an error is about. */
+async function mapCalls<T>(calls: Call[], work: (call: Call, index: number) => Promise<T>) {
+  const results: T[] = [];
+  for (const [index, call] of calls.entries()) {
+    try {
+      results.push(await work(call, index));
+    } catch (cause) {
+      throw new Error(`call ${index} (${call.description}): ${messageOf(cause)}`, { cause });
+    }
+  }
+  return results;
+}
+
+/** Enough for every call, and all ones. */
+function dirtyScratch(device: GPUDevice, primitives: Primitive<never>[], calls: Call[]) {
+  const sizes: number[] = [];
+  for (const [index, primitive] of primitives.entries()) {
+    for (const [k, { size }] of primitive.scratch(calls[index].args).entries()) {
+      sizes[k] = Math.max(sizes.at(k) ?? 0, size);
+    }
+  }
+  return sizes.map((size) =>
+    upload(device, new Uint8Array(size).fill(0xff), usage.uniform | usage.indirect),
+  );
+}
+
+/** Resolves to the first difference, or to nothing. */
+async function runCase(gpu: Context, module: Instance<Exports>, test: Case): Promise<string> {
+  const { device } = gpu;
+  const memory = upload(device, new Uint8Array(test.memory));
+  const buffers = test.pieces.map(({ size }) => createBuffer(device, size));
+  const workspace = new Workspace();
+  let scratch: GPUBuffer[] = [];
+  try {
+    const calls = module("calls", buffers);
+    const primitives = await mapCalls<Primitive<never>>(calls, (call) =>
+      gpu[call.primitive](call.descriptor),
+    );
+    if (test.dirtyScratch) scratch = dirtyScratch(device, primitives, calls);
+    const bound = await mapCalls<BoundCall>(calls, ({ args }, index) =>
+      primitives[index].bind(args, test.dirtyScratch ? scratch : workspace),
+    );
+    await submit(device, (encoder) => {
+      for (const [i, { begin, size }] of test.pieces.entries()) {
+        encoder.copyBufferToBuffer(memory, begin, buffers[i], 0, size);
+      }
+      const pass = encoder.beginComputePass();
+      for (const call of bound) call.record(pass);
+      pass.end();
+      for (const [i, { begin, size }] of test.pieces.entries()) {
+        encoder.copyBufferToBuffer(buffers[i], 0, memory, begin, size);
+      }
+    });
+    return module("difference", await download(device, memory, Uint8Array));
+  } finally {
+    for (const owned of [memory, ...buffers, ...scratch, workspace]) owned.destroy();
+  }
+}
+
+function within(name: string, value: number, least: number, most = 2 ** 30): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  return refuse(`${name}: is ${value}; it must be a whole number from ${least} to ${most}`);
+}
+
+/** The suite, how many of its cases run, and the number of each. */
+function choose(facts: ReturnType<Exports["facts"]>, options: VerifyOptions) {
+  checkNames(
+    options,
+    "quick seed cases maxLog2 random first forms seconds profile onCase onFailure".split(" "),
+  );
+  const { quick, cases, random, first = 0 } = options;
+  const suite: Suite = {
+    seed: within("seed", options.seed ?? facts.suite.seed, 0, Number.MAX_SAFE_INTEGER),
+    maxLog2: within("maxLog2", options.maxLog2 ?? facts.suite.maxLog2, 0, facts.mostLog2),
+    forms: within("forms", options.forms ?? facts.suite.forms, 1, 1000),
+    random: random !== undefined,
+  };
+  if ([quick, cases, suite.random].filter(Boolean).length > 1) {
+    refuse("options: give only one of quick, cases and random");
+  }
+  if (random !== undefined) {
+    within("first", first, 0);
+    return { suite, total: within("random", random, 1), numberOf: (done: number) => first + done };
+  }
+  if (cases?.length === 0) refuse("cases: is empty");
+  for (const number of cases ?? []) within("cases", number, 0, facts.listed - 1);
+  const total = cases?.length ?? (quick ? facts.quick : facts.listed);
+  return { suite, total, numberOf: (done: number) => cases?.[done] ?? done };
+}
+
+function commandFor({ seed, maxLog2, forms, random }: Suite, number: number): string {
+  const which = random ? `--forms ${forms} --random 1 --first ${number}` : `--case ${number}`;
+  return `npx upsweep-js verify --seed ${seed} --max-log2 ${maxLog2} ${which}`;
+}
+
+/** Checks every primitive on a device against the CPU. It is right if there are no `failures`. */
+export async function verify(device: GPUDevice, options: VerifyOptions = {}): Promise<Verdict> {
+  const start = performance.now();
+  const module = await instantiate();
+  const { suite, total, numberOf } = choose(module("facts"), options);
+  const contexts = new Map([[0, await createContext(device, { profile: options.profile })]]);
+  const driver = (device.adapterInfo as GPUAdapterInfo | undefined)?.description;
+  const verdict: Verdict = {
+    version: UPSWEEP_VERSION,
+    device: deviceName(device) + (driver ? ` (driver ${driver})` : ""),
+    seed: suite.seed,
+    cases: 0,
+    calls: 0,
+    largest_count: 0,
+    failures: [],
+  };
+  do {
+    const number = numberOf(verdict.cases);
+    const test = module("make", suite, number);
+    options.onCase?.({ number, name: test.name, done: verdict.cases, total });
+    const gpu = contexts.get(test.setting) ?? (await createContext(device, test.options));
+    contexts.set(test.setting, gpu);
+    const message = await runCase(gpu, module, test).catch(messageOf);
+    verdict.cases += 1;
+    verdict.calls += test.callCount;
+    verdict.largest_count = Math.max(verdict.largest_count, test.largestCount);
+    if (message === "") continue;
+    const failure = { case: number, name: test.name, message, command: commandFor(suite, number) };
+    verdict.failures.push(failure);
+    options.onFailure?.(failure, verdict.device);
+  } while (
+    verdict.cases < total &&
+    performance.now() - start < (options.seconds ?? Infinity) * 1000
+  );
+  return verdict;
+}
+
+/** The lines that a bug report needs. */
+export function describeFailure(failure: Failure, device: string): string {
+  return `FAILED case ${failure.case}: ${failure.name}
+  ${failure.message}
+  device: ${device}
+  reproduce: ${failure.command}`;
+}
+
+export function summarize({ cases, calls, failures, largest_count, device }: Verdict): string {
+  return `${cases} cases, ${calls} calls, ${failures.length} failed, largest count ${largest_count}, on ${device}`;
+}
