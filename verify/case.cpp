@@ -36,6 +36,11 @@ ContextOptions options_of(Setting setting) {
     options.testing.silence_every = 2;
     options.testing.reverse_ranking = true;
   }
+  if (setting == hybrid_sorts) {
+    for (const Workload sort : {Workload::sort_pairs, Workload::sort_wide}) {
+      options.routes.push_back({sort, 30, Algorithm::hybrid, 256, 4});
+    }
+  }
   return options;
 }
 

@@ -33,8 +33,9 @@ enum class Setting : std::uint8_t {
   hostile_small, ///< Small tiles, every second one silenced, and ranking reversed.
   hostile,       ///< The same on the device's own routes.
   no_subgroups,
+  hybrid_sorts, ///< At every size, where routes keep them for the largest.
 };
-inline constexpr std::uint32_t setting_count = 5;
+inline constexpr std::uint32_t setting_count = 6;
 
 ContextOptions options_of(Setting setting);
 /// Tiles of 512 words and short windows, so that small inputs cross every boundary.

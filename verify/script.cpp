@@ -67,7 +67,7 @@ Count Script::count_of(std::uint32_t number, std::uint32_t most, bool on_gpu) {
 
 Values Script::draw(Type type, std::uint32_t length) {
   using enum Distribution;
-  const Distribution distribution = random.any(descending);
+  const Distribution distribution = random.one_in(5) ? uniform : random.any(descending);
   const std::uint32_t run = 2 + random.any_scale(3000);
   Values some(16);
   for (std::uint64_t& key : some) key = awkward_key(type, random.bits());

@@ -72,6 +72,7 @@ const std::vector<Entry>& quick_entries() {
       {plain, tiles, {{.kind = segmented_sort}}},
       {plain, tiles, {{.kind = top_k, .extras = true}}},
       {hostile, tiles, {{.kind = sort, .payload = 4, .algorithm = onesweep}}},
+      {hybrid_sorts, boundaries, {{.kind = sort, .type = u64, .payload = 4, .in_place = true}}},
   };
   return entries;
 }
@@ -129,7 +130,8 @@ Entry listed_entry(std::uint32_t number) {
   if (number < quick_entries().size()) return quick_entries()[number];
   const std::size_t further = number - quick_entries().size();
   const std::size_t form = further / 2;
-  const auto setting = static_cast<Setting>(further % 2 == 0 ? 0 : 1 + form % (setting_count - 1));
+  // The last setting changes only sorts.
+  const auto setting = static_cast<Setting>(further % 2 == 0 ? 0 : 1 + form % (setting_count - 2));
   return {setting, Sizes::boundaries, {further_forms()[form]}};
 }
 
@@ -151,9 +153,12 @@ std::uint32_t most_elements(const Suite& suite, Setting setting) {
 }
 
 std::string_view name(Setting setting) {
-  constexpr std::string_view names[] = {"", "; small tiles",
+  constexpr std::string_view names[] = {"",
+                                        "; small tiles",
                                         "; small silenced tiles, reversed ranking",
-                                        "; silenced tiles, reversed ranking", "; no subgroups"};
+                                        "; silenced tiles, reversed ranking",
+                                        "; no subgroups",
+                                        "; hybrid sorts"};
   return names[static_cast<int>(setting)];
 }
 

@@ -15,9 +15,9 @@ def test_the_whole_list_passes_and_is_reported(cli):
     assert len(re.findall(r"^\[\d+/\d+\] case", done.stderr, re.MULTILINE)) == report["cases"]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_cases_pass(cli, seed):
-    """These five seeds have every primitive and every setting."""
+    """These six seeds have every primitive and every setting."""
     options = ["--default-limits"] * (seed % 2)
     options += f"--seed {seed} --random 8 --forms 5 --max-log2 15".split()
     done = cli.run("verify", *options)

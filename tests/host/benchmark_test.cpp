@@ -98,6 +98,21 @@ TEST_P(Benchmark, GivesAnErrorIfTheInputNeverArrived) {
   EXPECT_TRUE(refused(benchmark(device, call, quick), "failed", ErrorCode::device));
 }
 
+TEST_P(Benchmark, NeverTimesAKernelThatDidNotCompile) {
+  ContextOptions options;
+  options.testing.shaders["kernels/reduce.wgsl"] = "fn run(group: u32) { no_such_function(); }";
+  Device broken = must(device.with_context(options));
+  bool timed = false;
+  broken.observe([&](const BoundCall& call) {
+    timed = static_cast<bool>(benchmark(device, call, quick));
+    return Status{};
+  });
+  const auto sum = broken.reduce(input);
+  ASSERT_FALSE(sum);
+  EXPECT_EQ(sum.error().code, ErrorCode::shader);
+  EXPECT_FALSE(timed);
+}
+
 TEST_P(Benchmark, RefusesOptionsThatCannotBeMet) {
   const BoundCall call = scan_in_place();
   EXPECT_TRUE(refused(benchmark(device, call, {.min_trials = 0}), "min_trials"));
