@@ -26,6 +26,11 @@ std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& til
       job.count.gpu || tile.key_is_token || tile.digit_bits != digit_bits || n <= usual_mean) {
     return std::nullopt;
   }
+  // A fallback starts again from the inputs, so the shortcut must reorder both of them or neither.
+  if (job.values.out &&
+      same_place(job.keys.in, job.keys.out) != same_place(job.values.in, job.values.out)) {
+    return std::nullopt;
+  }
   HybridShape shape;
   shape.group_bits = static_cast<std::uint32_t>(std::bit_width((n - 1) / usual_mean));
   shape.bins = usual_mean;

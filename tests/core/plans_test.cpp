@@ -49,6 +49,7 @@ std::vector<Call> every_call() {
       call("sort", SortDescriptor{}, {a}),
       call("sort by four bits", SortDescriptor{.algorithm = four_bit}, {a}),
       call("sort by counts", SortDescriptor{.algorithm = reduce_then_scan}, {a}),
+      call("sort pairs", SortDescriptor{u32, u32}, {a, b}),
       call("sort 3 digits", SortDescriptor{u32, u32}, {a, b, {}, {}, {}, {}, BitRange{0, 20}}),
       call("wide sort", SortDescriptor{f64, 12, {}, {}, onesweep}, {a, b}),
       call("argsort", SortDescriptor{f32, {}, SortOutput::indices}, {a, {}, {}, {}, {}, b}),

@@ -69,6 +69,19 @@ TEST(Hybrid, KeysThatOnlyLookEven) {
   EXPECT_TRUE(takes_shortcut(u32, keys));
   for (const bool in_place : {false, true}) check_sort(hybrid(), {{.value = u32}, keys, in_place});
   check_sort(hybrid(), {{.output = SortOutput::indices}, keys});
+  check_sort(hybrid(), {{.output = SortOutput::keys_and_indices}, keys, true});
+
+  // Only one of the two arrays is in place.
+  const std::vector<std::uint32_t> order = expected_order({{}, keys}, n);
+  for (const bool keys_stay : {false, true}) {
+    const Guarded in_keys{pack_keys(u32, keys)};
+    const Guarded in_values{iota(n)};
+    const Guarded out = Guarded::poisoned(n * 4);
+    SortArgs args{in_keys, in_values, n};
+    (keys_stay ? args.output_values : args.output_keys) = out;
+    run(hybrid().sort({.value = u32}), args);
+    EXPECT_TRUE(same((keys_stay ? out : in_values).read<std::uint32_t>(), order));
+  }
 }
 
 // With more than 256 groups, two digits that are copies make some far too large.
