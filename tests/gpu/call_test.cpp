@@ -153,7 +153,9 @@ TEST(Dispatch, MoreTilesThanOneDimensionHolds) {
        {std::optional<std::uint32_t>{}, std::optional{7 * T - 1}}) {
     check_scan(narrow, {}, random_integers<std::uint32_t>(n), std::plus<std::uint32_t>{}, 0U,
                {.gpu_count = gpu_count});
-    check_sort(narrow, {.keys = awkward_keys(u32, n), .gpu_count = gpu_count});
+    for (const Algorithm algorithm : {Algorithm::onesweep, Algorithm::reduce_then_scan}) {
+      check_sort(narrow, {{.algorithm = algorithm}, awkward_keys(u32, n), false, {}, 0, gpu_count});
+    }
   }
 }
 
@@ -169,7 +171,7 @@ TEST(Composer, KernelsPassWithoutUnrolling) {
 
 TEST(Copy, AnyElementSizeAndOffset) {
   for (const std::uint32_t size : {1U, 2U, 4U, 8U, 20U}) {
-    const std::uint32_t n = 9001;
+    const std::uint32_t n = 8191; // One short of whole tiles.
     const Bytes input = to_bytes(random_integers<std::uint8_t>(std::size_t{n} * size));
     const Guarded in{input, size == 4 ? 0 : size};
     const Guarded out = Guarded::poisoned(input.size() + 8, size == 4 ? 0 : 3 * size);

@@ -135,9 +135,10 @@ TEST(Histogram, IntegersBinExactlyOverTheWholeRange) {
 
 TEST(Histogram, AllSamplesInOneBin) {
   for (const std::uint32_t bins : {256U, 1U << 20U}) {
+    const std::uint32_t n = large_count() | 0xffffU; // One short of whole chunks.
     Words expected(bins);
-    expected[0xab] = large_count();
-    EXPECT_TRUE(same(histogram({u32, Binning::bit_field}, to_bytes(Words(large_count(), 0xf000abf)),
+    expected[0xab] = n;
+    EXPECT_TRUE(same(histogram({u32, Binning::bit_field}, to_bytes(Words(n, 0xf000abf)),
                                {.count = bins, .first_bit = 4}),
                      expected));
   }

@@ -84,6 +84,16 @@ TEST(Scan, SilencedTiles) {
   check_sum(silenced_tiles(), {}, random_integers<std::uint32_t>(64 * T), {.reduces = false});
 }
 
+// Every tile stops after one half of its inclusive prefix, as far as the others can see.
+TEST(Scan, HalfPublishedPrefixesAreIgnored) {
+  ContextOptions options = small_tile_options();
+  options.testing.shaders["tile/silence.wgsl"] = R"(fn silenced(tile: u32) -> bool {
+    if thread == 0u { status_store_word(tile, 2u + tile % 2u, READY | 0xdeadu); }
+    return true;
+  })";
+  check_sum(make_context(options), {}, random_integers<std::uint32_t>(9 * T), {.reduces = false});
+}
+
 TEST(Scan, ThreeLevelsInPlace) {
   check_sum(small_tiles(), {.exclusive = true}, Words(T * T + 1, 1), {.in_place = true});
 }
