@@ -25,7 +25,7 @@ Indices defined_permutation(std::uint32_t n, std::uint64_t seed) {
   };
   Indices groups(n);
   for (std::uint32_t i = 0; i < n; ++i)
-    groups[i] = static_cast<std::uint32_t>(std::uint64_t{draw(0, i)} * ((n + 1663) / 1664) >> 32U);
+    groups[i] = static_cast<std::uint32_t>(std::uint64_t{draw(0, i)} * ((n + 1727) / 1728) >> 32U);
   Indices grouped = iota(n);
   std::ranges::stable_sort(grouped, {}, [&](std::uint32_t i) { return groups[i]; });
   std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> keys;

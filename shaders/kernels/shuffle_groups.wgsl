@@ -4,10 +4,10 @@
 #include "tile/bin_sort.wgsl"
 #include "value/permutation.wgsl"
 
-// By Chernoff's bound a group is larger with a chance below 10^-17. Its last members would then
+// By Chernoff's bound a group is larger with a chance below 10^-11. Its last members would then
 // stay in index order.
 const CAPACITY = 2045u;
-const_assert ITEMS * THREADS == 2048u && MEAN_GROUP <= 1664u;
+const_assert ITEMS * THREADS == 2048u && MEAN_GROUP <= 1728u;
 const BIN_BITS = 11u;
 const TIE_BITS = 11u;
 

@@ -72,7 +72,7 @@ void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& k
                          const Array& order, const Extent& count, const Array& output) {
   Launch launch{"bucket_offsets", 128};
   field.attach(launch);
-  launch.constant("PROBES", output.length <= 1025 ? 15 : 1)
+  launch.constant("PROBES", output.length <= 1025 ? 15 : 2)
       .read("keys", keys, 1)
       .read("order", order)
       .write("output", output)

@@ -14,7 +14,7 @@ namespace upsweep {
 namespace core {
 namespace {
 
-constexpr std::uint32_t mean_group = 1664;
+constexpr std::uint32_t mean_group = 1728;
 constexpr std::uint32_t group_capacity = 2048;
 
 void plan_permutation(Planner& planner, const Array& output, const Extent& count,

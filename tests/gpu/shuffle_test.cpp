@@ -43,7 +43,7 @@ TEST(Permutation, ReferenceGeneratorIsPhilox) {
 }
 
 TEST(PermutationMatrix, IsTheSameOnEveryDevice) {
-  for (const std::uint32_t n : {0U, 1U, 1664U, 1665U, 20'001U}) {
+  for (const std::uint32_t n : {0U, 1U, 1728U, 1729U, 20'001U}) {
     EXPECT_TRUE(
         same(permutation(defaults(), n, 0x123456789abc), defined_permutation(n, 0x123456789abc)));
   }
