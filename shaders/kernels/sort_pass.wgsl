@@ -1,4 +1,4 @@
-// One stable pass of a radix sort on digit `params.digit`. A tile's offsets in the output come from
+// One stable pass of a radix sort on digit `params.key_digit`. A tile's offsets in the output come from
 // `status` by look-back (OneSweep), or from `spine`, the scanned counts in digit-major order.
 // With `values_out` but no `values_in`, the values are the keys' indices.
 //
@@ -97,7 +97,7 @@ fn run(group: u32) {
   own_span = span;
   tile_first = span_first(span);
   tile_count = span_count(span);
-  choose_digit(params.digit);
+  choose_digit(params.key_digit);
 #if HAS_STATUS
   // Passes take turns with two sets of rows, and each clears the next one's.
   if thread < RADIX { status_store((params.next_rows + span.tile) * RADIX + thread, 0u); }

@@ -1,5 +1,8 @@
 // Writes a ranked tile to `keys_out`, and its values or indices to `values_out`. Words pass through
 // `staging`, so that neighbouring threads write neighbouring elements.
+//
+// Where only indices are wanted and they have at most INDEX_BITS, the last pass but one PACKS the
+// last digit above each index, so that the last pass has a single word to read.
 
 #include "tile/rank.wgsl"
 #include "tile/count_digits.wgsl"
@@ -22,6 +25,16 @@ fn load_values() {
 
 // The part that needs no offsets, to run while other tiles publish theirs.
 fn prepare_scatter() {
+#if PACKS_NEXT_DIGIT
+  choose_digit(params.key_digit + 1u);
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+#if !HAS_VALUES_IN
+    values[i] = tile_first + position(i);
+#endif
+    values[i] |= digit_of(keys[i]) << INDEX_BITS;
+  }
+  choose_digit(params.key_digit);
+#endif
 #if HAS_KEYS_OUT && !KEY_IS_TOKEN
   for (var i = 0u; i < ITEMS; i++) { // unroll
 #if WRITES_ORDERED
@@ -59,9 +72,13 @@ fn scatter_keys() {
     destinations[i] = destination(token, slot(i));
     if has_slot(i) {
 #if HAS_KEYS_OUT
+#if UNPACKS_INDEX
+      keys_out_store(destinations[i], key % (1u << INDEX_BITS));
+#else
       keys_out_write(destinations[i], key_pack(key));
 #endif
-#if HAS_VALUES_OUT && !HAS_VALUES_IN
+#endif
+#if HAS_VALUES_OUT && !HAS_VALUES_IN && !PACKS_NEXT_DIGIT
       values_out_store(destinations[i], tile_first + (token & 0xffffu));
 #endif
     }
@@ -83,7 +100,7 @@ fn scatter_values() {
     let word = values_in_load_word(tile_first + (token & 0xffffu), w);
     values_out_store_word(destination(token, at), w, word);
   }
-#elif HAS_VALUES_IN
+#elif HAS_VALUES_IN || PACKS_NEXT_DIGIT
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
     stage(i, values[i]);

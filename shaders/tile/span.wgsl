@@ -19,4 +19,4 @@ fn span_count(span: Span) -> u32 { return min(span.end, (span.tile + 1u) * TILE)
 fn ends_segment(span: Span) -> bool { return (span.tile + 1u) * TILE >= span.end; }
 
 // In OneSweep's `status`, the first of the rows that hold the segment's digit offsets.
-fn offsets_row(span: Span) -> u32 { return span.begin / TILE * params.digits; }
+fn offsets_row(span: Span) -> u32 { return span.begin / TILE * params.passes; }

@@ -15,6 +15,9 @@ constexpr std::uint32_t long_input = 1U << 22U;
 // Counters that kernels/sort_offsets.wgsl may spend on copies, and still share a core.
 constexpr std::uint32_t offset_counters = 4096;
 
+// An index of so many bits shares a word with a digit.
+constexpr std::uint32_t index_bits = 24;
+
 // Where an array stands before each pass and after the last. No pass may write what it reads, since
 // a fallback reads other tiles' keys.
 std::vector<Array> plan_stops(Planner& planner, const SortStream& stream, std::uint32_t passes,
@@ -44,7 +47,9 @@ Passes::Passes(Planner& planner, const SortJob& job, const RadixTile& tile, cons
     : planner_(planner), job_(job), tile_(tile), spans_(spans),
       passes_(job.key.digits(tile.digit_bits)), tiles_(job.count.tiles(tile.size())),
       is_long_(job.count.capacity > long_input && !spans),
-      keys_(plan_stops(planner, job.keys, passes_, job.count, "copy keys")),
+      packs_(!job.keys.out && !job.values.in && passes_ > 1 &&
+             job.count.capacity <= 1U << index_bits && tile.route.algorithm != Algorithm::hybrid),
+      keys_(plan_stops(planner, job.keys, passes_ - (packs_ ? 1 : 0), job.count, "copy keys")),
       values_(plan_stops(planner, job.values, passes_, job.count, "copy values")) {
   if (std::uint64_t{tiles_.capacity} * (spans ? passes_ + 2 : 3) * tile.radix() > max_count) {
     planner.refuse(Error{ErrorCode::limit_exceeded, cat("routes: tiles of ", tile.size(),
@@ -62,16 +67,28 @@ bool Passes::orders_once() const {
   return !job_.keys.out && info(job_.key.type).kind == TypeKind::floating_point;
 }
 
-KeyOrder Passes::key(std::uint32_t stop) const {
-  return orders_once() && stop > 0 ? job_.key.of_ordered() : job_.key;
+Passes::Source Passes::source(std::uint32_t pass, std::uint32_t stop) const {
+  if (packs_ && stop + 1 == passes_) {
+    const std::uint32_t width = job_.key.bits.end - job_.key.bits.begin - pass * tile_.digit_bits;
+    return {{Type::u32, Order::ascending, {index_bits, index_bits + width}}, 0, values_[stop], {}};
+  }
+  return {orders_once() && stop > 0 ? job_.key.of_ordered() : job_.key, pass, keys_[stop],
+          values_[stop]};
 }
 
 Launch Passes::pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t to) const {
-  const bool prefetches = tile_.route.look_ahead != 0 && !values_[from] && keys_[from].bytes == 4 &&
+  const Source in = source(pass, from);
+  const bool unpacks = packs_ && to == passes_;
+  const bool prefetches = tile_.route.look_ahead != 0 && !in.values && in.keys.bytes == 4 &&
                           tile_.by_atomics() && is_long_;
   return tile_
-      .rank_launch(planner_, "sort_pass", key(from), {keys_[from], keys_[to]},
-                   {values_[from], values_[to]})
+      .rank_launch(planner_, "sort_pass", in.key, {in.keys, unpacks ? values_[to] : keys_[to]},
+                   {in.values, unpacks ? Array{} : values_[to]})
+      .constant("INDEX_BITS", index_bits)
+      .flag("PACKS_NEXT_DIGIT", packs_ && to + 1 == passes_)
+      .flag("UNPACKS_INDEX", unpacks)
+      .param("key_digit", in.digit)
+      .param("passes", passes_)
       .flag("KEY_IS_TOKEN", tile_.key_is_token)
       .flag("WRITES_ORDERED", orders_once() && from == 0)
       .flag("ONLY_FULL_TILES", is_long_)
@@ -86,12 +103,13 @@ void Passes::plan_reduce_then_scan() {
   const Array spine = planner_.scratch(4, counts.capacity);
   for (std::uint32_t pass = 0; pass < passes_; ++pass) {
     const Planner::Scope scope{planner_, cat("pass ", pass)};
+    const Source in = source(pass, pass);
     planner_.dispatch("count",
-                      tile_.digit_launch("sort_count", key(pass))
+                      tile_.digit_launch("sort_count", in.key)
                           .constant("TILE", tile_.size())
-                          .read("keys_in", keys_[pass], 1)
+                          .read("keys_in", in.keys, 1)
                           .write("spine", spine)
-                          .param("digit", pass),
+                          .param("digit", in.digit),
                       grid(job_.count));
     {
       const Planner::Scope spine_scope{planner_, "spine"};
@@ -125,6 +143,7 @@ void Passes::plan_offsets() {
       .constant("COUNTS_A_THREAD", ceil_div(passes_ * tile_.radix(), tile_.route.threads))
       .read("spans", spans_)
       .atomic("status", status_)
+      .param("passes", passes_)
       .param("rows", rows(0));
   planner_.dispatch("offsets", std::move(launch),
                     spans_ ? grid(job_.count) : Grid{job_.count, chunk, 0, max_visiting_groups});

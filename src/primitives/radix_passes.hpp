@@ -30,13 +30,21 @@ public:
   void plan_onesweep_passes(const Extent& count);
 
 private:
+  // What a pass reads.
+  struct Source {
+    KeyOrder key;
+    std::uint32_t digit = 0;
+    Array keys;
+    Array values;
+  };
+
   Grid grid(const Extent& count) const;
   Extent segments() const { return spans_ ? tiles_ : Extent{1}; }
   std::uint32_t rows(std::uint32_t set) const {
     return segments().capacity * passes_ + set * tiles_.capacity;
   }
   bool orders_once() const;
-  KeyOrder key(std::uint32_t stop) const;
+  Source source(std::uint32_t pass, std::uint32_t stop) const;
   Launch pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t to) const;
 
   Planner& planner_;
@@ -46,6 +54,7 @@ private:
   std::uint32_t passes_;
   Extent tiles_;
   bool is_long_;
+  bool packs_; ///< See tile/scatter.wgsl.
   std::vector<Array> keys_;
   std::vector<Array> values_;
   Array status_;

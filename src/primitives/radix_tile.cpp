@@ -40,7 +40,7 @@ RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
 Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key) const {
   Launch launch{std::move(kernel), route.threads};
   key.attach(launch, digit_bits);
-  launch.with(word_sum().shader).param("digits", key.digits(digit_bits));
+  launch.with(word_sum().shader);
   return launch;
 }
 

@@ -107,6 +107,16 @@ TEST(Sort, Indices) {
   }
 }
 
+TEST(Sort, IndicesOfFloats) {
+  for (const Type key : {f16, f32}) {
+    check_sort(small_tiles(),
+               {{key, {}, SortOutput::indices, Order::descending}, awkward_keys(key, 3 * T + 1)});
+  }
+  check_sort(
+      small_tiles(),
+      {{f32, {}, SortOutput::indices}, awkward_keys(f32, 3 * T + 1), false, BitRange{13, 32}});
+}
+
 TEST(Sort, DescendingIsStable) {
   const Guarded keys{Words{1, 2, 1, 2}};
   const Guarded indices = Guarded::poisoned(16);
