@@ -131,6 +131,9 @@ Result<std::shared_ptr<Gpu>> Gpu::open(const DeviceOptions& options) {
   gpu->device = Handle{*device};
   gpu->queue = Handle{wgpuDeviceGetQueue(*device)};
   wgpuDeviceGetLimits(*device, &gpu->limits);
+  auto spare = gpu->buffer(word, WGPUBufferUsage_CopyDst);
+  if (!spare) return spare.error();
+  gpu->spare = std::move(*spare);
   return gpu;
 }
 
@@ -159,12 +162,9 @@ Result<Handle<WGPUBuffer>> Gpu::buffer(std::uint64_t size, WGPUBufferUsage usage
 }
 
 Status Gpu::check_alive(std::span<const Buffer> buffers) const {
-  for (WGPUBuffer buffer : buffers) {
-    if (!webgpu::would_abort_submit(adapter.instance, device, buffer)) continue;
-    if (Status healthy = faults.take(); !healthy) return healthy;
-    return Error{ErrorCode::invalid_argument, "a buffer has been destroyed"};
-  }
-  return {};
+  if (!webgpu::would_abort_submit(adapter.instance, device, buffers, spare)) return {};
+  if (Status healthy = faults.take(); !healthy) return healthy;
+  return Error{ErrorCode::invalid_argument, "a buffer has been destroyed"};
 }
 
 Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) const {

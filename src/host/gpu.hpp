@@ -44,6 +44,7 @@ public:
   webgpu::Handle<WGPUDevice> device;
   webgpu::Handle<WGPUQueue> queue;
   WGPULimits limits{};
+  webgpu::Handle<WGPUBuffer> spare; ///< A word for check_alive() to write.
   Staging staging{*this};
   std::vector<DeviceBuffer> kept_buffers; ///< Those of the last RoundTrip, for the next.
 };

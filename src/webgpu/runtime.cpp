@@ -1,5 +1,6 @@
 #include "webgpu/runtime.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace upsweep::webgpu {
@@ -67,12 +68,21 @@ Handle<WGPUInstance> create_instance() {
 }
 
 // A misaligned write never happens, and its error tells of a destroyed buffer first.
-bool would_abort_submit(WGPUInstance instance, WGPUDevice device, WGPUBuffer buffer) {
+bool would_abort_submit(WGPUInstance instance, WGPUDevice device,
+                        std::span<const WGPUBuffer> buffers, WGPUBuffer spare) {
   const Handle queue{wgpuDeviceGetQueue(device)};
   const std::uint32_t word = 0;
-  ErrorScope scope{instance, device};
-  wgpuQueueWriteBuffer(queue, buffer, 1, &word, sizeof word);
-  return scope.finish().error().message.find("has been destroyed") != std::string::npos;
+  const auto write = [&](WGPUBuffer buffer, std::uint64_t offset) {
+    ErrorScope scope{instance, device};
+    wgpuQueueWriteBuffer(queue, buffer, offset, &word, sizeof word);
+    return scope.finish();
+  };
+  const bool destroyed = std::ranges::any_of(buffers, [&](WGPUBuffer buffer) {
+    return write(buffer, 1).error().message.find("has been destroyed") != std::string::npos;
+  });
+  // A refused write keeps its staging memory until a submit that carries a real one.
+  static_cast<void>(write(spare, 0));
+  return destroyed;
 }
 
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
@@ -85,7 +95,9 @@ std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
 
 Handle<WGPUInstance> create_instance() { return Handle{wgpuCreateInstance(nullptr)}; }
 
-bool would_abort_submit(WGPUInstance, WGPUDevice, WGPUBuffer) { return false; }
+bool would_abort_submit(WGPUInstance, WGPUDevice, std::span<const WGPUBuffer>, WGPUBuffer) {
+  return false;
+}
 
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
   std::vector<Handle<WGPUAdapter>> found;

@@ -2,6 +2,7 @@
 
 // Everything that differs between wgpu-native and Dawn, and between versions of webgpu.h.
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -102,8 +103,10 @@ bool has_subgroups(WGPUInstance instance, WGPUDevice device);
 /// thread's polling may run its callbacks.
 Handle<WGPUInstance> create_instance();
 
-/// Whether the buffer is destroyed, on a runtime that says so only by aborting in a submit.
-bool would_abort_submit(WGPUInstance instance, WGPUDevice device, WGPUBuffer buffer);
+/// Whether a buffer is destroyed, on a runtime that says so only by aborting in a submit. It may
+/// write a word to `spare`.
+bool would_abort_submit(WGPUInstance instance, WGPUDevice device,
+                        std::span<const WGPUBuffer> buffers, WGPUBuffer spare);
 
 /// Every adapter on wgpu-native. Elsewhere, what each power preference gives, so some may repeat.
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance);
