@@ -96,9 +96,7 @@ async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instanc
   return (name, ...args) => {
     try {
       handleOf(undefined);
-      const result = (exports[name as string] as (...handles: number[]) => number)(
-        ...args.map(handleOf),
-      );
+      const result = (exports[name] as (...handles: number[]) => number)(...args.map(handleOf));
       if (failure) throw failure;
       return values[result] as never;
     } finally {

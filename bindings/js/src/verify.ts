@@ -72,9 +72,12 @@ interface Case {
 interface Call {
   primitive: keyof Primitives;
   description: string;
-  descriptor: never;
-  args: never;
+  descriptor: object;
+  args: object;
 }
+
+/** A Context, without the types that tell its primitives apart. */
+type Factories = Record<keyof Primitives, (descriptor: object) => Promise<Primitive<object>>>;
 
 /** The functions of wasm/verify.cpp. */
 interface Exports {
@@ -100,7 +103,7 @@ async function mapCalls<T>(calls: Call[], work: (call: Call, index: number) => P
 }
 
 /** Enough for every call, and all ones. */
-function dirtyScratch(device: GPUDevice, primitives: Primitive<never>[], calls: Call[]) {
+function dirtyScratch(device: GPUDevice, primitives: Primitive<object>[], calls: Call[]) {
   const sizes: number[] = [];
   for (const [index, primitive] of primitives.entries()) {
     for (const [k, { size }] of primitive.scratch(calls[index].args).entries()) {
@@ -121,9 +124,8 @@ async function runCase(gpu: Context, module: Instance<Exports>, test: Case): Pro
   let scratch: GPUBuffer[] = [];
   try {
     const calls = module("calls", buffers);
-    const primitives = await mapCalls<Primitive<never>>(calls, (call) =>
-      gpu[call.primitive](call.descriptor),
-    );
+    const create = gpu as unknown as Factories;
+    const primitives = await mapCalls(calls, (call) => create[call.primitive](call.descriptor));
     if (test.dirtyScratch) scratch = dirtyScratch(device, primitives, calls);
     const bound = await mapCalls<BoundCall>(calls, ({ args }, index) =>
       primitives[index].bind(args, test.dirtyScratch ? scratch : workspace),
