@@ -98,7 +98,7 @@ async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instanc
       handleOf(undefined);
       const result = (exports[name] as (...handles: number[]) => number)(...args.map(handleOf));
       if (failure) throw failure;
-      return values[result] as never;
+      return values[result];
     } finally {
       values = [];
       handles.clear();
