@@ -35,6 +35,6 @@ endfunction()
 
 function(upsweep_add_runtime source_dir)
   find_package(Threads REQUIRED)
-  upsweep_library(upsweep "${source_dir}" webgpu upsweep::core ${UPSWEEP_WEBGPU_TARGET})
-  upsweep_library(host "${source_dir}" host upsweep::upsweep Threads::Threads)
+  upsweep_library(upsweep "${source_dir}" webgpu upsweep::core ${UPSWEEP_WEBGPU_TARGET} Threads::Threads)
+  upsweep_library(host "${source_dir}" host upsweep::upsweep)
 endfunction()

@@ -25,20 +25,12 @@ core::Capabilities capabilities(WGPUInstance instance, WGPUDevice device) {
   };
 }
 
-WGPUBufferBindingType to_webgpu(core::BindingType type) {
-  switch (type) {
-  case core::BindingType::uniform: return WGPUBufferBindingType_Uniform;
-  case core::BindingType::read_only_storage: return WGPUBufferBindingType_ReadOnlyStorage;
-  case core::BindingType::storage: break;
-  }
-  return WGPUBufferBindingType_Storage;
-}
-
 } // namespace
 
 Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
     : instance_(Handle<WGPUInstance>::share(instance)), device_(Handle<WGPUDevice>::share(device)),
-      target_(capabilities(instance, device), options) {}
+      target_(capabilities(instance, device), options),
+      pipelines_(instance, device, options.testing.on_kernel) {}
 
 Status Executor::status() const {
   if (instance_.get() == nullptr) return Error{ErrorCode::invalid_argument, "instance: is null"};
@@ -52,58 +44,11 @@ core::Planner Executor::planner() const {
           }};
 }
 
-Result<Executor::Pipeline> Executor::create_pipeline(const core::Kernel& kernel) const {
-  const WGPUStringView label = string_view(kernel.name);
-  ErrorScope scope{instance_, device_};
-
-  WGPUShaderSourceWGSL source{};
-  source.chain.sType = WGPUSType_ShaderSourceWGSL;
-  source.code = string_view(kernel.source);
-  const WGPUShaderModuleDescriptor module_descriptor{&source.chain, label};
-  const Handle module{wgpuDeviceCreateShaderModule(device_, &module_descriptor)};
-
-  std::vector<WGPUBindGroupLayoutEntry> entries(kernel.bindings.size());
-  for (std::uint32_t index = 0; index < entries.size(); ++index) {
-    entries[index].binding = index;
-    entries[index].visibility = WGPUShaderStage_Compute;
-    entries[index].buffer.type = to_webgpu(kernel.bindings[index]);
-  }
-  const WGPUBindGroupLayoutDescriptor group_descriptor{nullptr, label, entries.size(),
-                                                       entries.data()};
-  Handle layout{wgpuDeviceCreateBindGroupLayout(device_, &group_descriptor)};
-  WGPUBindGroupLayout group_layout = layout;
-  const WGPUPipelineLayoutDescriptor layout_descriptor{nullptr, label, 1, &group_layout};
-  const Handle pipeline_layout{wgpuDeviceCreatePipelineLayout(device_, &layout_descriptor)};
-
-  WGPUComputePipelineDescriptor descriptor{nullptr, label, pipeline_layout};
-  descriptor.compute.module = module;
-  descriptor.compute.entryPoint = string_view("main");
-  Handle pipeline{wgpuDeviceCreateComputePipeline(device_, &descriptor)};
-
-  const Status created = scope.finish();
-  if (created) return Pipeline{std::move(pipeline), std::move(layout)};
-  if (created.error().code != ErrorCode::device) return created.error();
-  return core::explain_compile_error(kernel, created.error().message);
-}
-
-Status Executor::compile(const core::Plan& plan) {
-  for (const core::Dispatch& dispatch : plan.dispatches) {
-    const std::uint32_t id = dispatch.kernel->id;
-    if (id >= pipelines_.size()) pipelines_.resize(id + 1);
-    if (pipelines_[id].handle.get() != nullptr) continue;
-    auto pipeline = create_pipeline(*dispatch.kernel);
-    if (!pipeline) return pipeline.error();
-    pipelines_[id] = std::move(*pipeline);
-    if (const auto& observe = target_.testing().on_kernel) observe(dispatch.kernel->source);
-  }
-  return {};
-}
-
 Status Executor::compile(const core::PlanFunction& plan) {
   core::Planner builder = planner();
   plan(builder);
   const auto finished = builder.finish();
-  return finished ? compile(*finished) : finished.error();
+  return finished ? pipelines_.compile(*finished) : finished.error();
 }
 
 Result<Handle<WGPUBuffer>> Executor::create_buffer(std::string_view label, std::uint64_t size,
@@ -169,7 +114,7 @@ Result<BoundCall> Executor::bind(const core::PlanFunction& plan, const Workspace
 }
 
 Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch) {
-  if (const Status compiled = compile(plan); !compiled) return compiled.error();
+  if (const Status compiled = pipelines_.compile(plan); !compiled) return compiled.error();
   if (memo_.get() == nullptr) {
     auto memo = create_buffer("upsweep memo", core::memo_bytes, WGPUBufferUsage_Storage);
     if (!memo) return memo.error();
@@ -200,7 +145,7 @@ Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch)
   for (const View& view : scratch.first(plan.scratch.size())) hold(view.buffer);
   ErrorScope scope{instance_, device_};
   for (core::Dispatch& dispatch : plan.dispatches) {
-    const Pipeline& pipeline = pipelines_[dispatch.kernel->id];
+    const Pipeline& pipeline = pipelines_[*dispatch.kernel];
     std::vector<WGPUBindGroupEntry> entries;
     for (const core::Range& range : dispatch.bindings) {
       const View view = resolve(range);

@@ -8,7 +8,7 @@
 
 #include "core/planner.hpp"
 #include "upsweep/call.hpp"
-#include "webgpu/runtime.hpp"
+#include "webgpu/pipeline_cache.hpp"
 
 namespace upsweep::webgpu {
 
@@ -51,14 +51,7 @@ public:
                          std::span<const View> scratch);
 
 private:
-  struct Pipeline {
-    Handle<WGPUComputePipeline> handle;
-    Handle<WGPUBindGroupLayout> layout;
-  };
-
   core::Planner planner() const;
-  Status compile(const core::Plan& plan);
-  Result<Pipeline> create_pipeline(const core::Kernel& kernel) const;
   Result<Handle<WGPUBuffer>> create_buffer(std::string_view label, std::uint64_t size,
                                            WGPUBufferUsage usage,
                                            const void* contents = nullptr) const;
@@ -68,9 +61,9 @@ private:
   Handle<WGPUInstance> instance_;
   Handle<WGPUDevice> device_;
   core::Target target_;
+  PipelineCache pipelines_;
   Workspace workspace_;
   Handle<WGPUBuffer> memo_;
-  std::vector<Pipeline> pipelines_; ///< By Kernel::id.
 };
 
 } // namespace upsweep::webgpu

@@ -34,11 +34,14 @@ using PassTimestampWrites = WGPUComputePassTimestampWrites;
 inline const auto subgroup_feature = static_cast<WGPUFeatureName>(WGPUNativeFeature_Subgroup);
 /// Tint requires `enable subgroups;` and naga rejects it.
 inline constexpr bool needs_enable_subgroups = false;
+/// Whether threads may share a device, and its error scopes.
+inline constexpr bool is_thread_safe = true;
 /// Nanoseconds a timestamp tick.
 inline double timestamp_period(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
 #else
 inline const WGPUFeatureName subgroup_feature = WGPUFeatureName_Subgroups;
 inline constexpr bool needs_enable_subgroups = true;
+inline constexpr bool is_thread_safe = false;
 inline double timestamp_period(WGPUQueue /*queue*/) { return 1.0; }
 #endif
 

@@ -1,0 +1,88 @@
+#include "webgpu/pipeline_cache.hpp"
+
+#include <algorithm>
+#include <future>
+
+namespace upsweep::webgpu {
+namespace {
+
+WGPUBufferBindingType to_webgpu(core::BindingType type) {
+  switch (type) {
+  case core::BindingType::uniform: return WGPUBufferBindingType_Uniform;
+  case core::BindingType::read_only_storage: return WGPUBufferBindingType_ReadOnlyStorage;
+  case core::BindingType::storage: break;
+  }
+  return WGPUBufferBindingType_Storage;
+}
+
+Pipeline create_pipeline(WGPUDevice device, const core::Kernel& kernel) {
+  const WGPUStringView label = string_view(kernel.name);
+
+  WGPUShaderSourceWGSL source{};
+  source.chain.sType = WGPUSType_ShaderSourceWGSL;
+  source.code = string_view(kernel.source);
+  const WGPUShaderModuleDescriptor module_descriptor{&source.chain, label};
+  const Handle module{wgpuDeviceCreateShaderModule(device, &module_descriptor)};
+
+  std::vector<WGPUBindGroupLayoutEntry> entries(kernel.bindings.size());
+  for (std::uint32_t index = 0; index < entries.size(); ++index) {
+    entries[index].binding = index;
+    entries[index].visibility = WGPUShaderStage_Compute;
+    entries[index].buffer.type = to_webgpu(kernel.bindings[index]);
+  }
+  const WGPUBindGroupLayoutDescriptor group_descriptor{nullptr, label, entries.size(),
+                                                       entries.data()};
+  Handle layout{wgpuDeviceCreateBindGroupLayout(device, &group_descriptor)};
+  WGPUBindGroupLayout group_layout = layout;
+  const WGPUPipelineLayoutDescriptor layout_descriptor{nullptr, label, 1, &group_layout};
+  const Handle pipeline_layout{wgpuDeviceCreatePipelineLayout(device, &layout_descriptor)};
+
+  WGPUComputePipelineDescriptor descriptor{nullptr, label, pipeline_layout};
+  descriptor.compute.module = module;
+  descriptor.compute.entryPoint = string_view("main");
+  Handle pipeline{wgpuDeviceCreateComputePipeline(device, &descriptor)};
+  return {std::move(pipeline), std::move(layout)};
+}
+
+} // namespace
+
+Status PipelineCache::compile(std::span<const core::Kernel* const> kernels) {
+  // Allowing both policies lets the standard library do without a thread if it cannot get one.
+  const auto policy = is_thread_safe && kernels.size() > 1
+                          ? std::launch::async | std::launch::deferred
+                          : std::launch::deferred;
+  ErrorScope scope{instance_, device_};
+  std::vector<std::future<Pipeline>> pending;
+  for (const core::Kernel* kernel : kernels) {
+    pending.push_back(std::async(policy, create_pipeline, device_, std::cref(*kernel)));
+  }
+  for (const auto& pipeline : pending) pipeline.wait();
+  if (Status created = scope.finish(); !created) return created;
+  for (std::size_t index = 0; index < kernels.size(); ++index) {
+    pipelines_[kernels[index]->id] = pending[index].get();
+    if (on_kernel_) on_kernel_(kernels[index]->source);
+  }
+  return {};
+}
+
+Status PipelineCache::compile(const core::Plan& plan) {
+  std::vector<const core::Kernel*> fresh;
+  for (const core::Dispatch& dispatch : plan.dispatches) {
+    const core::Kernel* kernel = dispatch.kernel.get();
+    if (kernel->id >= pipelines_.size()) pipelines_.resize(kernel->id + 1);
+    if (pipelines_[kernel->id].handle.get() == nullptr && std::ranges::count(fresh, kernel) == 0)
+      fresh.push_back(kernel);
+  }
+  if (fresh.size() > 1 && compile(fresh)) return {};
+
+  // One at a time, an error is known to be that kernel's.
+  for (const core::Kernel* const& kernel : fresh) {
+    const Status compiled = compile(std::span{&kernel, 1});
+    if (compiled) continue;
+    if (compiled.error().code != ErrorCode::device) return compiled.error();
+    return core::explain_compile_error(*kernel, compiled.error().message);
+  }
+  return {};
+}
+
+} // namespace upsweep::webgpu
