@@ -25,7 +25,8 @@
 namespace upsweep::test {
 namespace {
 
-/// Steps in flight. They hold memory until they have run.
+/// A driver keeps command memory for as many steps as were ever in flight at once.
+constexpr std::uint32_t in_flight = 4;
 constexpr std::uint32_t batch = 100;
 constexpr std::uint32_t keys_a_frame = 5000;
 /// lavapipe's heap wanders by 4 MiB, and it keeps 200 bytes of each pipeline that it compiles.
@@ -67,7 +68,7 @@ using Step = std::function<void(std::uint32_t index)>;
 void repeat(std::uint32_t first, std::uint32_t end, const Step& step) {
   for (std::uint32_t index = first; index < end; ++index) {
     step(index);
-    if ((index + 1) % batch == 0) ok(device().wait());
+    if ((index + 1) % in_flight == 0) ok(device().wait());
   }
 }
 
