@@ -16,8 +16,13 @@ namespace upsweep::host {
 template <class T> class Pending {
 public:
   /// The userdata for one callback, which must pass it to `resolve`.
-  void* promise() const { return new Shared{answer_}; }
+  void* promise() const {
+    void* const promise = new Shared{answer_};
+    ++handovers_;
+    return promise;
+  }
   static void resolve(void* promise, T value) {
+    --handovers_;
     const std::unique_ptr<Shared> answer{static_cast<Shared*>(promise)};
     (*answer)->value = std::move(value);
     (*answer)->ready = true;
@@ -47,6 +52,8 @@ private:
     std::atomic<bool> ready = false;
   };
   using Shared = std::shared_ptr<Answer>;
+  // Orders a promise before its callback. The runtime's locks do too, unseen by ThreadSanitizer.
+  static inline std::atomic<int> handovers_ = 0;
   Shared answer_ = std::make_shared<Answer>();
 };
 
