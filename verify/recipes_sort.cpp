@@ -70,7 +70,7 @@ struct Binned {
       const std::vector<double> edges = choose_edges(s);
       for (const std::uint64_t sample : samples) {
         const double x = key_value(type, sample);
-        const auto above = std::ranges::upper_bound(edges, x) - edges.begin();
+        const std::int64_t above = std::ranges::upper_bound(edges, x) - edges.begin();
         of.push_back(close_last && x == edges.back() ? bins.count - 1 : above - 1);
       }
     }

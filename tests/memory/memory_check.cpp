@@ -127,6 +127,8 @@ bool check(std::uint32_t frames, std::uint32_t cycles, const char* command) {
 } // namespace upsweep::test
 
 int main(int argc, char** argv) {
+  // Threads that compile would get heaps of their own, which malloc_trim does not give back.
+  mallopt(M_ARENA_MAX, 1);
   try {
     if (argc < 3 || argc > 4)
       throw std::invalid_argument{"usage: memory_check FRAMES CYCLES [COMMAND]"};
