@@ -10,7 +10,7 @@
 
 /* No two sets of tiles have the same sum of counts, but for the first tile's zero of digit 0. */
 #define COUNT(tile, digit) (tile + digit == 0 -> 0 : 1 << tile)
-#define OFFSET(digit) (digit * 16)
+#define OFFSET(digit) ((digit + 1) * 16)
 #define PREFIX(tile, digit) (OFFSET(digit) + (1 << tile) - (tile > 0 && digit == 0 -> 2 : 1))
 
 #ifdef FAULT_NO_FLAG
