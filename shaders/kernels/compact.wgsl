@@ -53,7 +53,8 @@ fn run(tile: u32) {
     // A run's head ends the run before it.
     let previous = select(index - lane + votes.last_below, before.y, votes.below == 0u);
     if is_kept(row) & (rank != 0u) { output_lengths_store(rank - 1u, index - previous); }
-    before = vec2u(before.x + votes.total, select(index - lane + votes.last, before.y, votes.total == 0u));
+    before = vec2u(before.x + votes.total,
+                   select(index - lane + votes.last, before.y, votes.total == 0u));
 #else
     before += votes.total;
 #endif
@@ -64,7 +65,9 @@ fn run(tile: u32) {
     output_count_store(0u, kept_count(scanned.total));
 #endif
 #if LENGTHS
-    if work.count != 0u { output_lengths_store(scanned.total.x - 1u, work.count - scanned.total.y); }
+    if work.count != 0u {
+      output_lengths_store(scanned.total.x - 1u, work.count - scanned.total.y);
+    }
 #endif
   }
 }

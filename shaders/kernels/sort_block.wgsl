@@ -71,7 +71,8 @@ fn check_order() {
     let key = sort_field(keys[i]);
     let earlier = sort_field(earlier_keys[i]);
     let by_key = ((earlier_labels[i] ^ labels[i]) < 0x10000u) & any(key != earlier);
-    in_order &= select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key) | (position(i) == 0u);
+    in_order &= select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key) |
+                (position(i) == 0u);
   }
 }
 

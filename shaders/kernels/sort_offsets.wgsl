@@ -84,7 +84,8 @@ fn run(group: u32) {
     let index = thread * COUNTS_A_THREAD + i;
     let offset = scanned.before + earlier[i] - index / RADIX * keys_counted;
     if index < DIGITS * RADIX {
-      status_add(offsets_row(span) * RADIX + index, offset + select(0u, span.begin + INCLUSIVE, is_first));
+      status_add(offsets_row(span) * RADIX + index,
+                 offset + select(0u, span.begin + INCLUSIVE, is_first));
     }
   }
 }

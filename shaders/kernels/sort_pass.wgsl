@@ -1,5 +1,5 @@
-// One stable pass of a radix sort on digit `params.key_digit`. A tile's offsets in the output come from
-// `status` by look-back (OneSweep), or from `spine`, the scanned counts in digit-major order.
+// One stable pass of a radix sort on digit `params.key_digit`. A tile's offsets in the output come
+// from `status` by look-back (OneSweep), or from `spine`, the scanned counts in digit-major order.
 // With `values_out` but no `values_in`, the values are the keys' indices.
 //
 // The kernel is bound by its instruction count. So ranking by atomics has a straight path of its

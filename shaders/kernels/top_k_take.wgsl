@@ -15,7 +15,8 @@ fn ranked(row: u32, i: u32) -> u32 {
 // The column in `keys` of a row's i-th candidate.
 fn column_of(row: u32, i: u32) -> u32 {
 #if HAS_CHOSEN
-  return chosen_load(row * params.k + i / params.group_size) * params.group_size + i % params.group_size;
+  return chosen_load(row * params.k + i / params.group_size) * params.group_size +
+         i % params.group_size;
 #else
   return i;
 #endif

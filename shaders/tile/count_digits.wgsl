@@ -19,13 +19,16 @@ fn count_tile_digits(first: u32, count: u32) -> u32 {
       digits[i] = digit_of(key_unpack(keys_in_read(first + min(batch + i * THREADS, count - 1u))));
     }
     for (var i = 0u; i < 4u; i++) { // unroll
-      atomicAdd(&digit_table[digits[i] * COPIES + thread % COPIES], u32(batch + i * THREADS < count));
+      atomicAdd(&digit_table[digits[i] * COPIES + thread % COPIES],
+                u32(batch + i * THREADS < count));
     }
   }
   workgroupBarrier();
   var sum = 0u;
   if thread < (1u << RADIX_BITS) {
-    for (var copy = 0u; copy < COPIES; copy++) { sum += atomicLoad(&digit_table[thread * COPIES + copy]); }
+    for (var copy = 0u; copy < COPIES; copy++) {
+      sum += atomicLoad(&digit_table[thread * COPIES + copy]);
+    }
   }
   return sum;
 }

@@ -3,7 +3,7 @@
 // 30 bits, so it shares one word with its flag, and integer sums need no fixed order.
 //
 // The atomic port `status` has rows of RADIX words: from `params.rows` a zeroed one for each tile,
-// and the digits' offsets in the output, as the INCLUSIVE row of the tile before the segment's first.
+// and the digits' offsets in the output, as the INCLUSIVE row before the segment's first tile.
 
 #include "tile/count_digits.wgsl"
 #include "tile/silence.wgsl"
@@ -14,7 +14,8 @@ const INCLUSIVE = 0x80000000u;
 
 fn status_index(span: Span, tile: i32) -> u32 {
   let is_before = tile < i32(span.begin / TILE);
-  return select(params.rows + u32(tile), offsets_row(span) + params.digit, is_before) * RADIX + thread;
+  return select(params.rows + u32(tile), offsets_row(span) + params.digit, is_before) * RADIX +
+         thread;
 }
 
 // Nobody looks back at a segment's last tile, whose row may be the next segment's first.

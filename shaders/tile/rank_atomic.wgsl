@@ -10,7 +10,9 @@ const_assert RADIX <= THREADS;
 const CARRIES_DIGIT = FLOAT_KEYS || WIDE_KEYS || SORTS_AGAIN;
 
 fn team_counter(digit: u32) -> u32 { return thread / 32u * RADIX + digit; }
-fn ranked_digit(item: u32) -> u32 { return select(item_digit(item), ranks[item] >> 16u, CARRIES_DIGIT); }
+fn ranked_digit(item: u32) -> u32 {
+  return select(item_digit(item), ranks[item] >> 16u, CARRIES_DIGIT);
+}
 
 // REVERSE_RANKING is a test switch.
 fn in_turn(index: u32, count: u32) -> u32 {
@@ -29,7 +31,8 @@ fn count_digits() -> u32 {
   for (var turn = 0u; turn < ITEMS; turn++) { // unroll
     let i = in_turn(turn, ITEMS);
     let digit = item_digit(i);
-    ranks[i] = atomicAdd(&staging[team_counter(digit)], 1u) + select(0u, digit << 16u, CARRIES_DIGIT);
+    ranks[i] = atomicAdd(&staging[team_counter(digit)], 1u) +
+               select(0u, digit << 16u, CARRIES_DIGIT);
   }
   workgroupBarrier();
   var count = 0u;

@@ -15,7 +15,9 @@ fn find_span(group: u32) -> Span {
 }
 
 fn span_first(span: Span) -> u32 { return max(span.begin, span.tile * TILE); }
-fn span_count(span: Span) -> u32 { return min(span.end, (span.tile + 1u) * TILE) - span_first(span); }
+fn span_count(span: Span) -> u32 {
+  return min(span.end, (span.tile + 1u) * TILE) - span_first(span);
+}
 fn ends_segment(span: Span) -> bool { return (span.tile + 1u) * TILE >= span.end; }
 
 // In OneSweep's `status`, the first of the rows that hold the segment's digit offsets.

@@ -21,7 +21,8 @@ fn bin_of(words: array<u32, INPUT_WORDS>, index: u32) -> u32 {
   let sample = ordered(key_unpack(words));
   let distance = sample - params.low;
   let bin = min(distance / params.width, params.bins);
-  let closes = (params.closes != 0u) & (distance - 1u == params.bins * params.width - 1u) & (distance != 0u);
+  let closes = (params.closes != 0u) & (distance - 1u == params.bins * params.width - 1u) &
+               (distance != 0u);
   return select(bin - u32(closes), BELOW, sample < params.low);
 }
 #else
@@ -34,7 +35,11 @@ fn search_edges(key: Key, first: u32, end: u32) -> u32 {
   var high = end;
   while low < high {
     let middle = (low + high) / 2u;
-    if precedes(sample, ordered(key_unpack(edges_read(middle)))) { high = middle; } else { low = middle + 1u; }
+    if precedes(sample, ordered(key_unpack(edges_read(middle)))) {
+      high = middle;
+    } else {
+      low = middle + 1u;
+    }
   }
   if (params.closes != 0u) & (low > params.bins) {
     if all(sample == ordered(key_unpack(edges_read(params.bins)))) { return params.bins - 1u; }
@@ -60,7 +65,8 @@ fn bin_of(words: array<u32, INPUT_WORDS>, index: u32) -> u32 {
   let fixed = u32((to_float(key) - bitcast<f32>(params.origin)) * bitcast<f32>(params.scale) +
                   bitcast<f32>(params.bias));
   let bin = fixed >> params.fraction_bits;
-  let clear_of_edges = ((fixed + params.margin) & ((1u << params.fraction_bits) - 1u)) >= 2u * params.margin;
+  let clear_of_edges =
+      ((fixed + params.margin) & ((1u << params.fraction_bits) - 1u)) >= 2u * params.margin;
   let is_finite = !FLOAT_KEYS | ((key & ~params.sign) < params.infinity);
   if clear_of_edges & (bin < params.bins) & is_finite { return bin; }
   let near = min(bin, params.edge_count);

@@ -57,10 +57,14 @@ fn less(a: Number, b: Number) -> bool {
 #endif
 
 #if OP_MIN || OP_ARGMIN
-fn beats(a: Number, b: Number) -> bool { return !is_not_a_number(b) & (is_not_a_number(a) | less(a, b)); }
+fn beats(a: Number, b: Number) -> bool {
+  return !is_not_a_number(b) & (is_not_a_number(a) | less(a, b));
+}
 fn worst() -> Number { return number(ALL, select(select(ALL, ~SIGN, SIGNED), INFINITY, FLOAT)); }
 #elif OP_MAX || OP_ARGMAX
-fn beats(a: Number, b: Number) -> bool { return !is_not_a_number(b) & (is_not_a_number(a) | less(b, a)); }
+fn beats(a: Number, b: Number) -> bool {
+  return !is_not_a_number(b) & (is_not_a_number(a) | less(b, a));
+}
 
 fn worst() -> Number {
   return number(0u, select(select(0u, SIGN, SIGNED), SIGN | INFINITY, FLOAT));
