@@ -46,8 +46,9 @@ AdapterFacts adapter_facts(WGPUAdapter adapter);
 /// Upsweep on the caller's device: a pipeline cache and a default workspace. It holds references
 /// to the handles, and primitives and bound calls may outlive it. Copies share one cache.
 ///
-/// Use a Context and its primitives from one thread at a time. A BoundCall is immutable, and any
-/// thread may record it.
+/// Use a Context and its primitives from one thread at a time; on wgpu-native, whose error scopes
+/// are shared, the whole device while creating or binding. A BoundCall is immutable, and any thread
+/// may record it.
 class Context {
 public:
   Context(WGPUInstance instance, WGPUDevice device, const ContextOptions& options = {});

@@ -15,6 +15,7 @@ fn run(group: u32) {
   let grid = fold_grid(groups, params.max_groups);
   slots_store_word(thread, 0u, count);
   slots_store_word(thread, 1u, groups);
+  slots_store_word(thread, 2u, grid.x);
   slots_store_word(thread, 4u, grid.x);
   slots_store_word(thread, 5u, grid.y);
   slots_store_word(thread, 6u, 1u);

@@ -1,6 +1,8 @@
 // Where an invocation stands, and the only uses of the subgroup built-ins.
 //
 // Nothing promises how lanes map to local_invocation_index, so `thread` is derived from the lane.
+// That assumes full subgroups, which WGSL does not promise either; no device is known to leave gaps
+// in a workgroup that is a multiple of its subgroup size.
 // Without subgroups every invocation is a subgroup of one lane.
 
 var<private> thread: u32;

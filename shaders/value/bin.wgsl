@@ -67,10 +67,11 @@ fn bin_of(words: array<u32, INPUT_WORDS>, index: u32) -> u32 {
   let bin = fixed >> params.fraction_bits;
   let clear_of_edges =
       ((fixed + params.margin) & ((1u << params.fraction_bits) - 1u)) >= 2u * params.margin;
-  let is_finite = !FLOAT_KEYS | ((key & ~params.sign) < params.infinity);
-  if clear_of_edges & (bin < params.bins) & is_finite { return bin; }
+  // From 2^50 on the estimate could overflow, and WGSL then allows any result.
+  let is_moderate = !FLOAT_KEYS | ((key & ~params.sign) < min(params.infinity, 0x58800000u));
+  if clear_of_edges & (bin < params.bins) & is_moderate { return bin; }
   let near = min(bin, params.edge_count);
-  let reach = select(params.edge_count, params.reach, is_finite);
+  let reach = select(params.edge_count, params.reach, is_moderate);
   return search_edges(key, near - min(near, reach), min(near + reach + 1u, params.edge_count));
 }
 #else

@@ -36,7 +36,8 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
 
   kernel->name = launch.name;
   kernel->source += layout.wgsl(first_port_binding, kernel->source);
-  kernel->source += "struct Work { count: u32, groups: u32 }\nstruct Params { host_work: vec2u";
+  kernel->source += "struct Work { count: u32, groups: u32, width: u32 }\n"
+                    "struct Params { host_work: vec3u";
   for (const auto& [field, value] : launch.parameters) kernel->source += cat(", ", field, ": u32");
   kernel->source += " }\n@group(0) @binding(0) var<uniform> params: Params;\n"
                     "@group(0) @binding(1) var<uniform> work: Work;\n";

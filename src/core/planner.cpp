@@ -126,8 +126,10 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
   auto kernel = kernel_for(target_, launch, *layout);
   if (!kernel) return refuse(kernel.error());
 
+  const std::uint32_t height = ceil_div(groups, target_.device().max_groups);
+  const std::uint32_t width = ceil_div(groups, height);
   // The parameters start with the host's `work`, so both kinds of count use the same kernel.
-  std::vector<std::uint32_t> words{grid.extent.capacity, groups};
+  std::vector<std::uint32_t> words{grid.extent.capacity, groups, width};
   for (const auto& [field, value] : launch.parameters) words.push_back(value);
   const Range params{parameter_buffer, add_parameters(words),
                      round_up(std::uint64_t{words.size()} * 4, 16)};
@@ -135,8 +137,8 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
 
   Dispatch dispatch{label_.substr(0, label_.size() - 1), *kernel, layout->ranges()};
   dispatch.bindings.insert(dispatch.bindings.begin(), {params, work});
-  dispatch.groups_y = ceil_div(groups, target_.device().max_groups);
-  dispatch.groups_x = ceil_div(groups, dispatch.groups_y);
+  dispatch.groups_x = width;
+  dispatch.groups_y = height;
   if (dispatch.groups_y > target_.device().max_groups) {
     return refuse(Error{ErrorCode::limit_exceeded,
                         cat("count: ", groups, " workgroups do not fit two dispatch dimensions")});

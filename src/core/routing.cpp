@@ -8,7 +8,7 @@
 namespace upsweep::core {
 namespace {
 
-// The widest subgroup. Workgroups are multiples of it, so that every subgroup is full.
+// The widest subgroup. Workgroups are multiples of it, so that every subgroup can be full.
 constexpr std::uint32_t thread_step = 128;
 
 // Fewer items come first, if they help: the tile keeps its threads, which hide latency.

@@ -64,8 +64,10 @@ Result<Handle<WGPUBuffer>> Executor::create_buffer(std::string_view label, std::
                  cat(label, ": cannot allocate ", size, " bytes: ", created.error().message)};
   }
   if (contents != nullptr) {
-    void* const mapped = wgpuBufferGetMappedRange(buffer, 0, size);
-    if (mapped == nullptr) return Error{ErrorCode::device, cat(label, ": cannot be mapped")};
+    // Dawn returns no buffer, and raises no error, if it has no memory to map.
+    void* const mapped =
+        buffer.get() == nullptr ? nullptr : wgpuBufferGetMappedRange(buffer, 0, size);
+    if (mapped == nullptr) return Error{ErrorCode::out_of_memory, cat(label, ": cannot be mapped")};
     std::memcpy(mapped, contents, size);
     wgpuBufferUnmap(buffer);
   }

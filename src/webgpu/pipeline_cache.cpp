@@ -15,7 +15,9 @@ WGPUBufferBindingType to_webgpu(core::BindingType type) {
   return WGPUBufferBindingType_Storage;
 }
 
-Pipeline create_pipeline(WGPUDevice device, const core::Kernel& kernel) {
+Result<Pipeline> create_pipeline(WGPUInstance instance, WGPUDevice device,
+                                 const core::Kernel& kernel) {
+  ErrorScope scope{instance, device};
   const WGPUStringView label = string_view(kernel.name);
 
   WGPUShaderSourceWGSL source{};
@@ -41,7 +43,8 @@ Pipeline create_pipeline(WGPUDevice device, const core::Kernel& kernel) {
   descriptor.compute.module = module;
   descriptor.compute.entryPoint = string_view("main");
   Handle pipeline{wgpuDeviceCreateComputePipeline(device, &descriptor)};
-  return {std::move(pipeline), std::move(layout)};
+  if (const Status created = scope.finish(); !created) return created.error();
+  return Pipeline{std::move(pipeline), std::move(layout)};
 }
 
 } // namespace
@@ -51,15 +54,20 @@ Status PipelineCache::compile(std::span<const core::Kernel* const> kernels) {
   const auto policy = is_thread_safe && kernels.size() > 1
                           ? std::launch::async | std::launch::deferred
                           : std::launch::deferred;
-  ErrorScope scope{instance_, device_};
-  std::vector<std::future<Pipeline>> pending;
+  std::vector<std::future<Result<Pipeline>>> pending;
+  pending.reserve(kernels.size());
   for (const core::Kernel* kernel : kernels) {
-    pending.push_back(std::async(policy, create_pipeline, device_, std::cref(*kernel)));
+    pending.push_back(std::async(policy, create_pipeline, instance_, device_, std::cref(*kernel)));
   }
-  for (const auto& pipeline : pending) pipeline.wait();
-  if (Status created = scope.finish(); !created) return created;
+  // Threads may share one stack of error scopes, so an error casts doubt on every pipeline.
+  std::vector<Pipeline> created;
+  for (auto& future : pending) {
+    Result<Pipeline> pipeline = future.get();
+    if (!pipeline) return pipeline.error();
+    created.push_back(*std::move(pipeline));
+  }
   for (std::size_t index = 0; index < kernels.size(); ++index) {
-    pipelines_[kernels[index]->id] = pending[index].get();
+    pipelines_[kernels[index]->id] = std::move(created[index]);
     if (on_kernel_) on_kernel_(kernels[index]->source);
   }
   return {};

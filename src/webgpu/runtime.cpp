@@ -6,6 +6,16 @@
 namespace upsweep::webgpu {
 namespace {
 
+// Later ones are reported first: they make the calls after them invalid. Dawn calls a driver's
+// refusal of a kernel internal, and wgpu-native aborts on that filter.
+constexpr WGPUErrorFilter filters[] = {
+    WGPUErrorFilter_Validation,
+#ifndef UPSWEEP_WGPU_NATIVE
+    WGPUErrorFilter_Internal,
+#endif
+    WGPUErrorFilter_OutOfMemory,
+};
+
 Status to_status(WGPUErrorType type, std::string message) {
   if (type == WGPUErrorType_NoError) return {};
   // wgpu-native reports a failed allocation as a validation error.
@@ -125,8 +135,7 @@ std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
 
 ErrorScope::ErrorScope(WGPUInstance instance, WGPUDevice device)
     : instance_(instance), device_(device) {
-  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);
-  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_OutOfMemory);
+  for (const WGPUErrorFilter filter : filters) wgpuDevicePushErrorScope(device_, filter);
 }
 
 ErrorScope::~ErrorScope() {
@@ -135,10 +144,12 @@ ErrorScope::~ErrorScope() {
 
 Status ErrorScope::finish() {
   open_ = false;
-  // Running out of memory comes first: it makes the calls after it invalid.
-  const Status memory = pop_scope(instance_, device_);
-  const Status validation = pop_scope(instance_, device_);
-  return memory ? validation : memory;
+  Status first;
+  for (std::size_t scope = 0; scope < std::size(filters); ++scope) {
+    Status popped = pop_scope(instance_, device_);
+    if (first) first = std::move(popped);
+  }
+  return first;
 }
 
 } // namespace upsweep::webgpu

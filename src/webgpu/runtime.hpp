@@ -34,7 +34,7 @@ using PassTimestampWrites = WGPUComputePassTimestampWrites;
 inline const auto subgroup_feature = static_cast<WGPUFeatureName>(WGPUNativeFeature_Subgroup);
 /// Tint requires `enable subgroups;` and naga rejects it.
 inline constexpr bool needs_enable_subgroups = false;
-/// Whether threads may share a device, and its error scopes.
+/// Whether threads may call a device at once.
 inline constexpr bool is_thread_safe = true;
 /// Nanoseconds a timestamp tick.
 inline double timestamp_period(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
@@ -114,7 +114,7 @@ bool would_abort_submit(WGPUInstance instance, WGPUDevice device,
 /// Every adapter on wgpu-native. Elsewhere, what each power preference gives, so some may repeat.
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance);
 
-/// Catches the validation and out-of-memory errors of the calls made while it lives.
+/// Catches the errors of the calls made while it lives.
 class ErrorScope {
 public:
   ErrorScope(WGPUInstance instance, WGPUDevice device);
