@@ -28,9 +28,9 @@ export function checkAlive(device: GPUDevice): void {
 /** Runs `work` at once. Only the news of what WebGPU found wrong with it has to wait. */
 export function scoped<T>(device: GPUDevice, work: () => T): { value: T; verdict: Promise<void> } {
   checkAlive(device);
-  device.pushErrorScope("validation");
-  device.pushErrorScope("out-of-memory");
-  const pop = () => Promise.all([device.popErrorScope(), device.popErrorScope()]);
+  const filters = ["validation", "internal", "out-of-memory"] as const;
+  for (const filter of filters) device.pushErrorScope(filter);
+  const pop = () => Promise.all(filters.map(() => device.popErrorScope()));
   let value: T;
   try {
     value = work();
@@ -38,11 +38,12 @@ export function scoped<T>(device: GPUDevice, work: () => T): { value: T; verdict
     void pop();
     throw error;
   }
-  const verdict = pop().then(([memory, validation]) => {
+  const verdict = pop().then(([memory, internal, validation]) => {
     checkAlive(device);
     // Running out of memory comes first: it makes the calls after it invalid.
     if (memory) throw new UpsweepError("out-of-memory", memory.message);
-    if (validation) throw new UpsweepError("device", validation.message);
+    const refusal = internal ?? validation;
+    if (refusal) throw new UpsweepError("device", refusal.message);
   });
   return { value, verdict };
 }
