@@ -53,7 +53,7 @@ def test_takes_a_file_with_the_cases_of_its_type(cli, random_bits):
 
 
 def test_a_failing_route_does_not_stop_the_others(cli):
-    routes = ["onesweep,128,4,exact,2,8", "onesweep,100", "single-pass,128,4", "four-bit,128,5"]
+    routes = ["onesweep,128,4,exact,2,8,0", "onesweep,100", "single-pass,128,4", "four-bit,128,5"]
     args = ["sort-keys-u32", "scan-u32", "12", "--silence", "2", "--resident-only", *QUICK]
     done = cli.run("bench", *args, *(f"--route={route}" for route in routes))
     assert done.returncode == 1

@@ -45,7 +45,7 @@ def test_the_demo_checks_its_result(cli):
 
 def test_explains_its_usage(cli):
     assert "--descending" in cli.ok("sort", "--help")
-    assert "shuffle" in cli.refuses("shuffle")
+    assert "juggle" in cli.refuses("juggle")
     bare = cli.run()
     assert bare.returncode == 2
     assert "sort" in bare.stderr

@@ -192,7 +192,8 @@ Status check_histogram(const Column& input, const Column& bins) {
     std::vector<std::uint32_t> part(got.size());
     const double scale = static_cast<double>(got.size()) / 2;
     for (const float x : in.subspan(chunk.begin, chunk.end - chunk.begin)) {
-      if (x >= -1 && x < 1) ++part[static_cast<std::size_t>((x + 1.0) * scale)];
+      // Adding 1 first would round tiny negative samples up into the next bin.
+      if (x >= -1 && x < 1) ++part[static_cast<std::size_t>(std::floor(x * scale) + scale)];
     }
     return part;
   });
