@@ -12,6 +12,8 @@ Result<Rig> Rig::open(const cli::GlobalOptions& options, std::uint32_t silence_e
   Rig rig{std::move(*device)};
   rig.adapter_ = options.adapter;
   rig.options_.testing.silence_every = silence_every;
+  // So that a new Context's first bind is cold.
+  rig.options_.testing.own_pipelines = true;
   if (!options.profile.empty()) {
     auto profile = cli::read_text(options.profile);
     if (!profile) return profile.error();

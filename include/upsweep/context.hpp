@@ -44,7 +44,8 @@ using Unique = Primitive<UniqueArgs>;
 AdapterFacts adapter_facts(WGPUAdapter adapter);
 
 /// Upsweep on the caller's device: a pipeline cache and a default workspace. It holds references
-/// to the handles, and primitives and bound calls may outlive it. Copies share one cache.
+/// to the handles, and primitives and bound calls may outlive it. Copies share one cache, and
+/// Contexts on one device reuse each other's recent pipelines.
 ///
 /// Use a Context and its primitives from one thread at a time; on wgpu-native, whose error scopes
 /// are shared, the whole device while creating or binding. A BoundCall is immutable, and any thread

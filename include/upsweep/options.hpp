@@ -24,7 +24,9 @@ struct TestSwitches {
   bool no_unrolling = false;
   /// Lowers the device's limit, so that small inputs need a second dispatch dimension.
   std::uint32_t max_workgroups_per_dimension = ~0U;
-  /// Sees the WGSL of every kernel that compiles.
+  /// Compiles every kernel, even one that another Context of the device has compiled.
+  bool own_pipelines = false;
+  /// Sees the WGSL of every kernel that compiles, once for each Context.
   std::function<void(std::string_view source)> on_kernel;
   /// WGSL that replaces files of shaders/, by path.
   std::map<std::string, std::string, std::less<>> shaders;

@@ -30,7 +30,7 @@ core::Capabilities capabilities(WGPUInstance instance, WGPUDevice device) {
 Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
     : instance_(Handle<WGPUInstance>::share(instance)), device_(Handle<WGPUDevice>::share(device)),
       target_(capabilities(instance, device), options),
-      pipelines_(instance, device, options.testing.on_kernel) {}
+      pipelines_(instance, device, options.testing) {}
 
 Status Executor::status() const {
   if (instance_.get() == nullptr) return Error{ErrorCode::invalid_argument, "instance: is null"};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 namespace upsweep::webgpu {
 namespace {
@@ -49,6 +50,16 @@ Result<Pipeline> create_pipeline(WGPUInstance instance, WGPUDevice device,
 
 } // namespace
 
+PipelineCache::PipelineCache(WGPUInstance instance, WGPUDevice device, const TestSwitches& testing)
+    : instance_(instance), device_(device), on_kernel_(testing.on_kernel),
+      shared_(testing.own_pipelines ? std::make_shared<SharedPipelines>()
+                                    : SharedPipelines::of(device)) {}
+
+void PipelineCache::keep(const core::Kernel& kernel, Pipeline pipeline) {
+  pipelines_[kernel.id] = std::move(pipeline);
+  if (on_kernel_) on_kernel_(kernel.source);
+}
+
 Status PipelineCache::compile(std::span<const core::Kernel* const> kernels) {
   // Allowing both policies lets the standard library do without a thread if it cannot get one.
   const auto policy = is_thread_safe && kernels.size() > 1
@@ -67,8 +78,8 @@ Status PipelineCache::compile(std::span<const core::Kernel* const> kernels) {
     created.push_back(*std::move(pipeline));
   }
   for (std::size_t index = 0; index < kernels.size(); ++index) {
-    pipelines_[kernels[index]->id] = std::move(created[index]);
-    if (on_kernel_) on_kernel_(kernels[index]->source);
+    shared_->add(*kernels[index], created[index]);
+    keep(*kernels[index], std::move(created[index]));
   }
   return {};
 }
@@ -78,8 +89,13 @@ Status PipelineCache::compile(const core::Plan& plan) {
   for (const core::Dispatch& dispatch : plan.dispatches) {
     const core::Kernel* kernel = dispatch.kernel.get();
     if (kernel->id >= pipelines_.size()) pipelines_.resize(kernel->id + 1);
-    if (pipelines_[kernel->id].handle.get() == nullptr && std::ranges::count(fresh, kernel) == 0)
+    if (pipelines_[kernel->id].handle.get() != nullptr || std::ranges::count(fresh, kernel) != 0)
+      continue;
+    if (auto known = shared_->find(*kernel)) {
+      keep(*kernel, *std::move(known));
+    } else {
       fresh.push_back(kernel);
+    }
   }
   if (fresh.size() > 1 && compile(fresh)) return {};
 

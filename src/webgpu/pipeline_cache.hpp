@@ -1,28 +1,21 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "core/plan.hpp"
-#include "webgpu/runtime.hpp"
+#include "upsweep/options.hpp"
+#include "webgpu/shared_pipelines.hpp"
 
 namespace upsweep::webgpu {
-
-struct Pipeline {
-  Handle<WGPUComputePipeline> handle;
-  Handle<WGPUBindGroupLayout> layout;
-};
 
 /// The compiled kernels of one Target. It does not keep the instance and the device alive.
 class PipelineCache {
 public:
-  using Observer = std::function<void(std::string_view source)>;
-
-  PipelineCache(WGPUInstance instance, WGPUDevice device, Observer on_kernel)
-      : instance_(instance), device_(device), on_kernel_(std::move(on_kernel)) {}
+  PipelineCache(WGPUInstance instance, WGPUDevice device, const TestSwitches& testing);
 
   /// Compiles the plan's new kernels, all at once where the runtime allows it.
   Status compile(const core::Plan& plan);
@@ -31,10 +24,12 @@ public:
 
 private:
   Status compile(std::span<const core::Kernel* const> kernels);
+  void keep(const core::Kernel& kernel, Pipeline pipeline);
 
   WGPUInstance instance_;
   WGPUDevice device_;
-  Observer on_kernel_;
+  std::function<void(std::string_view source)> on_kernel_;
+  std::shared_ptr<SharedPipelines> shared_;
   std::vector<Pipeline> pipelines_; ///< By Kernel::id.
 };
 

@@ -29,7 +29,7 @@ namespace {
 constexpr std::uint32_t in_flight = 4;
 constexpr std::uint32_t batch = 100;
 constexpr std::uint32_t keys_a_frame = 5000;
-/// lavapipe's heap wanders by 4 MiB, and it keeps 200 bytes of each pipeline that it compiles.
+/// lavapipe's heap wanders by 4 MiB.
 constexpr long slack_kib = 8192;
 
 struct Usage {
@@ -97,7 +97,7 @@ bool check(std::uint32_t frames, std::uint32_t cycles, const char* command) {
   const SortArgs sort_args{.keys = keys, .count = keys_a_frame, .output_keys = sorted};
   const BoundCall sort = ok(ok(device().context().sort({})).bind(sort_args));
   const Step frame = [&](std::uint32_t) { ok(device().submit(sort)); };
-  // Each Context compiles its kernels again, so most cycles take a primitive with a small one.
+  // Each Context composes its kernels again, so most cycles take a primitive with a small one.
   const Step cycle = [&](std::uint32_t index) {
     const Context context = make_context({.adapter = device().facts()});
     run(context.copy(), {keys, total, 1});
