@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/arithmetic.hpp"
 #include "host/gpu.hpp"
 
 namespace upsweep::host {
@@ -11,7 +12,7 @@ namespace {
 /// Rounds up by at most an eighth, so that slowly growing calls seldom allocate.
 std::uint64_t with_headroom(std::uint64_t bytes) {
   const std::uint64_t step = std::max<std::uint64_t>(4096, std::bit_floor(bytes) / 8);
-  return (bytes + step - 1) / step * step;
+  return core::round_up(bytes, step);
 }
 
 } // namespace

@@ -52,13 +52,16 @@ public:
     return call ? Status{} : call.error();
   }
 
-  Status run(const SortArrays& arrays) const {
+  /// Uploads and sorts. No host array is written until the trip finishes.
+  RoundTrip start(const SortArrays& arrays) const {
     RoundTrip trip{device_};
     SortArgs args = keyed_args(trip, descriptor_, arrays, size_of(descriptor_.key));
     args.bits = arrays.bits;
     trip.run(sort_, args);
-    return trip.finish();
+    return trip;
   }
+
+  Status run(const SortArrays& arrays) const { return start(arrays).finish(); }
 
 private:
   SortArgs allocate(RoundTrip& trip, std::uint64_t count, std::optional<BitRange> bits) const {
@@ -177,9 +180,8 @@ Status sort(const Device& device, const SortDescriptor& descriptor, const SortAr
   // Runs are joined in host memory.
   if (std::ranges::any_of(all, &Input::resident, &HostArray::bytes)) return sort.run(arrays);
   if (count <= longest_run(device, descriptor)) {
-    if (count <= short_run || !lacks_room(sort.try_length(count, arrays.bits))) {
-      return sort.run(arrays);
-    }
+    RoundTrip trip = sort.start(arrays);
+    if (count <= short_run || !lacks_room(trip.status())) return trip.finish();
     device.trim();
   }
   return descriptor.output != SortOutput::keys ? argsort_in_runs(device, descriptor, arrays)

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "core/arithmetic.hpp"
 #include "host/pending.hpp"
 #include "webgpu/runtime.hpp"
 
@@ -15,9 +16,7 @@ class Gpu;
 
 /// WebGPU copies and binds whole 32-bit words.
 inline constexpr std::uint64_t word = 4;
-constexpr std::uint64_t whole_words(std::uint64_t bytes) {
-  return (bytes + word - 1) / word * word;
-}
+constexpr std::uint64_t whole_words(std::uint64_t bytes) { return core::round_up(bytes, word); }
 
 /// Moves bytes to and from GPU buffers in pieces, through mappable buffers that are kept: new ones
 /// would cost a page fault every 4 KiB. The host copies one piece while the GPU copies another.
