@@ -1,6 +1,7 @@
 #include "verify/case.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace upsweep::verify {
 namespace {
@@ -47,9 +48,9 @@ ContextOptions options_of(Setting setting) {
 std::string first_difference(const Case& test, std::span<const std::byte> memory) {
   using std::to_string;
   if (memory.size() != test.after.size()) return "the buffers came back with another size";
+  if (std::memcmp(memory.data(), test.after.data(), memory.size()) == 0) return {};
   const auto at =
       static_cast<std::size_t>(std::ranges::mismatch(memory, test.after).in1 - memory.begin());
-  if (at == memory.size()) return {};
 
   // A guard is told by the nearest array.
   const auto distance = [&](const Array& array) {

@@ -112,11 +112,15 @@ std::string first_difference(const Case& test, std::span<const std::byte> memory
 /// A numbered series of cases. A case depends on nothing but these fields and its number.
 struct Suite {
   static constexpr std::uint32_t most_log2 = 24;
+  static constexpr std::uint32_t most_large_log2 = 28; ///< With `min_log2`.
 
   std::uint64_t seed = 1;
   bool random = false;         ///< Endless random cases instead of the list.
   std::uint32_t max_log2 = 21; ///< No call takes more than 2 to this power of elements.
   std::uint32_t forms = 6;     ///< Random cases of one seed mix so many kinds of call.
+  /// Unless zero, a random case is one large call. An even case takes 2^max_log2 elements. An odd
+  /// one takes at least 2^min_log2, or as many wide ones as fill 2^max_log2 words.
+  std::uint32_t min_log2 = 0;
 };
 
 /// The length of the list, or of its quick part, which comes first.

@@ -73,6 +73,14 @@ Form random_form(Kind kind, Random& random) {
   return form;
 }
 
+std::uint32_t widest_element(const Form& form) {
+  const bool has_pairs = form.op >= Op::argmin || (form.snippet && form.kind != Kind::select) ||
+                         (form.kind == Kind::reduce_by_key && form.rows);
+  const std::uint32_t bytes = std::max({size_of(form.type), form.payload, has_pairs ? 8U : 4U});
+  if (form.layout == Layout::strided) return bytes + 4;
+  return form.layout == Layout::arena ? 3 * bytes : bytes;
+}
+
 std::string describe(const Form& form) {
   constexpr const char* ops[] = {"add", "mul", "min",    "max",   "and",
                                  "or",  "xor", "argmin", "argmax"};

@@ -60,6 +60,9 @@ struct Form {
 /// Any form that the primitive takes.
 Form random_form(Kind kind, Random& random);
 
+/// At least half of the bytes that any one binding of the form's calls needs for each element.
+std::uint32_t widest_element(const Form& form);
+
 std::string describe(const Form& form);
 
 } // namespace upsweep::verify

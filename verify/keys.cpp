@@ -16,14 +16,14 @@ double half_to_double(std::uint64_t bits) {
   return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
 }
 
+std::uint64_t sign_bit(Type type) { return std::uint64_t{1} << (size_of(type) * 8 - 1); }
+
+} // namespace
+
 std::int64_t sign_extend(Type type, std::uint64_t key) {
   const std::uint32_t unused = 64 - size_of(type) * 8;
   return static_cast<std::int64_t>(key << unused) >> unused;
 }
-
-std::uint64_t sign_bit(Type type) { return std::uint64_t{1} << (size_of(type) * 8 - 1); }
-
-} // namespace
 
 double key_value(Type type, std::uint64_t key) {
   if (info(type).kind == TypeKind::unsigned_integer) return static_cast<double>(key);
@@ -46,9 +46,7 @@ bool key_less(Type type, std::uint64_t a, std::uint64_t b) {
   if (info(type).kind == TypeKind::unsigned_integer) return a < b;
   if (info(type).kind == TypeKind::signed_integer)
     return sign_extend(type, a) < sign_extend(type, b);
-  const double x = key_value(type, a);
-  const double y = key_value(type, b);
-  return x < y || (std::isnan(y) && !std::isnan(x));
+  return float_less(key_value(type, a), key_value(type, b));
 }
 
 std::uint64_t key_field(Type type, std::uint64_t key, BitRange bits) {

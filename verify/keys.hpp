@@ -2,6 +2,7 @@
 
 // Numbers of any Type, each in the low bits of a u64.
 
+#include <cmath>
 #include <cstdint>
 
 #include "upsweep/sort.hpp"
@@ -12,11 +13,16 @@ constexpr std::uint64_t low_bytes(std::uint32_t bytes) {
   return ~std::uint64_t{0} >> (64 - 8 * bytes);
 }
 
+std::int64_t sign_extend(Type type, std::uint64_t key);
+
 /// Rounded for 64-bit integers.
 double key_value(Type type, std::uint64_t key);
 
 /// A whole number below 2,048 in size. Integers wrap.
 std::uint64_t key_of(Type type, int number);
+
+/// NaNs come last.
+inline bool float_less(double x, double y) { return x < y || (std::isnan(y) && !std::isnan(x)); }
 
 /// Whether key `a` sorts before `b` in NumPy.
 bool key_less(Type type, std::uint64_t a, std::uint64_t b);

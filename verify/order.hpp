@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "upsweep/sort.hpp"
+#include "verify/parallel.hpp"
 
 namespace upsweep::verify {
 
@@ -21,10 +24,24 @@ inline Indices iota(std::size_t count) {
 }
 
 template <class T> std::vector<T> permuted(const std::vector<T>& values, const Indices& indices) {
-  std::vector<T> result;
-  result.reserve(indices.size());
-  for (const std::uint32_t index : indices) result.push_back(values[index]);
+  std::vector<T> result(indices.size());
+  for_each_index(indices.size(), [&](std::size_t i) { result[i] = values[indices[i]]; });
   return result;
+}
+
+/// Sorts `indices` stably by `key_at(index)`. Keys move with them, so as to be read in order.
+template <class KeyAt, class Less = std::less<>>
+void sort_by(std::span<std::uint32_t> indices, const KeyAt& key_at, const Less& less = {}) {
+  struct Entry {
+    decltype(key_at(0U)) key;
+    std::uint32_t index;
+  };
+  const auto entries = std::make_unique_for_overwrite<Entry[]>(indices.size());
+  for_each_index(indices.size(),
+                 [&](std::size_t i) { entries[i] = {key_at(indices[i]), indices[i]}; });
+  parallel_stable_sort(std::span{entries.get(), indices.size()},
+                       [&](const Entry& a, const Entry& b) { return less(a.key, b.key); });
+  for_each_index(indices.size(), [&](std::size_t i) { indices[i] = entries[i].index; });
 }
 
 /// Sorts `indices` stably by the keys that they pick.

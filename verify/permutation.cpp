@@ -1,8 +1,5 @@
 #include "verify/permutation.hpp"
 
-#include <algorithm>
-#include <tuple>
-
 #include "verify/order.hpp"
 
 namespace upsweep::verify {
@@ -24,18 +21,27 @@ Indices defined_permutation(std::uint32_t n, std::uint64_t seed) {
     return philox({i / 4, stream, n, 0}, seed)[i % 4];
   };
   Indices groups(n);
-  for (std::uint32_t i = 0; i < n; ++i)
-    groups[i] = static_cast<std::uint32_t>(std::uint64_t{draw(0, i)} * ((n + 1727) / 1728) >> 32U);
+  for_each_index(n, [&](std::size_t i) {
+    const std::uint64_t bits = draw(0, static_cast<std::uint32_t>(i));
+    groups[i] = static_cast<std::uint32_t>(bits * ((n + 1727) / 1728) >> 32U);
+  });
   Indices grouped = iota(n);
-  std::ranges::stable_sort(grouped, {}, [&](std::uint32_t i) { return groups[i]; });
-  std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> keys;
-  for (std::uint32_t at = 0, begin = 0; at < n; ++at) {
-    const std::uint32_t group = groups[grouped[at]];
-    if (group != groups[grouped[begin]]) begin = at;
-    keys.emplace_back(group, draw(1, at), ((at - begin) ^ draw(2, group * 4)) % 2048);
+  sort_by(grouped, [&](std::uint32_t i) { return groups[i]; });
+  groups = permuted(groups, grouped);
+
+  Indices begins;
+  for (std::uint32_t at = 0; at < n; ++at) {
+    if (at == 0 || groups[at] != groups[at - 1]) begins.push_back(at);
   }
+  begins.push_back(n);
   Indices order = iota(n);
-  std::ranges::sort(order, {}, [&](std::uint32_t at) { return keys[at]; });
+  for_range(0, begins.size() - 1, n, [&](std::size_t k) {
+    const std::uint32_t begin = begins[k];
+    const std::uint32_t mask = draw(2, groups[begin] * 4);
+    sort_by(std::span{order}.subspan(begin, begins[k + 1] - begin), [&](std::uint32_t at) {
+      return std::uint64_t{draw(1, at)} << 32U | ((at - begin) ^ mask) % 2048;
+    });
+  });
   return permuted(grouped, order);
 }
 

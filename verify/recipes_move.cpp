@@ -149,9 +149,9 @@ void run_length(Script& s) {
 
 void indirect(Script& s) {
   const IndirectCommand command = s.random.any(IndirectCommand::draw_indexed_instances);
-  // Few enough workgroups for one dimension, whatever the limit.
-  const std::uint32_t each =
-      1 + s.random.up_to(63) + (command == IndirectCommand::dispatch ? s.n / 64 : 0);
+  // Few enough workgroups for one dimension, whatever the limit, and vertices for a u32.
+  const std::uint32_t each = 1 + s.random.up_to(s.n < 1U << 26U ? 63 : 7) +
+                             (command == IndirectCommand::dispatch ? s.n / 64 : 0);
   const Indices commands[] = {{(s.n + each - 1) / each, 1, 1},
                               {s.n * each, 1, 0, 0},
                               {each, s.n, 0, 0},

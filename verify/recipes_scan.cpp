@@ -49,6 +49,10 @@ public:
                                        : static_cast<int>(x % 4001) - 2000);
       }
     }
+    // No sum may pass 2^24.
+    if (const std::uint32_t step = length >> 23U | 1U; type_ == f32 && op_ == Op::add) {
+      for (std::uint32_t i = 0; i < length; ++i) values[i] = i % step == 0 ? values[i] : 0;
+    }
     return values;
   }
 

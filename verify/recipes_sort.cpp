@@ -51,28 +51,28 @@ struct Binned {
   Bins bins;
   std::vector<std::int64_t> of;
 
-  Binned(Script& s, const Values& samples, bool close_last) {
+  Binned(Script& s, const Values& samples, bool close_last) : of(samples.size()) {
     const Type type = s.form.type;
     bins.count = 1 + s.random.any_scale(s.random.one_in(8) ? 20'000 : 300);
     if (s.form.binning == Binning::function) {
       for (std::uint32_t i = 0; i < s.n; ++i)
-        of.push_back(static_cast<std::uint32_t>(samples[i] + i) % 1000);
+        of[i] = static_cast<std::uint32_t>(samples[i] + i) % 1000;
     } else if (s.form.binning == Binning::bit_field) {
       const std::uint32_t width =
           std::min<std::uint32_t>(std::bit_width(bins.count) - 1, size_of(type) * 8);
       bins.count = 1U << width;
       bins.first_bit = s.random.up_to(size_of(type) * 8 - width);
-      for (const std::uint64_t x : samples) {
-        of.push_back(static_cast<std::int64_t>(
-            key_field(type, x, {bins.first_bit, bins.first_bit + width})));
-      }
+      for_each_index(s.n, [&](std::size_t i) {
+        of[i] = static_cast<std::int64_t>(
+            key_field(type, samples[i], {bins.first_bit, bins.first_bit + width}));
+      });
     } else {
       const std::vector<double> edges = choose_edges(s);
-      for (const std::uint64_t sample : samples) {
-        const double x = key_value(type, sample);
+      for_each_index(s.n, [&](std::size_t i) {
+        const double x = key_value(type, samples[i]);
         const std::int64_t above = std::ranges::upper_bound(edges, x) - edges.begin();
-        of.push_back(close_last && x == edges.back() ? bins.count - 1 : above - 1);
-      }
+        of[i] = close_last && x == edges.back() ? bins.count - 1 : above - 1;
+      });
     }
   }
 
@@ -113,15 +113,16 @@ void segmented_sort(Script& s) {
   const Form& f = s.form;
   const Streams streams{s};
   const std::optional<BitRange> bits = bit_range(s);
-  const auto [segments, offsets, capacity] = segmentation(s);
+  const Segmentation segments = segmentation(s);
+  const Indices& offsets = segments.offsets;
   const Values keys = s.read(streams.keys, s.n);
   Indices order = iota(s.n);
-  for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
+  for_range(0, offsets.size() - 1, s.n, [&](std::size_t k) {
     sort_by_keys(std::span{order}.subspan(offsets[k], offsets[k + 1] - offsets[k]), keys, f.type,
                  order_of(f), bits);
-  }
+  });
   s.call(SegmentedSortDescriptor{f.type, f.payload, f.output, order_of(f)},
-         streams.reorder(s, order, SegmentedSortArgs{.segments = segments, .bits = bits}));
+         streams.reorder(s, order, SegmentedSortArgs{.segments = segments.given, .bits = bits}));
 }
 
 void top_k(Script& s) {
@@ -133,7 +134,7 @@ void top_k(Script& s) {
   const Array best = f.extras ? s.output("output_keys", keys.bytes, rows.capacity * k) : Array{};
   const Array places = s.output("output_indices", 4, rows.capacity * k);
   const Values values = s.read(keys, s.n);
-  for (std::size_t row = 0; row + 1 < rows.offsets.size(); ++row) {
+  for_range(0, rows.offsets.size() - 1, s.n, [&](std::size_t row) {
     const auto within =
         std::span{values}.subspan(rows.offsets[row], rows.offsets[row + 1] - rows.offsets[row]);
     Indices order = iota(within.size());
@@ -142,7 +143,7 @@ void top_k(Script& s) {
       s.write(best, row * k + i, within[order[i]]);
       s.write(places, row * k + i, order[i]);
     }
-  }
+  });
   s.call(TopKDescriptor{f.type, !f.other_way},
          {keys, s.count, k, f.rows ? rows.given.row_length : 0, best, places});
 }
@@ -172,7 +173,7 @@ void multisplit(Script& s) {
     return std::clamp<std::int64_t>(binned.of[i], 0, buckets - 1);
   };
   Indices order = iota(s.n);
-  std::ranges::stable_sort(order, {}, bucket);
+  sort_by(order, [&](std::uint32_t i) { return static_cast<std::uint32_t>(bucket(i)); });
   const Array offsets = f.extras ? s.output("output_offsets", 4, buckets + 1) : Array{};
   for (std::uint32_t k = 0; k < offsets.length; ++k) {
     s.write(offsets, k,

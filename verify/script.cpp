@@ -160,9 +160,9 @@ Array Script::noise(const char* name, std::uint32_t bytes, std::uint32_t length)
 
 Values Script::read(const Array& array, std::uint32_t length) const {
   Values values(length);
-  for (std::uint32_t i = 0; i < length; ++i) {
+  for_each_index(length, [&](std::size_t i) {
     std::memcpy(&values[i], &case_.after[array.at(i)], array.bytes);
-  }
+  });
   return values;
 }
 
@@ -173,20 +173,20 @@ void Script::write(const Array& array, std::size_t index, std::uint64_t value) {
 void Script::gather(const Array& from, const Array& to, const Indices& order) {
   if (!to) return;
   std::vector<std::byte> moved(order.size() * to.bytes);
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    if (order[i] >= from.length) continue;
+  for_each_index(order.size(), [&](std::size_t i) {
+    if (order[i] >= from.length) return;
     std::memcpy(&moved[i * to.bytes], &case_.after[from.at(order[i])], to.bytes);
-  }
-  for (std::size_t i = 0; i < order.size(); ++i) {
+  });
+  for_each_index(order.size(), [&](std::size_t i) {
     std::memcpy(&case_.after[to.at(i)], &moved[i * to.bytes], to.bytes);
-  }
+  });
 }
 
 void Script::scatter(const Array& from, const Array& to, const Indices& order) {
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    if (order[i] >= to.length) continue;
+  for_each_index(order.size(), [&](std::size_t i) {
+    if (order[i] >= to.length) return;
     std::memcpy(&case_.after[to.at(order[i])], &case_.after[from.at(i)], to.bytes);
-  }
+  });
 }
 
 void Script::offer(const Array& result, const Array& counted) {

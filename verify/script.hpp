@@ -53,11 +53,11 @@ public:
   /// These say what the call does. They ignore an array that is left out.
   void write(const Array& array, std::size_t index, std::uint64_t value);
   template <class T> void write(const Array& array, const std::vector<T>& values) {
-    for (std::size_t i = 0; i < values.size(); ++i) write(array, i, values[i]);
+    if (array) for_each_index(values.size(), [&](std::size_t i) { write(array, i, values[i]); });
   }
   /// to[i] = from[order[i]], or zeros past the end of `from`.
   void gather(const Array& from, const Array& to, const Indices& order);
-  /// to[order[i]] = from[i], unless that is past the end of `to`.
+  /// to[order[i]] = from[i], unless that is past the end of `to`. No index comes twice.
   void scatter(const Array& from, const Array& to, const Indices& order);
 
   template <class Descriptor> void call(Descriptor descriptor, typename Descriptor::Args args) {

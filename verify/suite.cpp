@@ -181,18 +181,23 @@ Case listed_case(const Suite& suite, std::uint32_t number) {
   return test;
 }
 
-// Successive seeds take turns through the primitives, and the main ones come up more often.
-std::vector<Form> forms_of(const Suite& suite) {
+// The main primitives come up more often.
+Kind kind_in_turn(std::uint64_t turn) {
   constexpr Kind turns[] = {
       sort,         scan,       copy,           Kind::select, histogram,     segmented_scan,
       sort,         reduce,     unique,         top_k,        gather,        multisplit,
       scan,         run_length, permutation,    sort,         indirect,      segmented_reduce,
       Kind::select, scatter,    segmented_sort, scan,         reduce_by_key, shuffle,
       sort};
+  return turns[turn % std::size(turns)];
+}
+
+// Successive seeds take turns through the primitives.
+std::vector<Form> forms_of(const Suite& suite) {
   Random random{suite.seed, ~0U};
   std::vector<Form> forms(suite.forms);
   std::uint64_t turn = suite.seed * suite.forms;
-  for (Form& form : forms) form = random_form(turns[turn++ % std::size(turns)], random);
+  for (Form& form : forms) form = random_form(kind_in_turn(turn++), random);
   return forms;
 }
 
@@ -223,6 +228,25 @@ Case random_case(const Suite& suite, std::uint32_t number) {
   return test;
 }
 
+// Here the oracle takes longer than compiling, so each case has a form and a setting of its own.
+Case large_case(const Suite& suite, std::uint32_t number) {
+  Random random{suite.seed, number};
+  const bool largest = number % 2 == 0;
+  Form form = random_form(kind_in_turn(number), random);
+  while (largest && (size_of(form.type) != 4 || widest_element(form) != 4))
+    form = random_form(form.kind, random);
+
+  const std::uint32_t most = std::max((4U << suite.max_log2) / widest_element(form), 1U);
+  const std::uint32_t doublings = std::max(suite.max_log2 - suite.min_log2, 1U);
+  const std::uint32_t least = 1U << (suite.min_log2 + random.up_to(doublings - 1));
+  const std::uint32_t drawn = least + random.up_to(least);
+  Case test{.setting = random.pick({plain, plain, plain, hostile, no_subgroups}),
+            .dirty_scratch = random.one_in(2)};
+  Script{test, random}.add(form, largest ? most : std::min(drawn, most), most, false);
+  test.name = test.calls.front().description + std::string{name(test.setting)};
+  return test;
+}
+
 } // namespace
 
 std::uint32_t listed_cases(bool quick) {
@@ -231,7 +255,8 @@ std::uint32_t listed_cases(bool quick) {
 }
 
 Case make_case(const Suite& suite, std::uint32_t number) {
-  return suite.random ? random_case(suite, number) : listed_case(suite, number);
+  if (!suite.random) return listed_case(suite, number);
+  return suite.min_log2 == 0 ? random_case(suite, number) : large_case(suite, number);
 }
 
 } // namespace upsweep::verify

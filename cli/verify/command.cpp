@@ -29,8 +29,13 @@ std::string command_for(const Suite& suite, std::uint32_t number,
                         const cli::GlobalOptions& options) {
   std::string command =
       fmt::format("upsweep verify --seed {} --max-log2 {} ", suite.seed, suite.max_log2);
-  command += suite.random ? fmt::format("--forms {} --random 1 --first {}", suite.forms, number)
-                          : fmt::format("--case {}", number);
+  if (suite.random) {
+    command += suite.min_log2 == 0 ? fmt::format("--forms {}", suite.forms)
+                                   : fmt::format("--min-log2 {}", suite.min_log2);
+    command += fmt::format(" --random 1 --first {}", number);
+  } else {
+    command += fmt::format("--case {}", number);
+  }
   if (!options.adapter.empty()) command += fmt::format(" --adapter {:?}", options.adapter);
   if (options.no_subgroups) command += " --no-subgroups";
   if (options.default_limits) command += " --default-limits";
@@ -50,7 +55,7 @@ public:
   void run(std::uint32_t number, std::size_t done, std::size_t total) {
     const Case test = make_case(request_.suite, number);
     // A case is named before it runs, so that a hang or a crash shows which it was.
-    if (!request_.suite.random || seconds() >= next_progress_) {
+    if (!request_.suite.random || request_.suite.min_log2 != 0 || seconds() >= next_progress_) {
       fmt::print(stderr, "[{}/{}] case {}: {}\n", done + 1, total, number, test.name);
       next_progress_ = seconds() + 2;
     }
@@ -113,6 +118,13 @@ private:
 
 Status run(Request request, const cli::GlobalOptions& options) {
   request.suite.random = request.random != 0;
+  if (request.suite.min_log2 > request.suite.max_log2) {
+    return Error{ErrorCode::invalid_argument, "--min-log2 is above --max-log2"};
+  }
+  if (request.suite.min_log2 == 0 && request.suite.max_log2 > Suite::most_log2) {
+    return Error{ErrorCode::invalid_argument,
+                 fmt::format("--max-log2 above {} needs --min-log2", Suite::most_log2)};
+  }
   const auto device = cli::open_device(options);
   if (!device) return device.error();
   Session session{request, options, *device};
@@ -141,7 +153,7 @@ cli::Action declare(CLI::App& app) {
                    ->type_name("I")
                    ->excludes(quick);
   app.add_option("--max-log2", suite.max_log2, "Give a call at most 2^L elements")
-      ->check(CLI::Range(0U, Suite::most_log2))
+      ->check(CLI::Range(0U, Suite::most_large_log2))
       ->type_name("L")
       ->capture_default_str();
   auto* random =
@@ -152,11 +164,17 @@ cli::Action declare(CLI::App& app) {
   app.add_option("--first", request->first, "The number of the first random case")
       ->type_name("I")
       ->needs(random);
-  app.add_option("--forms", suite.forms, "How many kinds of call the random cases mix")
-      ->check(CLI::Range(1U, 1000U))
-      ->type_name("N")
-      ->capture_default_str()
-      ->needs(random);
+  auto* forms =
+      app.add_option("--forms", suite.forms, "How many kinds of call the random cases mix")
+          ->check(CLI::Range(1U, 1000U))
+          ->type_name("N")
+          ->capture_default_str()
+          ->needs(random);
+  app.add_option("--min-log2", suite.min_log2, "Make each random case one call of at least 2^L")
+      ->check(CLI::Range(1U, Suite::most_large_log2))
+      ->type_name("L")
+      ->needs(random)
+      ->excludes(forms);
   app.add_option("--seconds", request->seconds, "Start no random case after this time")
       ->check(CLI::PositiveNumber.description(""))
       ->type_name("T")

@@ -87,6 +87,54 @@ Result<std::vector<BoundCall>> bind_calls(const host::Device& device, const Case
   return calls;
 }
 
+void record(WGPUCommandEncoder encoder, std::span<const BoundCall> calls) {
+  WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, nullptr);
+  for (const BoundCall& call : calls) call.record(pass);
+  wgpuComputePassEncoderEnd(pass);
+  wgpuComputePassEncoderRelease(pass);
+}
+
+/// Hundreds of small buffers travel faster as one. Large ones may not fit one.
+constexpr std::size_t most_bytes_in_one_transfer = 64U << 20U;
+
+using Memory = Result<std::vector<std::byte>>;
+
+Memory run_in_one_transfer(const host::Device& device, const Case& test, const Buffers& buffers,
+                           std::span<const BoundCall> calls) {
+  const auto memory = device.upload(test.before);
+  if (!memory) return memory.error();
+  const Status submitted = device.submit([&](WGPUCommandEncoder encoder) {
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      const auto [begin, size] = test.buffers[i];
+      wgpuCommandEncoderCopyBufferToBuffer(encoder, *memory, begin, buffers[i], 0, size);
+    }
+    record(encoder, calls);
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      const auto [begin, size] = test.buffers[i];
+      wgpuCommandEncoderCopyBufferToBuffer(encoder, buffers[i], 0, *memory, begin, size);
+    }
+  });
+  if (!submitted) return submitted.error();
+  return device.read<std::byte>(*memory, test.before.size());
+}
+
+Memory run_buffer_by_buffer(const host::Device& device, const Case& test, const Buffers& buffers,
+                            std::span<const BoundCall> calls) {
+  Status ok;
+  for (std::size_t i = 0; ok && i < buffers.size(); ++i) {
+    const auto [begin, size] = test.buffers[i];
+    ok = device.write(buffers[i], std::span{test.before}.subspan(begin, size));
+  }
+  if (ok) ok = device.submit([&](WGPUCommandEncoder encoder) { record(encoder, calls); });
+  std::vector<std::byte> memory(test.before.size());
+  for (std::size_t i = 0; ok && i < buffers.size(); ++i) {
+    const auto [begin, size] = test.buffers[i];
+    ok = device.read(buffers[i], std::span{memory}.subspan(begin, size));
+  }
+  if (!ok) return ok.error();
+  return memory;
+}
+
 } // namespace
 
 Status run_case(const host::Device& device, const Case& test) {
@@ -98,25 +146,9 @@ Status run_case(const host::Device& device, const Case& test) {
   }
   const auto calls = bind_calls(device, test, buffers);
   if (!calls) return calls.error();
-  const auto memory = device.upload(test.before);
-  if (!memory) return memory.error();
-
-  Status submitted = device.submit([&](WGPUCommandEncoder encoder) {
-    for (std::size_t i = 0; i < buffers.size(); ++i) {
-      const auto [begin, size] = test.buffers[i];
-      wgpuCommandEncoderCopyBufferToBuffer(encoder, *memory, begin, buffers[i], 0, size);
-    }
-    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, nullptr);
-    for (const BoundCall& call : *calls) call.record(pass);
-    wgpuComputePassEncoderEnd(pass);
-    wgpuComputePassEncoderRelease(pass);
-    for (std::size_t i = 0; i < buffers.size(); ++i) {
-      const auto [begin, size] = test.buffers[i];
-      wgpuCommandEncoderCopyBufferToBuffer(encoder, buffers[i], 0, *memory, begin, size);
-    }
-  });
-  if (!submitted) return submitted;
-  const auto result = device.read<std::byte>(*memory, test.after.size());
+  const auto result = test.before.size() <= most_bytes_in_one_transfer
+                          ? run_in_one_transfer(device, test, buffers, *calls)
+                          : run_buffer_by_buffer(device, test, buffers, *calls);
   if (!result) return result.error();
   std::string difference = first_difference(test, *result);
   return difference.empty() ? Status{} : Error{ErrorCode::device, std::move(difference)};

@@ -37,12 +37,30 @@ def test_a_failure_names_the_device_and_a_command_that_repeats_it(cli):
     assert again.stdout.splitlines()[:4] == failure
 
 
+def test_large_random_cases_pass_in_buffers_that_travel_apart(cli):
+    options = "--random 2 --first 1 --min-log2 20 --max-log2 24"
+    done = cli.run("verify", *options.split())
+    assert done.stdout.startswith(f"2 cases, 2 calls, 0 failed, largest count {2**24},")
+
+
+def test_a_large_failure_has_a_command_that_repeats_it(cli):
+    # 2^26 elements are more than default limits hold.
+    options = "--seed 3 --random 1 --first 32 --min-log2 25 --max-log2 26 --default-limits"
+    failure = cli.run("verify", *options.split()).stdout.splitlines()[:4]
+    assert failure[0].startswith("FAILED case 32: reduce")
+    again = cli.run(*failure[3].removeprefix("  reproduce: upsweep ").split())
+    assert again.stdout.splitlines()[:4] == failure
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ("--case 1000", "--case"),
         ("--seed -1", "--seed"),
         ("--max-log2 25", "--max-log2"),
+        ("--random 1 --min-log2 24 --max-log2 29", "--max-log2"),
+        ("--random 1 --min-log2 22", "--min-log2 is above"),
+        ("--min-log2 8", "requires --random"),
         ("--random 0", "--random"),
         ("--quick --random 5", "excludes"),
         ("--first 3", "requires --random"),

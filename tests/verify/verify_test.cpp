@@ -6,6 +6,9 @@
 
 #include "cli/verify/runner.hpp"
 #include "support/device.hpp"
+#include "verify/keys.hpp"
+#include "verify/order.hpp"
+#include "verify/random.hpp"
 
 namespace upsweep::verify {
 namespace {
@@ -48,6 +51,36 @@ TEST(Cases, DependOnlyOnTheirSeedAndNumber) {
   EXPECT_TRUE(memory(7, 3) == memory(7, 3));
   EXPECT_TRUE(memory(7, 3) != memory(7, 4));
   EXPECT_TRUE(memory(7, 3) != memory(8, 3));
+}
+
+TEST(Cases, LargeOnesHaveEveryPrimitiveAtTheLargestSizeAndFitTwiceAsManyWords) {
+  constexpr Suite suite{.random = true, .max_log2 = 12, .min_log2 = 8};
+  std::set<std::size_t> at_the_largest;
+  for (std::uint32_t number = 0; number < 1000; ++number) {
+    const Case test = make_case(suite, number);
+    ASSERT_EQ(test.calls.size(), 1U);
+    EXPECT_GE(test.largest_count, 1U << suite.min_log2) << test.name;
+    if (test.largest_count == 1U << suite.max_log2)
+      at_the_largest.insert(test.calls[0].use.index());
+    for (const Array& array : test.arrays) {
+      // A histogram's bins do not grow with its input.
+      if (array.length > test.largest_count) continue;
+      EXPECT_LE(array.view.size, 8U << suite.max_log2) << test.name;
+    }
+  }
+  EXPECT_EQ(at_the_largest.size(), std::variant_size_v<AnyUse>);
+}
+
+TEST(Oracles, SortOnManyThreadsAsOnOne) {
+  Random random{1, 0};
+  std::vector<std::uint64_t> keys(300'001);
+  for (std::uint64_t& key : keys) key = awkward_key(f16, random.bits());
+  Indices order = iota(keys.size());
+  Indices expected = order;
+  sort_by_keys(order, keys, f16, Order::descending);
+  std::ranges::stable_sort(expected,
+                           [&](auto i, auto j) { return key_less(f16, keys[j], keys[i]); });
+  EXPECT_TRUE(order == expected);
 }
 
 TEST(Cases, ADifferenceIsNamed) {
