@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(upsweep ${sources})
-target_include_directories(upsweep PRIVATE .)
+target_include_directories(upsweep PRIVATE . ../src)
 target_link_libraries(upsweep PRIVATE upsweep::host upsweep_verify CLI11::CLI11 fmt::fmt)
 target_link_libraries(upsweep PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(upsweep PRIVATE UPSWEEP_VERSION="${PROJECT_VERSION}")

@@ -76,8 +76,9 @@ template <class T, int Bits = 8 * sizeof(T)> CubCall sort_keys(const Column& inp
           [=] { return check_sorted(input, keys.download(), Bits); }, [=] { keys.restore(); }};
 }
 
-template <int Bits> CubCall sort_pairs(const Column& input) {
-  const SortBuffers<U32> keys{input}, values{indices(input.count())};
+template <class T, int Bits> CubCall sort_pairs(const Column& input) {
+  const SortBuffers<T> keys{input};
+  const SortBuffers<U32> values{indices(input.count())};
   return {[=](void* scratch, std::size_t& bytes) {
             return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.pair(), values.pair(),
                                                    count_of(input), 0, Bits);
@@ -154,8 +155,9 @@ std::span<const CubCase> cub_cases() {
       {"sort-keys-8bit", Type::u32, sort_keys<U32, 8>},
       {"sort-keys-f32", Type::f32, sort_keys<float>},
       {"sort-keys-u64", Type::u64, sort_keys<std::uint64_t>},
-      {"sort-pairs-u32", Type::u32, sort_pairs<32>},
-      {"sort-pairs-16bit", Type::u32, sort_pairs<16>},
+      {"sort-pairs-u32", Type::u32, sort_pairs<U32, 32>},
+      {"sort-pairs-f32", Type::f32, sort_pairs<float, 32>},
+      {"sort-pairs-16bit", Type::u32, sort_pairs<U32, 16>},
       {"segmented-sort", Type::u32, segmented_sort},
       {"select-half", Type::u32, select_half},
       {"histogram-f32", Type::f32, histogram},

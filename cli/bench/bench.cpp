@@ -104,6 +104,7 @@ Result<Suite> make_suite(const BenchOptions& options) {
                   .layout = options.layout,
                   .silence_every = options.silence_every,
                   .timing = {.warm_up = std::chrono::milliseconds{options.warm_up_ms},
+                             .busy = std::chrono::milliseconds{options.busy_ms},
                              .kernels = options.kernels,
                              .clock = options.cpu_clock ? host::Clock::cpu : host::Clock::gpu},
                   .resident_only = options.resident_only,

@@ -21,6 +21,7 @@ struct BenchOptions {
   Layout layout;
   std::uint32_t silence_every = 0;
   std::uint32_t warm_up_ms = 200;
+  std::uint32_t busy_ms = 20;
   bool kernels = false;
   bool cpu_clock = false;
   bool resident_only = false;

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "core/routing.hpp"
 #include "report.hpp"
 
 namespace upsweep::bench {
@@ -62,6 +63,17 @@ Json describe(const Conditions& conditions) {
           {"warm_up_ms", conditions.timing.warm_up.count() / 1000}};
 }
 
+/// The log2 of each size past which the built-in table gives the case another route.
+std::vector<std::uint32_t> route_boundaries(const Case& entry, const host::Device& device) {
+  std::vector<std::uint32_t> log2s;
+  for (const Route& route : core::built_in_routes(device.facts(), {})) {
+    if (route.workload != entry.workload) continue;
+    if (std::uint64_t{1} << route.max_log2_count >= max_count) break;
+    log2s.push_back(route.max_log2_count);
+  }
+  return log2s;
+}
+
 } // namespace
 
 std::string report_json(const host::Device& device, const Conditions& conditions,
@@ -75,7 +87,10 @@ std::string report_json(const host::Device& device, const Conditions& conditions
 
 std::string greeting_json(const host::Device& device) {
   Json json{{"device", device.facts().device}};
-  for (const Case& entry : Cases::all()) json["cases"].push_back(entry.name);
+  for (const Case& entry : Cases::all()) {
+    json["cases"].push_back(entry.name);
+    json["boundaries"][entry.name] = route_boundaries(entry, device);
+  }
   return dump(json);
 }
 

@@ -56,6 +56,9 @@ cli::Action declare_bench(CLI::App& app) {
       ->type_name("MS")
       ->take_last()
       ->capture_default_str();
+  app.add_option("--busy", options->busy_ms, "Time enough trials to fill this long")
+      ->type_name("MS")
+      ->capture_default_str();
   app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");
   app.add_flag("--serve", options->serve, "Answer lines of CASE COUNT [DISTRIBUTION] with JSON")
       ->excludes(words, json, distribution, input);

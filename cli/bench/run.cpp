@@ -172,7 +172,10 @@ private:
     label_ = {entry->name, entry->type, request->count, std::string{name(distribution)},
               variant.route};
     const Column& input = inputs_.get(entry->type, request->count, distribution);
-    auto subject = Subject::prepare(rig_, *entry, input, suite_.conditions.layout);
+    Layout layout = suite_.conditions.layout;
+    if (request->offset) layout.offset = 1;
+    if (request->gpu_count) layout.gpu_count = true;
+    auto subject = Subject::prepare(rig_, *entry, input, layout);
     if (!subject) return subject.error();
     auto validated = subject->validate(variant);
     if (!validated) return validated.error();

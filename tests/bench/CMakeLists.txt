@@ -11,3 +11,8 @@ add_executable(bench_tests ${sources} "${bench}/arrays.cpp")
 target_include_directories(bench_tests PRIVATE "${bench}")
 target_link_libraries(bench_tests PRIVATE upsweep::host fmt::fmt GTest::gtest_main Threads::Threads)
 add_test(NAME bench COMMAND bench_tests --gtest_brief=1)
+
+add_pytest(
+  bench.matrix "${CMAKE_CURRENT_SOURCE_DIR}/test_matrix.py"
+  ENVIRONMENT "UPSWEEP=$<TARGET_FILE:upsweep>;PYTHONPATH=${PROJECT_SOURCE_DIR}/bench"
+)

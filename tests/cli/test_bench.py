@@ -92,6 +92,15 @@ def test_bench_refuses(cli, args, cause):
     assert cause in cli.refuses("bench", *args.split())
 
 
+def test_a_request_may_name_a_layout(cli):
+    lines = "".join(f"copy 4000 few {layout}\n" for layout in ("plain", "gpu-count", "sideways"))
+    done = cli.run("bench", "--serve", "--kernels", "--warm-up", "0", "--busy", "0", input=lines)
+    greeting, plain, counted, refused = map(json.loads, done.stdout.splitlines())
+    assert 10 in greeting["boundaries"]["sort-keys-u32"]
+    assert len(counted["kernels"]) == len(plain["kernels"]) + 1
+    assert "sideways" in refused["error"]
+
+
 def test_serves_requests_past_bad_ones(cli):
     lines = "copy 4000 few\ncopy 4000 few\nnothing 5\ncopy -1\nreduce-u32 7\n"
     done = cli.run("bench", "--serve", "--warm-up", "0", input=lines)

@@ -16,6 +16,8 @@ struct Request {
   std::string name;
   std::uint64_t count = 0;
   std::optional<Distribution> distribution; ///< By default, the case's own.
+  bool offset = false;    ///< Views start one element in. CUB has no such thing, and ignores it.
+  bool gpu_count = false; ///< Likewise.
 };
 
 inline Result<Request> parse_request(const std::string& line) {
@@ -23,12 +25,20 @@ inline Result<Request> parse_request(const std::string& line) {
   std::istringstream words{line};
   if (!(words >> request.name >> request.count) || request.count == 0 ||
       request.count > max_count) {
-    return Error{.message = "a request is CASE COUNT [DISTRIBUTION], with a count from 1 to " +
-                            std::to_string(max_count)};
+    return Error{.message =
+                     "a request is CASE COUNT [DISTRIBUTION [LAYOUT]], with a count from 1 to " +
+                     std::to_string(max_count)};
   }
   if (std::string word; words >> word) {
     request.distribution = find_distribution(word);
     if (!request.distribution) return Error{.message = "no distribution is named " + word};
+  }
+  if (std::string word; words >> word) {
+    request.offset = word == "offset";
+    request.gpu_count = word == "gpu-count";
+    if (!request.offset && !request.gpu_count && word != "plain") {
+      return Error{.message = "a layout is plain, offset or gpu-count, not " + word};
+    }
   }
   return request;
 }
