@@ -1,8 +1,1 @@
-# Spin writes its checker in C, and calls gcc's preprocessor.
-find_program(UPSWEEP_SPIN spin)
-find_program(UPSWEEP_GCC gcc)
-if(NOT UPSWEEP_SPIN OR NOT UPSWEEP_GCC)
-  return()
-endif()
-
-add_pytest(model "${CMAKE_CURRENT_SOURCE_DIR}" ENVIRONMENT "SPIN=${UPSWEEP_SPIN}" COST 50)
+add_pytest(model "${CMAKE_CURRENT_SOURCE_DIR}" COST 50 SKIP_REGULAR_EXPRESSION "[0-9]+ skipped")

@@ -1,11 +1,16 @@
 """Checks the look-back protocols with Spin, and that it finds the faults planted in them."""
 
-import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+
+# Spin writes its checker in C, and calls gcc's preprocessor.
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("spin") and shutil.which("gcc")), reason="needs spin and gcc"
+)
 
 WRONG = "assertion violated"
 ENDLESS = "non-progress cycle"
@@ -16,9 +21,8 @@ SORT = "digit_look_back TILES=3 RADIX=1 WINDOW=2 MAX_SPINS=1"
 def search(case, folder):
     model, *macros = case.split()
     source = Path(__file__).with_name(f"{model}.pml")
-    spin = os.environ.get("SPIN", "spin")
     commands = [
-        [spin, *(f"-D{macro}" for macro in macros), "-a", source],
+        ["spin", *(f"-D{macro}" for macro in macros), "-a", source],
         ["gcc", "-w", "-DNP", "-DNOFAIR", "-DNOREDUCE", "-o", "pan", "pan.c"],
         ["./pan", "-l", "-E", "-n", "-w22"],
     ]
