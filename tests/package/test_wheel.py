@@ -40,5 +40,9 @@ def test_the_wheel_holds_all_that_it_needs_and_sorts_and_scans(run, tmp_path):
     run(*pip, "install", wheel, "--no-index", "--no-deps", "--target", site)
 
     assert (site / "upsweep" / "py.typed").exists()
+    (licences,) = site.glob("upsweep-*.dist-info/licenses")
+    assert (licences / "LICENSE").exists()
+    notices = "".join(path.read_text("utf-8") for path in licences.glob("*wgpu_native/*"))
+    assert "Apache License" in notices and "naga" in notices
     loaded = run(sys.executable, "-c", CHECK, PYTHONPATH=str(site)).splitlines()
     assert loaded and all(Path(path).parent == site / "upsweep" for path in loaded if path)
