@@ -23,6 +23,8 @@ export interface VerifyOptions {
   random?: number;
   first?: number;
   forms?: number;
+  /** Makes each random case one large call. */
+  minLog2?: number;
   /** No case starts after this time. */
   seconds?: number;
   /** For the cases that have no test switch. */
@@ -55,6 +57,7 @@ interface Suite {
   seed: number;
   maxLog2: number;
   forms: number;
+  minLog2?: number;
   random?: boolean;
 }
 
@@ -156,7 +159,9 @@ function within(name: string, value: number, least: number, most = 2 ** 30): num
 function choose(facts: ReturnType<Exports["facts"]>, options: VerifyOptions) {
   checkNames(
     options,
-    "quick seed cases maxLog2 random first forms seconds profile onCase onFailure".split(" "),
+    "quick seed cases maxLog2 random first forms minLog2 seconds profile onCase onFailure".split(
+      " ",
+    ),
   );
   const { quick, cases, random, first = 0 } = options;
   const suite: Suite = {
@@ -168,6 +173,10 @@ function choose(facts: ReturnType<Exports["facts"]>, options: VerifyOptions) {
   if ([quick, cases, suite.random].filter(Boolean).length > 1) {
     refuse("options: give only one of quick, cases and random");
   }
+  if (options.minLog2 !== undefined) {
+    if (!suite.random) refuse("minLog2: needs random");
+    suite.minLog2 = within("minLog2", options.minLog2, 1, suite.maxLog2);
+  }
   if (random !== undefined) {
     within("first", first, 0);
     return { suite, total: within("random", random, 1), numberOf: (done: number) => first + done };
@@ -178,8 +187,9 @@ function choose(facts: ReturnType<Exports["facts"]>, options: VerifyOptions) {
   return { suite, total, numberOf: (done: number) => cases?.[done] ?? done };
 }
 
-function commandFor({ seed, maxLog2, forms, random }: Suite, number: number): string {
-  const which = random ? `--forms ${forms} --random 1 --first ${number}` : `--case ${number}`;
+function commandFor({ seed, maxLog2, forms, minLog2, random }: Suite, number: number): string {
+  const mix = minLog2 === undefined ? `--forms ${forms}` : `--min-log2 ${minLog2}`;
+  const which = random ? `${mix} --random 1 --first ${number}` : `--case ${number}`;
   return `npx upsweep-js verify --seed ${seed} --max-log2 ${maxLog2} ${which}`;
 }
 

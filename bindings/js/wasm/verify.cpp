@@ -36,6 +36,7 @@ EXPORT("make") Handle make(Handle given, Handle number) {
   take(Value{given}["random"], suite.random);
   take(Value{given}["maxLog2"], suite.max_log2);
   take(Value{given}["forms"], suite.forms);
+  take(Value{given}["minLog2"], suite.min_log2);
   current = {};
   current = verify::make_case(suite, static_cast<std::uint32_t>(Value{number}.number()));
 

@@ -32,6 +32,7 @@ test("verify takes the native options, and runs the same cases", () => {
   for (const line of [
     "verify --quick --max-log2 13",
     "verify --random 2 --forms 2 --seed 7 --max-log2 15",
+    "verify --random 3 --min-log2 12 --max-log2 17",
   ]) {
     const { status, stdout, stderr } = cli(`${line} --json ours.json`);
     assert.equal(status, 0, stdout + stderr);

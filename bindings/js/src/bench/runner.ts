@@ -162,15 +162,16 @@ export class Runner {
     call: BoundCall,
     conditions: Conditions,
   ): Promise<Partial<Row>> {
-    const { warmUpMs, kernels, clock } = conditions;
+    const { warmUpMs, busyMs, kernels, clock } = conditions;
     const timing = await benchmark(gpu, call, {
       warmUpMs,
+      busyMs,
       kernels,
       clock: clock === "cpu" ? "cpu" : "gpu",
     });
     const again = clock === "both" && timing.clock === "gpu";
     const byCpu = again
-      ? await benchmark(gpu, call, { warmUpMs: 0, kernels: false, clock: "cpu" })
+      ? await benchmark(gpu, call, { warmUpMs: 0, busyMs, kernels: false, clock: "cpu" })
       : undefined;
     return {
       validated: conditions.validate,
@@ -185,11 +186,11 @@ export class Runner {
     };
   }
 
-  async #timeBaselines(task: Task, input: Column, { clock, warmUpMs }: Conditions) {
+  async #timeBaselines(task: Task, input: Column, { clock, warmUpMs, busyMs }: Conditions) {
     const { entry, count } = task;
     const copying = await this.#measure(
       { ...task, entry: { ...cases[0], type: entry.type }, variant: { algorithm: "auto" } },
-      { ...defaultConditions, clock, warmUpMs, validate: false },
+      { ...defaultConditions, clock, warmUpMs, busyMs, validate: false },
     );
     const onCpu = entry.onCpu && count <= mostForCpu;
     return {

@@ -8,6 +8,7 @@ export interface Conditions {
   layout: Layout;
   silenceEvery: number;
   warmUpMs: number;
+  busyMs?: number;
   kernels: boolean;
   clock: "gpu" | "cpu" | "both";
   validate: boolean;

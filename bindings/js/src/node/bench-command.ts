@@ -30,6 +30,7 @@ export interface BenchFlags extends DeviceFlags {
   keyBits?: number[];
   silence?: number;
   warmUp: number;
+  busy: number;
   cpuClock?: true;
   serve?: true;
 }
@@ -99,6 +100,7 @@ function conditionsOf(flags: BenchFlags): Conditions {
     },
     silenceEvery: flags.silence ?? 0,
     warmUpMs: flags.warmUp,
+    busyMs: flags.busy,
     kernels: flags.kernels ?? false,
     clock: flags.cpuClock ? "cpu" : "gpu",
     validate: true,
@@ -139,6 +141,7 @@ export function declareBench(program: Command): void {
     )
     .option("--silence <n>", "make every n-th tile publish nothing", number)
     .option("--warm-up <ms>", "warm up for this long before each timing", number, 200)
+    .option("--busy <ms>", "time enough trials to fill this long", number, 20)
     .option("--cpu-clock", "time as on a device without timestamps")
     .addOption(
       new Option("--serve", "answer lines of CASE COUNT [DISTRIBUTION] with JSON").conflicts([

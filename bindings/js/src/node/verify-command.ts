@@ -61,6 +61,7 @@ export function declareVerify(program: Command): void {
     .option("--random <n>", "run n random cases instead of the list", number)
     .option("--first <i>", "the number of the first random case", number)
     .option("--forms <n>", "how many kinds of call the random cases mix", number)
+    .option("--min-log2 <l>", "make each random case one call of at least 2^l", number)
     .option("--seconds <t>", "start no case after this time", number)
     .action((_, command: Command) => run(command.optsWithGlobals<VerifyFlags>()));
 }
