@@ -91,6 +91,7 @@ class Matrix:
         for name, times in (("upsweep", self.ours), ("cub", self.cub)):
             rows = (json.dumps([*cell, round(time, 2)]) for cell, time in sorted(times.items()))
             members.append(f'"{name}": [\n' + ",\n".join(rows) + "\n]")
+        path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(path.name + ".part")
         partial.write_text("{" + ",\n".join(members) + "}\n")
         partial.replace(path)
