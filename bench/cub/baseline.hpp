@@ -54,5 +54,7 @@ std::span<const CubCase> cub_cases();
 
 /// Enqueues a kernel that holds the stream for a while, so that the host can enqueue ahead of it.
 void stall(unsigned microseconds);
+/// Enqueues a kernel that does nothing.
+void idle();
 
 } // namespace upsweep::bench

@@ -138,6 +138,8 @@ CubCall run_length(const Column& input) {
       [=] { return check_runs(input, values.download(), lengths.download(), count.download()); }};
 }
 
+__global__ void nothing() {}
+
 __global__ void sleep_for(unsigned microseconds) {
   constexpr unsigned nap = 20;
   for (unsigned slept = 0; slept < microseconds; slept += nap) __nanosleep(nap * 1000);
@@ -167,5 +169,6 @@ std::span<const CubCase> cub_cases() {
 }
 
 void stall(unsigned microseconds) { sleep_for<<<1, 1>>>(microseconds); }
+void idle() { nothing<<<1, 1>>>(); }
 
 } // namespace upsweep::bench

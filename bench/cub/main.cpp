@@ -67,10 +67,9 @@ public:
   }
 
   double median_microseconds() {
-    trials_for(50ms);
-    std::vector<float> times = trials_for(20ms);
-    std::ranges::sort(times);
-    return times[times.size() / 2] * 1000.0;
+    trials_for(20ms, call_.restore, [&] { run(); });
+    const double span = median(trials_for(8ms, call_.restore, [&] { run(); }));
+    return span - events_cost();
   }
 
 private:
@@ -81,17 +80,36 @@ private:
 
   void run() { require(call_.run(scratch_.as<void>(), scratch_bytes_)); }
 
+  static double median(std::vector<float> milliseconds) {
+    std::ranges::sort(milliseconds);
+    return milliseconds[milliseconds.size() / 2] * 1000.0;
+  }
+
+  /// What a pair of events costs by itself, found as upsweep::host::benchmark does for a pass.
+  double events_cost() {
+    const auto kernels = [&](int count) {
+      return median(trials_for(
+          0ms, [] {},
+          [count] {
+            for (int i = 0; i < count; ++i) idle();
+          }));
+    };
+    const double one = kernels(1);
+    return std::max(one - (kernels(9) - one) / 8, 0.0);
+  }
+
   /// Milliseconds for each trial. A batch waits behind a stall until it is enqueued, so that, as
   /// in one command buffer, the host's launch costs are not timed.
-  std::vector<float> trials_for(std::chrono::milliseconds duration) {
+  std::vector<float> trials_for(std::chrono::milliseconds duration, const auto& restore,
+                                const auto& work) {
     std::vector<float> times;
     const auto deadline = std::chrono::steady_clock::now() + duration;
     while (times.empty() || std::chrono::steady_clock::now() < deadline) {
       stall(1000);
       for (const Span& span : batch_) {
-        call_.restore();
+        restore();
         require(cudaEventRecord(span.begin.get()));
-        run();
+        work();
         require(cudaEventRecord(span.end.get()));
       }
       require(cudaDeviceSynchronize());

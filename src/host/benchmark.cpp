@@ -15,6 +15,19 @@ using SteadyClock = std::chrono::steady_clock;
 constexpr std::uint32_t max_trials = 4096;
 /// Submits that the CPU's clock takes a median over.
 constexpr int cpu_rounds = 5;
+/// The stopwatch is calibrated by so many passes of one dispatch, and of `more_dispatches` more.
+constexpr std::uint32_t calibration_trials = 15;
+constexpr int more_dispatches = 8;
+
+/// What a timed pass costs by itself, which differs between runtimes by several microseconds.
+struct Calibration {
+  Microseconds pass{};
+  Microseconds dispatch{}; ///< The least that a call can add to it.
+
+  Microseconds net(Microseconds span) const {
+    return std::max(span - pass, std::min(span, dispatch));
+  }
+};
 
 /// Repeats a call on the same input. Every trial ends by restoring that input, so it is intact
 /// between submits, refused ones too.
@@ -69,7 +82,9 @@ public:
     };
     const auto total = medians(*trials, whole_call());
     if (!total) return total.error();
-    timing.median = total->front();
+    const auto calibration = timing.clock == Clock::gpu ? calibrate(device_) : Calibration{};
+    if (!calibration) return calibration.error();
+    timing.median = calibration->net(total->front());
 
     const auto labels = call_.labels();
     if (!options.kernels || labels.empty()) return timing;
@@ -78,7 +93,7 @@ public:
         medians(std::max(std::min(*trials, fitting), options.min_trials), each_kernel());
     if (!parts) return parts.error();
     for (std::size_t i = 0; i < labels.size(); ++i) {
-      timing.kernels.push_back({labels[i], (*parts)[i]});
+      timing.kernels.push_back({labels[i], calibration->net((*parts)[i])});
     }
     return timing;
   }
@@ -88,6 +103,28 @@ private:
   using Steps = std::vector<RecordPass>;
 
   Trials(Device device, BoundCall call) : device_(std::move(device)), call_(std::move(call)) {}
+
+  static Result<Calibration> calibrate(const Device& device) {
+    const auto copy = device.context().copy();
+    const auto from = device.buffer(4);
+    const auto to = device.buffer(4);
+    if (!copy) return copy.error();
+    if (!from || !to) return (from ? to : from).error();
+    const auto word = copy->bind({.input = *from, .output = *to, .count = 1});
+    if (!word) return word.error();
+    const auto copies = [&](int count) -> RecordPass {
+      return [&word, count](WGPUComputePassEncoder pass) {
+        for (int i = 0; i < count; ++i) word->record(pass);
+      };
+    };
+    const auto spans = Trials{device, *word}.gpu_medians(calibration_trials,
+                                                         {copies(1), copies(1 + more_dispatches)});
+    if (!spans) return spans.error();
+    const Microseconds one = spans->front();
+    const Microseconds dispatch = (spans->back() - one) / more_dispatches;
+    if (dispatch <= Microseconds{} || dispatch >= one) return Calibration{};
+    return Calibration{one - dispatch, dispatch};
+  }
 
   Steps whole_call() const {
     return {[this](WGPUComputePassEncoder pass) { call_.record(pass); }};

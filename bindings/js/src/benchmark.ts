@@ -28,7 +28,7 @@ export interface Timing {
   trials: number;
   /** The median of the whole call, in µs. */
   us: number;
-  /** In the order of `labels`. Each pays for a pass of its own, so they add up to more than `us`. */
+  /** In the order of `labels`. */
   kernels: { label: string; us: number }[];
 }
 
@@ -38,6 +38,9 @@ type Step = (pass: GPUComputePassEncoder) => void;
 
 /** Submits that the CPU's clock takes a median over. */
 const cpuRounds = 5;
+/** The stopwatch is calibrated by so many passes of one dispatch, and of `moreDispatches` more. */
+const calibrationTrials = 15;
+const moreDispatches = 8;
 
 function settingsOf(options: BenchmarkOptions): Settings {
   checkNames(options, ["warmUpMs", "busyMs", "minTrials", "kernels", "clock"]);
@@ -94,12 +97,15 @@ class Trials {
     }
   }
 
-  async time(settings: Settings): Promise<Timing> {
+  async time(settings: Settings, word: BoundCall): Promise<Timing> {
     const trials = await this.warmUp(settings);
     const clock = this.#device.features.has("timestamp-query") ? settings.clock : "cpu";
     const medians = (count: number, steps: Step[]) =>
       clock === "gpu" ? this.#gpuMedians(count, steps) : this.#cpuMedians(count, steps);
-    const [us] = await medians(trials, this.#whole);
+    const [span] = await medians(trials, this.#whole);
+    const net =
+      clock === "gpu" ? await new Trials(this.#device, word, []).#calibrate() : (us: number) => us;
+    const us = net(span);
 
     const labels = settings.kernels ? this.#call.labels : [];
     if (labels.length === 0) return { clock, trials, us, kernels: [] };
@@ -107,7 +113,26 @@ class Trials {
       this.#call.recordKernel(pass, i);
     });
     const parts = await medians(Math.min(trials, Math.floor(maxSpans / labels.length)), steps);
-    return { clock, trials, us, kernels: labels.map((label, i) => ({ label, us: parts[i] })) };
+    return { clock, trials, us, kernels: labels.map((label, i) => ({ label, us: net(parts[i]) })) };
+  }
+
+  /**
+   * Learns from the smallest call what a timed pass costs by itself, which differs between runtimes
+   * by several microseconds. Returns what takes that off a span.
+   */
+  async #calibrate(): Promise<(us: number) => number> {
+    const calls =
+      (count: number): Step =>
+      (pass) => {
+        for (let i = 0; i < count; i++) this.#call.record(pass);
+      };
+    const steps = [calls(1), calls(1 + moreDispatches)];
+    const spans = await this.#gpuSpans(calibrationTrials, steps);
+    // Rounded timestamps make both medians zero, or a whole tick.
+    const [one, many] = spans.map((nanoseconds) => median(nanoseconds) / 1000);
+    const dispatch = (many - one) / moreDispatches;
+    if (dispatch <= 0 || dispatch >= one) return (us) => us;
+    return (us) => Math.max(us - (one - dispatch), Math.min(us, dispatch));
   }
 
   #waitFor(trials: number, steps: Step[]): Promise<number> {
@@ -122,6 +147,11 @@ class Trials {
   }
 
   async #gpuMedians(trials: number, steps: Step[]): Promise<number[]> {
+    return (await this.#gpuSpans(trials, steps)).map(typical);
+  }
+
+  /** Each step's spans, in nanoseconds. */
+  async #gpuSpans(trials: number, steps: Step[]): Promise<number[][]> {
     const spans = await timeSpans(this.#device, trials * steps.length, (encoder, querySet) => {
       let query = 0;
       for (let trial = 0; trial < trials; trial++) {
@@ -139,7 +169,7 @@ class Trials {
         for (const restore of this.#restores) restore.record(encoder);
       }
     });
-    return steps.map((_, step) => typical(spans.filter((_, i) => i % steps.length === step)));
+    return steps.map((_, step) => spans.filter((_, i) => i % steps.length === step));
   }
 
   /** A step needs the ones before it, so its time is what it adds to theirs and the restoring's. */
@@ -171,6 +201,8 @@ export function warmUp(gpu: Context, call: BoundCall, options: BenchmarkOptions 
 export function benchmark(gpu: Context, call: BoundCall, options: BenchmarkOptions = {}) {
   return withTrip(gpu, async (trip) => {
     const settings = settingsOf(options);
-    return (await Trials.create(gpu, trip, call)).time(settings);
+    const [input, output] = [trip.output(4), trip.output(4)];
+    const word = await (await gpu.copy()).bind({ input, output, count: 1 });
+    return (await Trials.create(gpu, trip, call)).time(settings, word);
   });
 }

@@ -14,7 +14,7 @@ namespace upsweep::host {
 using Microseconds = std::chrono::duration<double, std::micro>;
 
 enum class Clock : std::uint8_t {
-  gpu, ///< Timestamps around each trial's own pass.
+  gpu, ///< Timestamps around each trial's own pass, less what a timed pass costs by itself.
   cpu, ///< The host's wait for a submit of many trials, less its wait for the restoring alone.
 };
 
@@ -36,11 +36,9 @@ struct KernelTiming {
 
 struct Timing {
   Clock clock = Clock::gpu;
-  std::uint32_t trials = 0; ///< In one submit.
-  Microseconds median{};    ///< Of the whole call.
-  /// In the order of BoundCall::labels(). Each pays for a pass of its own, so they add up to more
-  /// than `median`.
-  std::vector<KernelTiming> kernels;
+  std::uint32_t trials = 0;          ///< In one submit.
+  Microseconds median{};             ///< Of the whole call.
+  std::vector<KernelTiming> kernels; ///< In the order of BoundCall::labels().
 };
 
 /// Runs `call` until the GPU's clocks have had `options.warm_up` to rise, and returns the number
