@@ -1,7 +1,11 @@
 // Finds where each bucket starts among `keys`, which are sorted on the bit range, or are once they
 // are picked by `order`. There is a thread for each of `params.buckets`, and one for the end.
+// All are empty if a hybrid sort's `schedule` does not take the shortcut.
 
 #include "value/key.wgsl"
+#if HAS_SCHEDULE
+#include "value/schedule.wgsl"
+#endif
 
 fn bucket_at(i: u32) -> u32 {
 #if HAS_ORDER
@@ -17,10 +21,20 @@ fn run(group: u32) {
   choose_bits(0u, 32u);
   var low = 0u;
   var high = work.count;
+#if HAS_SCHEDULE
+  if schedule_load(SHORTCUT) == NO_PASSES { high = 0u; }
+#endif
   if high != 0u {
     // If the buckets are about even, the start is within a few standard deviations of a guess.
-    let guess = min(u32(f32(bucket) / f32(params.buckets) * f32(high)), high - 1u);
-    let reach = u32(3.0 * sqrt(f32(high)));
+    let mean = f32(high) / f32(params.buckets);
+    var guess = min(u32(f32(bucket) * mean), high - 1u);
+    var reach = u32(3.0 * sqrt(f32(high)));
+    if mean < f32(reach) / 4.0 {
+      // The bucket that is found there says by how much the guess is off.
+      let off = (f32(bucket) - f32(bucket_at(guess)) - 0.5) * mean;
+      guess = min(u32(max(f32(guess) + off, 0.0)), high - 1u);
+      reach = u32(0.5 * mean + 4.0 * sqrt(abs(off) + mean)) + 64u;
+    }
     let near = vec2u(guess - min(guess, reach), min(guess + reach, high - 1u));
     let is_before = vec2u(bucket_at(near.x), bucket_at(near.y)) < vec2u(bucket);
     if is_before.x { low = near.x + 1u; }

@@ -8,15 +8,19 @@
 
 fn counted(count: u32) {}
 
-// Moves a word of each key from its position to its slot.
+// Where this is set to a constant, the compiler leaves out the other case.
+var<private> by_atomics: bool;
+
+// Moves a word of each key from its position to its slot. Ranking by atomics knows where each key
+// goes, and exact ranking where each came from.
 fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
   var result = words;
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    stage(i, result[i]);
+    atomicStore(&staging[select(position(i), ranks[i] & 0xffffu, by_atomics)], result[i]);
   }
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    result[i] = staged(i);
+    result[i] = atomicLoad(&staging[select(tokens[i] & 0xffffu, position(i), by_atomics)]);
   }
   workgroupBarrier();
   return result;
@@ -53,50 +57,54 @@ fn load_block(group: u32) {
 }
 
 fn choose_pass(index: u32) {
-  let key_bits = params.end_bit - params.begin_bit;
-  choose_bits(min(index * RADIX_BITS, key_bits), RADIX_BITS);
-  label_shift = max(16u + index * RADIX_BITS, key_bits) - key_bits;
+  let width = params.end_bit - params.begin_bit;
+  choose_bits(min(index * RADIX_BITS, width), RADIX_BITS);
+  label_shift = max(16u + index * RADIX_BITS, width) - width;
 }
 
 #if HAS_MEMO
 // The whole sort is checked once, which costs less than checking each pass: segment, key and
 // starting position must rise together.
-fn check_order() {
+fn is_sorted() -> bool {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     ranks[i] = (position(i) + 1u) % TILE;
   }
   var earlier_keys = permute_keys(keys);
   var earlier_labels = permute(labels);
+  var rises = true;
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let key = sort_field(keys[i]);
     let earlier = sort_field(earlier_keys[i]);
     let by_key = ((earlier_labels[i] ^ labels[i]) < 0x10000u) & any(key != earlier);
-    in_order &= select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key) |
+    rises &= select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key) |
                 (position(i) == 0u);
   }
+  return rises;
 }
 
 fn sort_by_atomics(passes: u32) -> bool {
-  if !may_try_atomics() { return false; }
+  by_atomics = true;
   for (var index = 0u; index < passes; index++) {
     choose_pass(index);
+    if !count_if_trusted() { return false; }
     _ = rank_by_atomics();
     keys = permute_keys(keys);
     labels = permute(labels);
-    clear_team_counters();
-    workgroupBarrier();
   }
-  by_atomics = true;
-  check_order();
+  in_order = is_sorted();
   return !must_repair();
 }
 #endif
 
 fn sort_exactly(passes: u32) {
+  by_atomics = false;
   for (var index = 0u; index < passes; index++) {
     choose_pass(index);
-    _ = rank_exactly();
-    take_tokens();
+    stage_tokens();
+    sort_tokens_exactly();
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      tokens[i] = atomicLoad(&staging[position(i)]);
+    }
     workgroupBarrier();
     keys = permute_keys(keys);
 #if HAS_VALUES_OUT || HAS_HEADS
@@ -130,11 +138,10 @@ fn run(group: u32) {
 #if HAS_HEADS
   let block = find_block(group);
   if block.count == 0u { return; }
-  tile_first = block.first;
-  tile_count = block.count;
+  choose_tile(block.first, block.count);
   let segment_bits = 32u - countLeadingZeros(block.segments); // With a number for the padding.
 #else
-  tile_count = work.count;
+  choose_tile(0u, work.count);
   let segment_bits = 0u;
 #endif
   let passes = (params.end_bit - params.begin_bit + segment_bits + RADIX_BITS - 1u) / RADIX_BITS;

@@ -1,11 +1,12 @@
 // Sorts each group of `keys`, with its `values`, stably and in place. A group is the keys between
 // two `offsets`, which share their top `params.group_bits`.
 //
-// A group that is too large, or has a crowded bin, is left as it is, and `left` then asks for a
-// whole sort. Equal keys are still in their first order, so that sort is stable too.
+// A group that is too large, or has a crowded bin, is left as it is, and the `schedule` then gets
+// a full sort. Equal keys are still in their first order, so that sort is stable too.
 
 #include "tile/bin_sort.wgsl"
 #include "value/key.wgsl"
+#include "value/schedule.wgsl"
 
 const TIE_BITS = BIN_BITS + 1u;
 const_assert THREADS * ITEMS <= 1u << TIE_BITS;
@@ -68,7 +69,7 @@ fn write_keys() {
   }
 }
 
-fn run(group: u32) {
+fn finish(group: u32) {
   let end = offsets_load(group + 1u);
   if offsets_load(group) == end { return; }
   begin = offsets_load(group);
@@ -92,7 +93,7 @@ fn run(group: u32) {
   workgroupBarrier();
   if atomicLoad(&crowded) != 0u {
     size = 0u;
-    if thread == 0u { left_store(0u, params.count); }
+    if thread == 0u { schedule_store(FULL_SORT, schedule_load(RESERVE)); }
   }
 
   let longest = place_keys();
@@ -111,4 +112,14 @@ fn run(group: u32) {
     if is_member(i) { values_store(begin + position(i), value); }
   }
 #endif
+}
+
+// Few workgroups take less time to find that there is nothing to do.
+fn run(batch: u32) {
+  let first = batch * params.batch;
+  if offsets_load(first) == offsets_load(first + params.batch) { return; }
+  for (var group = first; group < first + params.batch; group++) {
+    finish(group);
+    workgroupBarrier();
+  }
 }

@@ -1,14 +1,19 @@
-// One stable pass of a radix sort on digit `params.key_digit`. A tile's offsets in the output come
-// from `status` by look-back (OneSweep), or from `spine`, the scanned counts in digit-major order.
-// With `values_out` but no `values_in`, the values are the keys' indices.
+// One stable pass of a radix sort. A tile's offsets in the output come from `status` by look-back
+// (OneSweep), or from `spine`, the scanned counts in digit-major order. With `values_out` but no
+// `values_in`, the values are the keys' indices.
 //
-// The kernel is bound by its instruction count. So ranking by atomics has a straight path of its
-// own, which with ONLY_FULL_TILES checks no bounds either.
+// With ONLY_FULL_TILES, ranking by atomics checks no bounds, and the last tile is ranked exactly.
 
 #include "tile/scatter.wgsl"
 #include "tile/span.wgsl"
 #if HAS_STATUS
 #include "tile/digit_look_back.wgsl"
+#endif
+#if HAS_SCHEDULE
+#include "value/schedule.wgsl"
+#endif
+#if HAS_MEMO
+#include "tile/gather.wgsl"
 #endif
 
 var<private> own_span: Span;
@@ -38,84 +43,113 @@ fn keep_prefetched() {}
 #endif
 
 fn without_padding(count: u32) -> u32 {
-  return count - select(0u, TILE - tile_count, !known_full & (thread == digit_mask));
+  return count - select(0u, TILE - tile_count, thread == digit_mask);
 }
 
-fn counted(count: u32) {
+fn publish_count(count: u32) {
 #if HAS_STATUS
   publish(own_span, without_padding(count) | AGGREGATE);
 #endif
-  load_values();
-  if by_atomics { prefetch(); }
 }
 
-// Where the tile's keys of digit `thread` start in the output.
-fn output_offset(count: u32, is_last: bool) -> u32 {
+fn counted(count: u32) {
+  publish_count(count);
+  prefetch();
+}
+
+// Ends after a barrier. A segment's last tile needs no other: its keys end where their digits do.
+fn set_destinations(padded: DigitRun, is_last: bool, read_ahead: bool) {
+  let digit_run = DigitRun(padded.start, without_padding(padded.count));
 #if HAS_STATUS
-  if is_last { return digit_end(own_span) - count; }
-  let offset = look_back(own_span);
-  publish(own_span, (offset + count) | INCLUSIVE);
-  return offset;
+  if !is_last {
+    finish_look_back(own_span, digit_run, read_ahead);
+    return;
+  }
+  if thread < RADIX { set_destination(digit_run.start, digit_end(own_span) - digit_run.count); }
 #else
-  return spine_load(min(thread, RADIX - 1u) * work.groups + own_span.tile);
+  if thread < RADIX {
+    set_destination(digit_run.start, spine_load(thread * work.groups + own_span.tile));
+  }
 #endif
+  workgroupBarrier();
 }
 
+// Staging the keys hides the look-back's first read.
+const READS_AHEAD = !KEY_IS_TOKEN;
+
+// Takes the sorted tokens in `staging`.
 fn write_tile(digit_run: DigitRun, is_last: bool) {
+  take_tokens();
+#if HAS_STATUS
+  start_look_back(own_span, READS_AHEAD & !is_last);
+#endif
   prepare_scatter();
-  scatter_tile(digit_run.start, output_offset(without_padding(digit_run.count), is_last));
+  set_destinations(digit_run, is_last, READS_AHEAD);
+  scatter_tile();
 }
 
 #if HAS_MEMO
-// Returns whether the tile is done.
+// Returns whether the tile is done. The verdict comes last, where waiting for stores hides it: a
+// repair writes the same places again, from the same threads.
 fn try_atomics(is_last: bool) -> bool {
   consult_memo();
   load_keys();
-  if !may_try_atomics() { return false; }
+  if !count_if_trusted() { return false; }
   let digit_run = rank_by_atomics();
+  load_values();
   place_tokens();
 #if KEY_IS_TOKEN
-  // The order is checked as the keys are written, where it costs nothing. A repair writes the same
-  // places again, from the same threads.
+  sorted_bits = key_bits(params.first_bit, digit_shift + RADIX_BITS);
+  in_order &= padding_is_last();
+#endif
   write_tile(digit_run, is_last);
   keep_prefetched();
   return !must_repair();
-#else
-  take_tokens();
-  keep_prefetched();
-  if must_repair() { return false; }
-  write_tile(digit_run, is_last);
-  return true;
+}
+
+fn sort_tile(is_last: bool) {
+  if !ONLY_FULL_TILES || !is_last {
+    if try_atomics(is_last && !ONLY_FULL_TILES) { return; }
+  }
+  gather_tokens();
+  let digit_run = rank_exactly();
+  publish_count(digit_run.count);
+#if HAS_STATUS
+  start_look_back(own_span, false);
 #endif
+  set_destinations(digit_run, is_last, false);
+  gather_tile();
+}
+#else
+fn sort_tile(is_last: bool) {
+  load_keys();
+  stage_tokens();
+  let digit_run = rank_exactly();
+  publish_count(digit_run.count);
+  load_values();
+  write_tile(digit_run, is_last);
 }
 #endif
 
 fn run(group: u32) {
+#if HAS_SCHEDULE
+  let digits = schedule[select(FULL_SORT, SHORTCUT, params.first_bit != 0u)];
+  let digit = (digits >> (params.digit * 4u)) % 16u;
+  if digit == NO_DIGIT { return; }
+  choose_digit(digit);
+#else
+  let digit = params.digit;
+  choose_digit(params.key_digit);
+#endif
   let span = find_span(group);
   if span.end == 0u { return; }
-  let is_last = ends_segment(span);
   own_span = span;
-  tile_first = span_first(span);
-  tile_count = span_count(span);
-  choose_digit(params.key_digit);
+  choose_tile(span_first(span), span_count(span));
 #if HAS_STATUS
+  pass_digit = digit;
   // Passes take turns with two sets of rows, and each clears the next one's.
   if thread < RADIX { status_store((params.next_rows + span.tile) * RADIX + thread, 0u); }
   prepare_look_back();
 #endif
-
-#if HAS_MEMO
-  known_full = ONLY_FULL_TILES;
-  if !ONLY_FULL_TILES || !is_last {
-    if try_atomics(is_last && !ONLY_FULL_TILES) { return; }
-  }
-  known_full = false;
-#endif
-  load_keys();
-  let digit_run = rank_exactly();
-#if !KEY_IS_TOKEN
-  take_tokens();
-  workgroupBarrier();
-#endif
-  write_tile(digit_run, is_last);
+  sort_tile(ends_segment(span));
 }

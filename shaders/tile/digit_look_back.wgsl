@@ -5,16 +5,18 @@
 // The atomic port `status` has rows of RADIX words: from `params.rows` a zeroed one for each tile,
 // and the digits' offsets in the output, as the INCLUSIVE row before the segment's first tile.
 
-#include "tile/count_digits.wgsl"
+#include "tile/outputs.wgsl"
 #include "tile/silence.wgsl"
 #include "tile/span.wgsl"
 
 const AGGREGATE = 0x40000000u;
 const INCLUSIVE = 0x80000000u;
 
+var<private> pass_digit: u32; // Which of the rows of offsets is this pass's.
+
 fn status_index(span: Span, tile: i32) -> u32 {
   let is_before = tile < i32(span.begin / TILE);
-  return select(params.rows + u32(tile), offsets_row(span) + params.digit, is_before) * RADIX +
+  return select(params.rows + u32(tile), offsets_row(span) + pass_digit, is_before) * RADIX +
          thread;
 }
 
@@ -28,7 +30,7 @@ fn publish(span: Span, word: u32) {
 var<workgroup> silent_vote: atomic<u32>;
 var<workgroup> silent_tile: u32; // Plus one, or zero.
 
-// Needs a barrier before `look_back`.
+// Needs a barrier before `finish_look_back`.
 fn prepare_look_back() {
   if thread == 0u { atomicStore(&silent_vote, 0u); }
 }
@@ -39,29 +41,50 @@ fn digit_end(span: Span) -> u32 {
   return status_load(status_index(span, -1) + 1u) % AGGREGATE;
 }
 
-// Returns to thread d where the tile's keys of digit d start in the output. Ends after a barrier.
-fn look_back(span: Span) -> u32 {
-  var prefix = 0u;
-  var nearest = i32(span.tile) - 1;
-  var done = thread >= RADIX;
+var<private> prefix: u32; // The flags add up too, above the count.
+var<private> nearest: i32;
+var<private> done: bool;
+var<private> window: array<u32, WINDOW>;
+
+fn read_window(span: Span) {
+  for (var i = 0u; i < WINDOW; i++) { // unroll
+    window[i] = status_load(status_index(span, nearest - i32(i)));
+  }
+}
+
+// Adds the aggregates up to the first word that is none. That one is zero, or INCLUSIVE.
+fn add_window() {
+  var goes_on = true;
+  for (var i = 0u; i < WINDOW; i++) { // unroll
+    prefix += select(0u, window[i], goes_on);
+    done |= goes_on & (window[i] >= INCLUSIVE);
+    goes_on &= i32(window[i]) > 0;
+    nearest -= i32(goes_on);
+  }
+}
+
+// With `reads_ahead` it asks for the first window, so that other work can hide the wait.
+fn start_look_back(span: Span, reads_ahead: bool) {
+  prefix = 0u;
+  nearest = i32(span.tile) - 1;
+  done = thread >= RADIX;
+  if reads_ahead & !done { read_window(span); }
+}
+
+// Sets each digit's destination, and ends after a barrier.
+fn finish_look_back(span: Span, digit_run: DigitRun, read_ahead: bool) {
+  if read_ahead & !done { add_window(); }
   loop {
     var spins = 0u;
     while !done && spins < MAX_SPINS {
-      var words = array<u32, WINDOW>();
-      for (var i = 0u; i < WINDOW; i++) { // unroll
-        words[i] = status_load(status_index(span, nearest - i32(i)));
-      }
-      spins++;
-      var blocked = false;
-      for (var i = 0u; i < WINDOW; i++) { // unroll
-        blocked |= done | (words[i] == 0u);
-        if !blocked {
-          prefix += words[i] % AGGREGATE;
-          done = words[i] >= INCLUSIVE;
-          nearest--;
-          spins = 0u;
-        }
-      }
+      let before = nearest;
+      read_window(span);
+      add_window();
+      spins = select(0u, spins + 1u, nearest == before);
+    }
+    if done & (thread < RADIX) {
+      publish(span, (prefix % AGGREGATE + digit_run.count) | INCLUSIVE);
+      set_destination(digit_run.start, prefix % AGGREGATE);
     }
     if !done { atomicMax(&silent_vote, u32(nearest) + 1u); }
     workgroupBarrier();
@@ -74,6 +97,6 @@ fn look_back(span: Span) -> u32 {
     let silent = Span(vote - 1u, span.begin, span.end);
     let count = count_tile_digits(span_first(silent), span_count(silent));
     if thread < RADIX { status_max(status_index(span, i32(silent.tile)), count | AGGREGATE); }
+    workgroupBarrier();
   }
-  return prefix;
 }

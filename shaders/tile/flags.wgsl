@@ -10,7 +10,8 @@
 
 const TILE = THREADS * ROWS;
 
-var<private> kept: array<u32, (ROWS + 31u) / 32u>; // A bit for each row.
+var<private> kept: u32; // A bit for each row.
+const_assert ROWS <= 32u;
 #if HAS_KEYS
 var<private> elements: array<array<u32, KEYS_WORDS>, ROWS>;
 #endif
@@ -24,7 +25,7 @@ fn source_index(tile: u32, row: u32) -> u32 {
   return min(element_index(tile, row), max(work.count, 1u) - 1u);
 }
 
-fn is_kept(row: u32) -> bool { return (kept[row / 32u] & (1u << (row % 32u))) != 0u; }
+fn is_kept(row: u32) -> bool { return (kept & (1u << row)) != 0u; }
 
 fn passes(row: u32, i: u32) -> bool {
 #if RUNS
@@ -49,23 +50,19 @@ fn scan_tile(tile: u32) -> Scanned {
     elements[row] = keys_read(source_index(tile, row));
   }
 #endif
-  kept = array<u32, (ROWS + 31u) / 32u>();
+  kept = 0u;
   var last = 0u;
   for (var row = 0u; row < ROWS; row++) { // unroll
     let index = element_index(tile, row);
     if passes(row, source_index(tile, row)) & (index < work.count) {
-      kept[row / 32u] |= 1u << (row % 32u);
+      kept |= 1u << row;
       last = index;
     }
   }
-  var count = 0u;
-  for (var w = 0u; w < 2u; w++) { // unroll
-    if w * 32u < ROWS { count += countOneBits(kept[min(w, (ROWS - 1u) / 32u)]); }
-  }
+  let count = countOneBits(kept);
 #if LENGTHS
   return scan_subgroup_totals(subgroup_scan(vec2u(count, last)).total);
 #else
   return scan_subgroup_totals(subgroup_scan(count).total);
 #endif
 }
-const_assert ROWS <= 64u;

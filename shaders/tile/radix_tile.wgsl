@@ -4,6 +4,9 @@
 //
 // Ranking sorts one word for each key, its *token*: the digit above the position. Whole integer
 // keys alone are their own tokens (KEY_IS_TOKEN), since nobody can tell equal ones apart.
+//
+// These functions are called for every item, and a driver takes time to inline each call. So they
+// call few others.
 
 #include "value/key.wgsl"
 
@@ -14,33 +17,34 @@ const TILE = THREADS * ITEMS;
 var<workgroup> staging: array<atomic<u32>, max(TILE, max(THREADS * 9u, TEAMS * RADIX))>;
 
 var<private> keys: array<Key, ITEMS>;   // By position.
-var<private> ranks: array<u32, ITEMS>;  // By position: each key's slot, if ranked `by_atomics`.
+var<private> ranks: array<u32, ITEMS>;  // By position: each key's slot, if ranked by atomics.
 var<private> tokens: array<u32, ITEMS>; // By slot.
 var<private> tile_first: u32;
 var<private> tile_count: u32; // At least 1. Positions past it are padding, which sorts last.
+var<private> first_position: u32;
 
-// Where a kernel sets these to constants, the compiler leaves out the other cases.
-var<private> by_atomics: bool;
-var<private> known_full: bool;
+fn choose_tile(first: u32, count: u32) {
+  tile_first = first;
+  tile_count = count;
+  // A team of 32 threads holds neighbouring keys, whatever the subgroup size.
+  first_position = thread / 32u * (32u * ITEMS) + thread % 32u;
+}
 
-// A team of 32 threads holds neighbouring keys, whatever the subgroup size.
-fn first_position() -> u32 { return thread / 32u * (32u * ITEMS) + thread % 32u; }
-fn position(item: u32) -> u32 { return first_position() + item * 32u; }
+fn position(item: u32) -> u32 { return first_position + item * 32u; }
 fn slot(item: u32) -> u32 { return item * THREADS + thread; }
 
-fn has_position(item: u32) -> bool {
-  return known_full | (i32(item * 32u) < i32(tile_count - first_position()));
-}
-
-fn has_slot(item: u32) -> bool {
-  return known_full | (i32(item * THREADS) < i32(tile_count - thread));
-}
+#if ONLY_FULL_TILES
+fn has_slot(item: u32) -> bool { return true; }
+fn source_index(item: u32) -> u32 { return (tile_first + first_position) + item * 32u; }
+#else
+fn has_position(item: u32) -> bool { return i32(item * 32u) < i32(tile_count - first_position); }
+fn has_slot(item: u32) -> bool { return i32(item * THREADS) < i32(tile_count - thread); }
 
 // Padding repeats the last element, so that loads need no branch.
 fn source_index(item: u32) -> u32 {
-  let index = (tile_first + first_position()) + item * 32u;
-  return select(min(index, tile_first + tile_count - 1u), index, known_full);
+  return min((tile_first + first_position) + item * 32u, tile_first + tile_count - 1u);
 }
+#endif
 
 fn load_keys() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
@@ -58,6 +62,8 @@ fn item_digit(item: u32) -> u32 {
 #if HAS_HEADS
   // The segment's number continues the key upwards. Padding has the highest number.
   return digit_of(keys[item]) | (((labels[item] & 0xffff0000u) >> label_shift) % RADIX);
+#elif ONLY_FULL_TILES
+  return digit_of(keys[item]);
 #else
   return select(digit_mask, digit_of(keys[item]), has_position(item));
 #endif
@@ -65,11 +71,15 @@ fn item_digit(item: u32) -> u32 {
 
 #if KEY_IS_TOKEN
 fn padding() -> u32 { return ~params.flip; }
-fn make_token(item: u32) -> u32 { return select(padding(), keys[item], has_position(item)); }
 fn token_digit(token: u32) -> u32 { return digit_of(token); }
+#if ONLY_FULL_TILES
+fn make_token(item: u32) -> u32 { return keys[item]; }
 #else
-fn make_token(item: u32) -> u32 { return (item_digit(item) << 16u) + position(item); }
+fn make_token(item: u32) -> u32 { return select(padding(), keys[item], has_position(item)); }
+#endif
+#else
 fn token_digit(token: u32) -> u32 { return token >> 16u; }
+fn make_token(item: u32) -> u32 { return (item_digit(item) << 16u) + position(item); }
 #endif
 
 // Where thread d's digit d lies in the sorted tile. Padding counts as the last digit.

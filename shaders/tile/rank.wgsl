@@ -1,12 +1,12 @@
 // Sorts a tile's tokens by the current digit. With the port `memo`, ranking by atomics is tried
-// first, and checked as the tokens are taken. A tile that fails is ranked again, exactly:
+// first, and checked. A tile that fails is ranked again, exactly:
 //
 //     consult_memo();
-//     if may_try_atomics() {
+//     if count_if_trusted() {
 //       rank_by_atomics(); place_tokens(); take_token() of every slot;
 //       if !must_repair() { done }
 //     }
-//     rank_exactly(); take_token() of every slot;
+//     stage_tokens(); rank_exactly();
 //
 // The kernel defines `counted(count)`, which gets thread d's count of digit d as early as it is
 // known. A tile that fails its check still has the right digit in every slot.
@@ -21,10 +21,13 @@ var<workgroup> trusted: u32;
 var<workgroup> disorder: atomic<u32>;
 var<private> in_order: bool;
 
-// `staging` must be free.
-fn may_try_atomics() -> bool {
+// Ranks `keys` within their teams, and then says whether to go on: by now the memo has answered.
+// `staging` must be free, and is free again if not.
+fn count_if_trusted() -> bool {
   in_order = true;
   clear_team_counters();
+  workgroupBarrier();
+  rank_in_teams();
   if thread == 0u {
     trusted = u32(trusts_atomics(tile_first == 0u) | REVERSE_RANKING);
     atomicStore(&disorder, 0u);
@@ -32,9 +35,18 @@ fn may_try_atomics() -> bool {
   return workgroupUniformLoad(&trusted) != 0u;
 }
 
+// Sets `ranks`, and leaves `staging` free.
+fn rank_by_atomics() -> DigitRun {
+  let count = sum_team_counters();
+  counted(count);
+  let start = scan_team_counters(count);
+  finish_ranks();
+  return DigitRun(start, count);
+}
+
 // Leaves `staging` free.
 fn must_repair() -> bool {
-  if !(in_order & padding_is_last()) { atomicStore(&disorder, 1u); }
+  if !in_order { atomicStore(&disorder, 1u); }
   workgroupBarrier();
   if thread == 0u {
     trusted = 1u - atomicLoad(&disorder);
@@ -42,52 +54,18 @@ fn must_repair() -> bool {
   }
   return workgroupUniformLoad(&trusted) == 0u;
 }
-
-// Takes `keys` and sets `ranks`. The team counters must be clear; `staging` is free afterwards.
-fn rank_by_atomics() -> DigitRun {
-  by_atomics = true;
-  let count = count_digits();
-  counted(count);
-  let start = scan_team_counters(count);
-  finish_ranks();
-  return DigitRun(start, count);
-}
 #endif
 
-// Takes `keys` and leaves their tokens in `staging`, by slot, after a barrier.
+// Leaves the staged tokens in `staging`, by slot, after a barrier.
 fn rank_exactly() -> DigitRun {
-  by_atomics = false;
   sort_tokens_exactly();
-  let digit_run = find_digit_run();
-  counted(digit_run.count);
-  return digit_run;
+  return find_digit_run();
 }
 
-fn take_token(at: u32) -> u32 {
-  let token = atomicLoad(&staging[at]);
+fn take_token(item: u32) -> u32 {
+  let token = atomicLoad(&staging[item * THREADS + thread]);
 #if HAS_MEMO
-  if by_atomics { in_order &= follows_in_order(token, at); }
+  in_order &= follows_in_order(token, item);
 #endif
   return token;
 }
-
-#if !KEY_IS_TOKEN
-// The slots that a thread takes: those of its own positions, if they are to be sorted again.
-fn held_slot(item: u32) -> u32 { return select(slot(item), position(item), SORTS_AGAIN); }
-
-fn take_tokens() {
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    tokens[i] = take_token(held_slot(i));
-  }
-}
-
-// Moving a word of each key from its position to its slot is: `stage`, barrier, `staged`. Ranking
-// by atomics knows where each key goes, and exact ranking where each came from.
-fn stage(item: u32, word: u32) {
-  atomicStore(&staging[select(position(item), ranks[item], by_atomics)], word);
-}
-
-fn staged(item: u32) -> u32 {
-  return atomicLoad(&staging[select(tokens[item] & 0xffffu, held_slot(item), by_atomics)]);
-}
-#endif

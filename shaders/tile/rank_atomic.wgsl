@@ -6,39 +6,79 @@
 
 const_assert RADIX <= THREADS;
 
-// Where a digit takes several instructions to find, it rides above the rank until it is placed.
-const CARRIES_DIGIT = FLOAT_KEYS || WIDE_KEYS || SORTS_AGAIN;
+// Where a digit takes several instructions to find, it rides above the rank.
+#if FLOAT_KEYS || WIDE_KEYS || SORTS_AGAIN
+const DIGIT_PLACE = 0x10000u;
+fn ranked_digit(item: u32) -> u32 { return ranks[item] >> 16u; }
+fn ranked_slot(item: u32) -> u32 { return ranks[item] & 0xffffu; }
+fn ranked_token(item: u32) -> u32 { return (ranks[item] & 0xffff0000u) | position(item); }
+#else
+const DIGIT_PLACE = 0u;
+fn ranked_digit(item: u32) -> u32 { return item_digit(item); }
+fn ranked_slot(item: u32) -> u32 { return ranks[item]; }
+fn ranked_token(item: u32) -> u32 { return make_token(item); }
+#endif
 
-fn team_counter(digit: u32) -> u32 { return thread / 32u * RADIX + digit; }
-fn ranked_digit(item: u32) -> u32 {
-  return select(item_digit(item), ranks[item] >> 16u, CARRIES_DIGIT);
-}
+var<private> team_counters: u32; // Where the team's start in `staging`.
+var<private> team_counts: array<u32, TEAMS>; // Of digit `thread`.
 
-// REVERSE_RANKING is a test switch.
-fn in_turn(index: u32, count: u32) -> u32 {
-  return select(index, count - 1u - index, REVERSE_RANKING);
-}
-
-// Needs a barrier before `count_digits`.
+// Needs a barrier before `rank_in_teams`.
 fn clear_team_counters() {
+  team_counters = thread / 32u * RADIX;
   for (var i = 0u; i < 16u; i++) { // unroll
     if i * 32u < RADIX { atomicStore(&staging[slot(i)], 0u); }
   }
 }
 
-// Ranks each key within its team and digit. Returns to thread d the tile's count of digit d.
-fn count_digits() -> u32 {
-  for (var turn = 0u; turn < ITEMS; turn++) { // unroll
-    let i = in_turn(turn, ITEMS);
-    let digit = item_digit(i);
-    ranks[i] = atomicAdd(&staging[team_counter(digit)], 1u) +
-               select(0u, digit << 16u, CARRIES_DIGIT);
+#if SUBGROUPS && !SORTS_AGAIN && !REVERSE_RANKING
+// Atomics on one counter take turns. So where a team is a subgroup, and a third of its keys seem to
+// share a digit, votes rank those instead. Returns whether the team is ranked.
+fn rank_in_crowded_team() -> bool {
+  if lanes != 32u { return false; }
+  var best = 0u;
+  for (var i = 0u; i < 4u; i++) { // unroll
+    let proposed = lane_read(item_digit(0u), i * 8u);
+    let votes = lane_ballot(item_digit(1u % ITEMS) == proposed).x;
+    best = max(best, countOneBits(votes) * RADIX + proposed);
   }
-  workgroupBarrier();
+  // Whole rows of one digit, as sorted keys have, are served at once.
+  if (best < 11u * RADIX) | (best >= 32u * RADIX) { return false; }
+
+  let usual = best % RADIX;
+  var count = 0u;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let digit = item_digit(i);
+    let is_usual = digit == usual;
+    let votes = lane_ballot(is_usual).x;
+    let rank = atomicAdd(&staging[team_counters + select(digit, lane, is_usual)], u32(!is_usual));
+    let voted_rank = count + countOneBits(votes & ((1u << lane) - 1u));
+    ranks[i] = select(rank, voted_rank, is_usual) + digit * DIGIT_PLACE;
+    count += countOneBits(votes);
+  }
+  if lane == 0u { atomicAdd(&staging[team_counters + usual], count); }
+  return true;
+}
+#else
+fn rank_in_crowded_team() -> bool { return false; }
+#endif
+
+// Ranks each key within its team and digit. REVERSE_RANKING is a test switch.
+fn rank_in_teams() {
+  if rank_in_crowded_team() { return; }
+  for (var turn = 0u; turn < ITEMS; turn++) { // unroll
+    let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
+    let digit = item_digit(i);
+    ranks[i] = atomicAdd(&staging[team_counters + digit], 1u) + digit * DIGIT_PLACE;
+  }
+}
+
+// Returns to thread d the tile's count of digit d.
+fn sum_team_counters() -> u32 {
   var count = 0u;
   if thread < RADIX {
     for (var team = 0u; team < TEAMS; team++) { // unroll
-      count += atomicLoad(&staging[team * RADIX + thread]);
+      team_counts[team] = atomicLoad(&staging[team * RADIX + thread]);
+      count += team_counts[team];
     }
   }
   return count;
@@ -48,15 +88,11 @@ fn count_digits() -> u32 {
 fn scan_team_counters(count: u32) -> u32 {
   let start = workgroup_scan(count).before;
   if thread < RADIX {
-    var counts = array<u32, TEAMS>();
-    for (var team = 0u; team < TEAMS; team++) { // unroll
-      counts[team] = atomicLoad(&staging[team * RADIX + thread]);
-    }
     var next = start;
     for (var turn = 0u; turn < TEAMS; turn++) { // unroll
-      let team = in_turn(turn, TEAMS);
+      let team = select(turn, TEAMS - 1u - turn, REVERSE_RANKING);
       atomicStore(&staging[team * RADIX + thread], next);
-      next += counts[team];
+      next += team_counts[team];
     }
   }
   workgroupBarrier();
@@ -66,8 +102,7 @@ fn scan_team_counters(count: u32) -> u32 {
 // Turns ranks within teams into slots. Leaves `staging` free.
 fn finish_ranks() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    ranks[i] += atomicLoad(&staging[team_counter(ranked_digit(i))]);
-    if SORTS_AGAIN { ranks[i] &= 0xffffu; }
+    ranks[i] += atomicLoad(&staging[team_counters + ranked_digit(i)]);
   }
   workgroupBarrier();
 }
@@ -75,35 +110,46 @@ fn finish_ranks() {
 // Leaves the tokens in `staging`, sorted by digit, after a barrier.
 fn place_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    var token = make_token(i);
-    if CARRIES_DIGIT {
-      token = (ranks[i] & 0xffff0000u) | position(i);
-      ranks[i] &= 0xffffu;
-    }
-    atomicStore(&staging[ranks[i]], token);
+    atomicStore(&staging[ranked_slot(i)], ranked_token(i));
   }
   workgroupBarrier();
 }
 
-// Whether `token`, in slot `at`, may follow the token before it.
-fn follows_in_order(token: u32, at: u32) -> bool {
-  let previous = atomicLoad(&staging[max(at, 1u) - 1u]);
+// Whether `token`, in the thread's slot `item`, may follow the token before it.
+fn follows_in_order(token: u32, item: u32) -> bool {
+  let before = select(item * THREADS - 1u + thread, max(thread, 1u) - 1u, item == 0u);
+  let previous = atomicLoad(&staging[before]);
 #if KEY_IS_TOKEN
-  // The input rises in the bits below the digit, so the tile must rise in those and the digit.
-  let bits = (digit_mask << digit_shift) | ((1u << digit_shift) - 1u);
-  return (ordered(previous) & bits) <= (ordered(token) & bits);
+  return (ordered(previous) & sorted_bits) <= (ordered(token) & sorted_bits);
 #else
   return previous <= token;
 #endif
 }
 
-// A key that is its own token can tie with the padding in those bits, and must not be dropped.
+#if KEY_IS_TOKEN
+// The input rises in the bits of earlier passes, so the tile must rise in those and the digit.
+var<private> sorted_bits: u32;
+
+// A key can tie with the padding in those bits, and must not be dropped.
 fn padding_is_last() -> bool {
   var is_last = true;
-#if KEY_IS_TOKEN
-  for (var at = tile_count + thread; !known_full & (at < TILE); at += THREADS) {
+#if !ONLY_FULL_TILES
+  for (var at = tile_count + thread; at < TILE; at += THREADS) {
     is_last &= atomicLoad(&staging[at]) == padding();
   }
 #endif
   return is_last;
 }
+#else
+// Checks all slots, where the tokens have no other use: a thread reads a block of them once.
+fn tokens_rise() -> bool {
+  var previous = atomicLoad(&staging[max(thread * ITEMS, 1u) - 1u]);
+  var rises = true;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let token = atomicLoad(&staging[thread * ITEMS + i]);
+    rises &= previous <= token;
+    previous = token;
+  }
+  return rises;
+}
+#endif

@@ -5,11 +5,14 @@
 #include "workgroup/scan.wgsl"
 #include "tile/radix_tile.wgsl"
 
-// Leaves the sorted tokens in `staging`, after a barrier.
-fn sort_tokens_exactly() {
+fn stage_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     atomicStore(&staging[position(i)], make_token(i));
   }
+}
+
+// Takes the tokens in `staging` by position, and leaves them by slot, after a barrier.
+fn sort_tokens_exactly() {
   workgroupBarrier();
   var shift = 0u;
   loop {
@@ -47,17 +50,26 @@ fn split(shift: u32) {
   for (var row = 0u; row < 9u; row++) { // unroll
     atomicStore(&staging[row * THREADS + thread], 0u);
   }
+  // A block of padding stays where it is.
+  let has_keys = thread * ITEMS < tile_count;
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    let digit = token_digit(tokens[i]) >> shift;
-    let counters = atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
-    ranks[i] = (counters >> counter_shift(digit)) & 0xffffu;
+    ranks[i] = thread * ITEMS + i;
+  }
+  if has_keys {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      let digit = token_digit(tokens[i]) >> shift;
+      let counters = atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
+      ranks[i] = (counters >> counter_shift(digit)) & 0xffffu;
+    }
   }
   workgroupBarrier();
   scan_counters();
   workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    let digit = token_digit(tokens[i]) >> shift;
-    ranks[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
+  if has_keys {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      let digit = token_digit(tokens[i]) >> shift;
+      ranks[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
+    }
   }
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll

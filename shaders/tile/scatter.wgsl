@@ -1,19 +1,24 @@
-// Writes a ranked tile to `keys_out`, and its values or indices to `values_out`. Words pass through
-// `staging`, so that neighbouring threads write neighbouring elements.
+// Writes a ranked tile with its values or indices. Words pass through `staging`, so that
+// neighbouring threads write neighbouring elements.
 //
-// Where only indices are wanted and they have at most INDEX_BITS, the last pass but one PACKS the
-// last digit above each index, so that the last pass has a single word to read.
+// A kernel that DROPS_TOKENS takes the digits from the staged keys, which saves registers. Its
+// tiles must be full: padding repeats a key, but has the last digit.
 
+#include "tile/outputs.wgsl"
 #include "tile/rank.wgsl"
-#include "tile/count_digits.wgsl"
 
 var<private> values: array<u32, ITEMS>;
 var<private> destinations: array<u32, ITEMS>;
 
-// `digit_table` holds, for each digit, what turns a slot into an index in the output.
-fn destination(token: u32, at: u32) -> u32 {
-  return atomicLoad(&digit_table[token_digit(token)]) + at;
-}
+// Moving a word of each key from its position to its slot is: `stage`, barrier, `staged`. Ranking
+// by atomics knows where each key goes, and exact ranking where each came from.
+#if HAS_MEMO
+fn stage(item: u32, word: u32) { atomicStore(&staging[ranked_slot(item)], word); }
+fn staged(item: u32) -> u32 { return atomicLoad(&staging[item * THREADS + thread]); }
+#else
+fn stage(item: u32, word: u32) { atomicStore(&staging[position(item)], word); }
+fn staged(item: u32) -> u32 { return atomicLoad(&staging[tokens[item] & 0xffffu]); }
+#endif
 
 fn load_values() {
 #if HAS_VALUES_IN && !WIDE_VALUES
@@ -23,23 +28,32 @@ fn load_values() {
 #endif
 }
 
+// Frees `staging` of the sorted tokens, unless they are the keys.
+fn take_tokens() {
+#if DROPS_TOKENS
+  in_order &= tokens_rise();
+#elif !KEY_IS_TOKEN
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    tokens[i] = take_token(i);
+  }
+#endif
+#if !KEY_IS_TOKEN
+  workgroupBarrier();
+#endif
+}
+
 // The part that needs no offsets, to run while other tiles publish theirs.
 fn prepare_scatter() {
 #if PACKS_NEXT_DIGIT
-  choose_digit(params.key_digit + 1u);
   for (var i = 0u; i < ITEMS; i++) { // unroll
 #if !HAS_VALUES_IN
     values[i] = tile_first + position(i);
 #endif
-    values[i] |= digit_of(keys[i]) << INDEX_BITS;
+    values[i] = pack_next_digit(values[i], keys[i]);
   }
-  choose_digit(params.key_digit);
 #endif
 #if HAS_KEYS_OUT && !KEY_IS_TOKEN
   for (var i = 0u; i < ITEMS; i++) { // unroll
-#if WRITES_ORDERED
-    keys[i] = ordered(keys[i]);
-#endif
     stage(i, key_pack(keys[i])[0]);
   }
 #if WIDE_KEYS
@@ -59,47 +73,36 @@ fn prepare_scatter() {
 fn scatter_keys() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
 #if KEY_IS_TOKEN
-    let token = take_token(slot(i));
-    let key = token;
-#else
-    let token = tokens[i];
-#if HAS_KEYS_OUT && WIDE_KEYS
+    let key = take_token(i);
+#elif HAS_KEYS_OUT && WIDE_KEYS
     let key = vec2u(keys[i].x, staged(i));
 #elif HAS_KEYS_OUT
     let key = staged(i);
 #endif
+#if KEY_IS_TOKEN || DROPS_TOKENS
+    destinations[i] = destination(digit_of(key), slot(i));
+#else
+    destinations[i] = destination(token_digit(tokens[i]), slot(i));
 #endif
-    destinations[i] = destination(token, slot(i));
     if has_slot(i) {
 #if HAS_KEYS_OUT
-#if UNPACKS_INDEX
-      keys_out_store(destinations[i], key % (1u << INDEX_BITS));
-#else
-      keys_out_write(destinations[i], key_pack(key));
-#endif
+      write_key(destinations[i], key);
 #endif
 #if HAS_VALUES_OUT && !HAS_VALUES_IN && !PACKS_NEXT_DIGIT
-      values_out_store(destinations[i], tile_first + (token & 0xffffu));
+      values_out_store(destinations[i], tile_first + (tokens[i] & 0xffffu));
 #endif
     }
   }
 }
 
 fn scatter_values() {
-#if HAS_VALUES_IN && WIDE_VALUES
-  // Each value is already a run of neighbouring words.
+#if WIDE_VALUES
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
     atomicStore(&staging[slot(i)], tokens[i]);
   }
   workgroupBarrier();
-  for (var i = thread; i < tile_count * VALUES_IN_WORDS; i += THREADS) {
-    let at = i / VALUES_IN_WORDS;
-    let w = i % VALUES_IN_WORDS;
-    let token = atomicLoad(&staging[at]);
-    let word = values_in_load_word(tile_first + (token & 0xffffu), w);
-    values_out_store_word(destination(token, at), w, word);
-  }
+  write_wide_values();
 #elif HAS_VALUES_IN || PACKS_NEXT_DIGIT
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
@@ -113,10 +116,8 @@ fn scatter_values() {
 #endif
 }
 
-// Thread d gives where the tile's keys of digit d start: in the tile, and in the output.
-fn scatter_tile(start: u32, offset: u32) {
-  if thread < RADIX { atomicStore(&digit_table[thread], offset - start); }
-  workgroupBarrier();
+// Needs a barrier after `prepare_scatter` and `set_destination`.
+fn scatter_tile() {
   scatter_keys();
   scatter_values();
 }

@@ -13,11 +13,13 @@ fn choose_bits(first: u32, width: u32) {
 
 fn choose_digit(index: u32) { choose_bits(index * RADIX_BITS, RADIX_BITS); }
 
-// The bits of the range that lie in the key's word `w`.
-fn range_bits(w: u32) -> u32 {
-  let ends = clamp(vec2u(params.begin_bit, params.end_bit), vec2u(w * 32u), vec2u(w * 32u + 32u));
+// The bits from `begin` to `end` that lie in the key's word `w`.
+fn word_bits(w: u32, begin: u32, end: u32) -> u32 {
+  let ends = clamp(vec2u(begin, end), vec2u(w * 32u), vec2u(w * 32u + 32u));
   return insertBits(0u, 0xffffffffu, ends.x - w * 32u, ends.y - ends.x);
 }
+
+fn sort_field(key: Key) -> Key { return ordered(key) & key_bits(params.begin_bit, params.end_bit); }
 
 // `ordered` gives the order-preserving unsigned form, in which both zeros are +0 and every NaN is
 // the greatest number.
@@ -37,7 +39,10 @@ fn ordered(key: Key) -> Key {
   return bits ^ vec2u(params.flip_low, params.flip);
 }
 
-fn sort_field(key: Key) -> Key { return ordered(key) & vec2u(range_bits(0u), range_bits(1u)); }
+fn key_bits(begin: u32, end: u32) -> Key {
+  return vec2u(word_bits(0u, begin, end), word_bits(1u, begin, end));
+}
+
 fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
 
 fn is_nan(key: Key) -> bool {
@@ -67,7 +72,7 @@ fn unflipped(key: Key) -> Key {
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
 
-fn sort_field(key: Key) -> Key { return ordered(key) & range_bits(0u); }
+fn key_bits(begin: u32, end: u32) -> Key { return word_bits(0u, begin, end); }
 fn precedes(a: Key, b: Key) -> bool { return a < b; }
 fn is_nan(key: Key) -> bool { return FLOAT_KEYS & ((key & ~params.sign) > params.infinity); }
 

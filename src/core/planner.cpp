@@ -14,6 +14,10 @@ using GridEntry = std::array<std::uint32_t, 9>;
 constexpr std::uint64_t work_bytes = 16;
 constexpr std::uint64_t indirect_bytes = 12;
 
+// So many workgroups find that they are past a GPU count in about the time that WebGPU takes to
+// validate an indirect dispatch, which also costs Dawn far more to record.
+constexpr std::uint32_t max_direct_groups = 8192;
+
 constexpr BufferId parameter_buffer{BufferId::Kind::parameters};
 
 } // namespace
@@ -39,11 +43,12 @@ Planner::Scope::~Scope() {
   planner_.scratch_in_use_ = scratch_in_use_;
 }
 
-Array Planner::scratch(std::uint32_t bytes, std::uint32_t length) {
+Array Planner::scratch(std::uint32_t bytes, std::uint32_t length, std::uint64_t also) {
   const std::uint32_t index = scratch_in_use_++;
   if (index == plan_.scratch.size()) plan_.scratch.push_back({0, usage::storage});
   const std::uint64_t size = round_up(std::uint64_t{bytes} * std::max(length, 1U), 16);
   plan_.scratch[index].size = std::max(plan_.scratch[index].size, size);
+  plan_.scratch[index].usage |= also;
   return {"scratch", {BufferId::Kind::scratch, nullptr, index}, size, 0, bytes, bytes, length};
 }
 
@@ -68,8 +73,7 @@ Extent Planner::gpu_extent(const Array& word, std::uint32_t capacity) {
   if (!ok() || capacity == 0) return {};
   const std::vector<std::uint32_t> empty_table(max_grids * GridEntry{}.size());
   const GpuGrids grids{constant(empty_table, sizeof(GridEntry)),
-                       scratch(binding_alignment, max_grids)};
-  plan_.scratch[grids.slots.buffer.scratch].usage |= usage::uniform | usage::indirect;
+                       scratch(binding_alignment, max_grids, usage::uniform | usage::indirect)};
   dispatch("count",
            Launch{"grids", 128}
                .read("count", word)
@@ -143,7 +147,7 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
     return refuse(Error{ErrorCode::limit_exceeded,
                         cat("count: ", groups, " workgroups do not fit two dispatch dimensions")});
   }
-  if (grid.extent.gpu && groups > 1) {
+  if (grid.extent.gpu && (groups > max_direct_groups || height > 1)) {
     dispatch.indirect = Range{work.buffer, work.offset + work_bytes, indirect_bytes};
   }
   plan_.dispatches.push_back(std::move(dispatch));

@@ -83,8 +83,8 @@ public:
 
   // The plan's own memory.
 
-  /// A buffer of its own, dirty, until the current Scope ends.
-  Array scratch(std::uint32_t bytes, std::uint32_t length);
+  /// A buffer of its own, dirty, until the current Scope ends. It has Storage usage and `also`.
+  Array scratch(std::uint32_t bytes, std::uint32_t length, std::uint64_t also = 0);
   /// Read-only elements among the parameters.
   Array constant(std::span<const std::uint32_t> words, std::uint32_t bytes);
   Array memo() const;

@@ -15,6 +15,9 @@ namespace {
 // A wider payload is copied word by word instead of through registers.
 constexpr std::uint32_t max_held_payload_words = 4;
 
+// A word has a bit for each row of tile/flags.wgsl.
+constexpr std::uint32_t max_rows = 32;
+
 struct Compaction {
   Extent count;
   Array elements;
@@ -26,7 +29,6 @@ struct Compaction {
   Array output_lengths;
   Array output_count;
   bool partition = false;
-  std::uint32_t test_words = 0; ///< Registers that the test needs for each element.
 };
 
 // The number of run heads, and the index of the last.
@@ -50,9 +52,9 @@ void plan_compaction(Planner& planner, std::string_view label, Compaction job) {
                                  job.partition ? Algorithm::hierarchical : Algorithm::automatic);
   planner.describe({route.algorithm});
   const bool holds_payload = job.payload && job.payload.words() <= max_held_payload_words;
-  const std::uint32_t words = (job.elements ? job.elements.words() : 0) +
-                              (holds_payload ? job.payload.words() : 0) + job.test_words;
-  const std::uint32_t rows = std::max(route.items / words, 1U);
+  const std::uint32_t words =
+      (job.elements ? job.elements.words() : 1) + (holds_payload ? job.payload.words() : 0);
+  const std::uint32_t rows = std::clamp(route.items / words, 1U, max_rows);
   const std::uint32_t tile = route.threads * rows;
   const Extent tiles = job.count.tiles(tile);
   const auto tile_launch = [&](std::string kernel) {
@@ -84,8 +86,12 @@ void plan_compaction(Planner& planner, std::string_view label, Compaction job) {
     const Array total = job.partition ? sums.slice(total_at, 1) : Array{};
     planner.dispatch("count", tile_launch("compact_count").write("totals", carries),
                      {job.count, tile, 1});
-    plan_scan(planner, {algebra, carries, tiles}, {carries, total, true});
-    launch.flag("PARTITION", job.partition).read("carries", sums).param("total_at", total_at);
+    if (!job.partition && are_few(route, tiles)) {
+      add_earlier(launch, carries);
+    } else {
+      plan_scan(planner, {algebra, carries, tiles}, {carries, total, true});
+      launch.flag("PARTITION", job.partition).read("carries", sums).param("total_at", total_at);
+    }
   }
   planner.dispatch("compact", std::move(launch), {job.count, tile, 1});
 }
@@ -130,7 +136,6 @@ public:
     job.output_indices = planner.optional_output("output_indices", args.output_indices, 4, n);
     job.output_count = planner.optional_output("output_count", args.output_count, 4, 1);
     job.partition = partition_;
-    job.test_words = by_predicate_ ? 0 : 1;
     job.test = [&](Launch& launch) {
       inputs.attach(launch.with(user_.shader()).read("flags", flags));
     };
@@ -168,7 +173,6 @@ public:
     job.output_indices = planner.optional_output("output_indices", indices, 4, n);
     job.output_lengths = planner.optional_output("output_lengths", lengths, 4, n);
     job.output_count = planner.optional_output("output_count", args.output_count, 4, 1);
-    job.test_words = job.elements.words();
     job.test = [&](Launch& launch) { whole_key(key_).attach(launch.flag("RUNS")); };
     if (planner.ok()) plan_compaction(planner, has_lengths ? "run length" : "unique", job);
   }

@@ -36,7 +36,7 @@ public:
     const std::uint32_t counters = caches                        ? usual_counters / 2
                                    : bins.count > usual_counters ? room
                                                                  : usual_counters;
-    const std::uint32_t threads = planner.threads(512);
+    const std::uint32_t threads = planner.threads(1024);
     Launch launch{"histogram", threads};
     bins.attach(launch);
     const std::uint32_t chunk = add_visit(launch, threads, input);

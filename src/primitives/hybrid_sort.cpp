@@ -10,10 +10,12 @@ namespace upsweep::core {
 namespace {
 
 constexpr std::uint32_t digit_bits = 8;
-constexpr std::uint32_t threads = 256;
 
 // Groups average between half of this and all of it.
 constexpr std::uint32_t usual_mean = 1024;
+
+// Enough to keep a large GPU evenly busy. Each takes a batch of groups.
+constexpr std::uint32_t finishing_workgroups = 8192;
 
 } // namespace
 
@@ -21,9 +23,9 @@ std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& til
   // Floats are never spread evenly over their bits. A GPU count may be far below its capacity.
   const std::uint32_t key_bits = size_of(job.key.type) * 8;
   const std::uint32_t n = job.count.capacity;
-  if (info(job.key.type).kind == TypeKind::floating_point || key_bits < 32 ||
-      job.key.bits.begin != 0 || job.key.bits.end != key_bits || job.values.in.words() > 1 ||
-      job.count.gpu || tile.key_is_token || tile.digit_bits != digit_bits || n <= usual_mean) {
+  if (info(job.key.type).kind == TypeKind::floating_point || key_bits < 32 || !job.key.is_whole() ||
+      job.values.in.words() > 1 || job.count.gpu || tile.digit_bits != digit_bits ||
+      n <= usual_mean) {
     return std::nullopt;
   }
   // A fallback starts again from the inputs, so the shortcut must reorder both of them or neither.
@@ -43,52 +45,39 @@ std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& til
   if (shape.top_passes * digit_bits >= key_bits) return std::nullopt;
   // A quarter more than the mean is 8 standard deviations, or 6 in the densest group allowed.
   const std::uint32_t mean = ceil_div(n, 1U << shape.group_bits);
-  shape.items = ceil_div(mean + std::max(mean, usual_mean) / 4, threads);
+  const std::uint32_t room = mean + std::max(mean, usual_mean) / 4;
+  shape.threads = room <= usual_mean ? 128 : 256;
+  shape.items = ceil_div(room, shape.threads);
   return shape;
 }
 
-Extent plan_shortcut(Planner& planner, const SortJob& job, Passes& passes,
-                     const HybridShape& shape) {
-  const std::uint32_t n = job.count.capacity;
-  const std::uint32_t groups = 1U << shape.group_bits;
-  const Array counts = planner.scratch(4, 2);
-  const Array left = counts.slice(1, 1);
-  planner.dispatch("choose",
-                   Launch{"sort_choose", threads}
-                       .read("status", passes.status())
-                       .write("counts", counts)
-                       .param("digits", passes.count())
-                       .param("group_bits", shape.group_bits),
-                   {job.count, 1, 1, 1});
-  {
-    const Planner::Scope scope{planner, "shortcut"};
-    const Extent count = planner.gpu_extent(counts.slice(0, 1), n);
-    // The first stop is the input, the last may lack the keys, and those between take turns.
-    for (std::uint32_t step = 0; step < shape.top_passes; ++step) {
-      passes.plan_onesweep_pass(passes.count() - shape.top_passes + step, step, step + 1, count);
-    }
-    const Array& keys = passes.keys_at(shape.top_passes);
-    KeyOrder top = job.key;
-    top.bits.begin = top.bits.end - shape.group_bits;
-    const Array offsets = planner.scratch(4, groups + 1);
-    plan_bucket_offsets(planner, top, keys, {}, count, offsets);
+void plan_shortcut(Planner& planner, const SortJob& job, Passes& passes, const HybridShape& shape) {
+  passes.plan_schedule(shape.group_bits);
+  const Planner::Scope scope{planner, "shortcut"};
+  passes.plan_onesweep_passes(passes.count() - shape.top_passes);
 
-    Launch finish{"sort_finish", threads};
-    job.key.attach(finish);
-    finish.with(word_sum().shader)
-        .constant("ITEMS", shape.items)
-        .constant("BINS_A_THREAD", shape.bins / threads)
-        .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(shape.bins)))
-        .flag("WRITES_KEYS", static_cast<bool>(job.keys.out))
-        .read("offsets", offsets)
-        .write("keys", keys, 1)
-        .write("values", passes.values_at(shape.top_passes))
-        .atomic("left", left)
-        .param("group_bits", shape.group_bits)
-        .param("count", n);
-    planner.dispatch("finish", std::move(finish), {count.tiles(n).times(groups)});
-  }
-  return planner.gpu_extent(left, n);
+  const std::uint32_t groups = 1U << shape.group_bits;
+  const Array& keys = passes.keys_at(shape.top_passes);
+  KeyOrder top = job.key;
+  top.bits.begin = top.bits.end - shape.group_bits;
+  const Array offsets = planner.scratch(4, groups + 1);
+  plan_bucket_offsets(planner, top, keys, {}, job.count, offsets, passes.schedule());
+
+  const std::uint32_t batch = ceil_div(groups, finishing_workgroups);
+  Launch finish{"sort_finish", shape.threads};
+  job.key.attach(finish);
+  finish.with(word_sum().shader)
+      .constant("ITEMS", shape.items)
+      .constant("BINS_A_THREAD", shape.bins / shape.threads)
+      .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(shape.bins)))
+      .flag("WRITES_KEYS", static_cast<bool>(job.keys.out))
+      .read("offsets", offsets)
+      .write("keys", keys, 1)
+      .write("values", passes.values_at(shape.top_passes))
+      .atomic("schedule", passes.schedule())
+      .param("group_bits", shape.group_bits)
+      .param("batch", batch);
+  planner.dispatch("finish", std::move(finish), {{groups}, batch});
 }
 
 } // namespace upsweep::core

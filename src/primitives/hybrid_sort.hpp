@@ -15,15 +15,14 @@ struct HybridShape {
   std::uint32_t group_bits = 0; ///< A group is the keys that share so many top bits.
   std::uint32_t top_passes = 0;
   std::uint32_t bins = 0; ///< Of kernels/sort_finish.wgsl.
+  std::uint32_t threads = 0;
   std::uint32_t items = 0;
 };
 
 /// Nothing if the shortcut does not suit the job.
 std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& tile);
 
-/// Follows Passes::plan_offsets(). Returns how many keys are left for all the passes to sort: the
-/// job's count, or zero.
-Extent plan_shortcut(Planner& planner, const SortJob& job, Passes& passes,
-                     const HybridShape& shape);
+/// Follows Passes::plan_offsets(), and all the passes follow it.
+void plan_shortcut(Planner& planner, const SortJob& job, Passes& passes, const HybridShape& shape);
 
 } // namespace upsweep::core

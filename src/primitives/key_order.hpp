@@ -14,6 +14,7 @@ struct KeyOrder {
   BitRange bits{0, 32};
 
   std::uint32_t digits(std::uint32_t digit_bits) const;
+  bool is_whole() const { return bits.begin == 0 && bits.end == size_of(type) * 8; }
   /// The same order, for keys that are already in their order-preserving unsigned form.
   KeyOrder of_ordered() const {
     return {size_of(type) == 8 ? Type::u64 : Type::u32, Order::ascending, bits};

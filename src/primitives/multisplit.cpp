@@ -69,12 +69,14 @@ private:
 } // namespace
 
 void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& keys,
-                         const Array& order, const Extent& count, const Array& output) {
+                         const Array& order, const Extent& count, const Array& output,
+                         const Array& schedule) {
   Launch launch{"bucket_offsets", 128};
   field.attach(launch);
   launch.constant("PROBES", output.length <= 1025 ? 15 : 2)
       .read("keys", keys, 1)
       .read("order", order)
+      .read("schedule", schedule)
       .write("output", output)
       .param("buckets", output.length - 1);
   const std::uint32_t groups = ceil_div(output.length, 128);

@@ -10,6 +10,7 @@ namespace upsweep::core {
 /// Writes where each value of the keys' bit range starts, and where the last ends: one offset for
 /// each element of `output`. The keys are sorted on that range, or are once `order` picks them.
 void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& keys,
-                         const Array& order, const Extent& count, const Array& output);
+                         const Array& order, const Extent& count, const Array& output,
+                         const Array& schedule = {});
 
 } // namespace upsweep::core

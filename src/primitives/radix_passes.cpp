@@ -9,8 +9,11 @@
 namespace upsweep::core {
 namespace {
 
-// Past this many keys even a large GPU runs several tiles one after another.
-constexpr std::uint32_t long_input = 1U << 22U;
+// With so many tiles even a large GPU runs several one after another, which hides a slow one.
+constexpr std::uint32_t many_tiles = 300;
+
+// Up to this capacity, a GPU count may well be too small for that.
+constexpr std::uint32_t moderate_capacity = 1U << 24U;
 
 // Counters that kernels/sort_offsets.wgsl may spend on copies, and still share a core.
 constexpr std::uint32_t offset_counters = 4096;
@@ -46,8 +49,9 @@ std::vector<Array> plan_stops(Planner& planner, const SortStream& stream, std::u
 Passes::Passes(Planner& planner, const SortJob& job, const RadixTile& tile, const Array& spans)
     : planner_(planner), job_(job), tile_(tile), spans_(spans),
       passes_(job.key.digits(tile.digit_bits)), tiles_(job.count.tiles(tile.size())),
-      is_long_(job.count.capacity > long_input && !spans),
-      packs_(!job.keys.out && !job.values.in && passes_ > 1 &&
+      is_long_(tiles_.capacity >= many_tiles && !spans &&
+               (!job.count.gpu || job.count.capacity > moderate_capacity)),
+      packs_(!job.keys.out && !job.values.in && passes_ > 1 && job.keys.in.words() == 1 &&
              job.count.capacity <= 1U << index_bits && tile.route.algorithm != Algorithm::hybrid),
       keys_(plan_stops(planner, job.keys, passes_ - (packs_ ? 1 : 0), job.count, "copy keys")),
       values_(plan_stops(planner, job.values, passes_, job.count, "copy values")) {
@@ -57,8 +61,8 @@ Passes::Passes(Planner& planner, const SortJob& job, const RadixTile& tile, cons
   }
 }
 
-Grid Passes::grid(const Extent& count) const {
-  return spans_ ? Grid{count.tiles(tile_.size()).times(2)} : Grid{count, tile_.size()};
+Grid Passes::grid() const {
+  return spans_ ? Grid{tiles_.times(2)} : Grid{job_.count, tile_.size()};
 }
 
 // Ordering floats takes several instructions. If the keys are not wanted, the first pass does it
@@ -76,11 +80,15 @@ Passes::Source Passes::source(std::uint32_t pass, std::uint32_t stop) const {
           values_[stop]};
 }
 
-Launch Passes::pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t to) const {
+Launch Passes::pass_launch(std::uint32_t pass, std::uint32_t from) const {
+  const std::uint32_t to = from + 1;
   const Source in = source(pass, from);
   const bool unpacks = packs_ && to == passes_;
-  const bool prefetches = tile_.route.look_ahead != 0 && !in.values && in.keys.bytes == 4 &&
-                          tile_.by_atomics() && is_long_;
+  const bool only_full_tiles = is_long_ && tile_.by_atomics();
+  const bool prefetches =
+      tile_.route.look_ahead != 0 && !in.values && in.keys.bytes == 4 && only_full_tiles;
+  const bool needs_tokens =
+      (!unpacks && !keys_[to]) || in.values.words() > 1 || (values_[to] && !in.values && !unpacks);
   return tile_
       .rank_launch(planner_, "sort_pass", in.key, {in.keys, unpacks ? values_[to] : keys_[to]},
                    {in.values, unpacks ? Array{} : values_[to]})
@@ -89,9 +97,11 @@ Launch Passes::pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t
       .flag("UNPACKS_INDEX", unpacks)
       .param("key_digit", in.digit)
       .param("passes", passes_)
+      .param("first_bit", (pass - from) * tile_.digit_bits)
       .flag("KEY_IS_TOKEN", tile_.key_is_token)
       .flag("WRITES_ORDERED", orders_once() && from == 0)
-      .flag("ONLY_FULL_TILES", is_long_)
+      .flag("DROPS_TOKENS", only_full_tiles && !needs_tokens && !tile_.key_is_token)
+      .flag("ONLY_FULL_TILES", only_full_tiles)
       .constant("LOOK_AHEAD", prefetches ? tile_.route.look_ahead : 0)
       .constant("PREFETCHES", prefetches ? ceil_div(tile_.route.items, 16) : 0)
       .read("spans", spans_)
@@ -110,13 +120,12 @@ void Passes::plan_reduce_then_scan() {
                           .read("keys_in", in.keys, 1)
                           .write("spine", spine)
                           .param("digit", in.digit),
-                      grid(job_.count));
+                      grid());
     {
       const Planner::Scope spine_scope{planner_, "spine"};
       plan_scan(planner_, {word_sum(), spine, counts}, {spine, {}, true});
     }
-    planner_.dispatch("scatter", pass_launch(pass, pass, pass + 1).read("spine", spine),
-                      grid(job_.count));
+    planner_.dispatch("scatter", pass_launch(pass, pass).read("spine", spine), grid());
   }
 }
 
@@ -146,24 +155,37 @@ void Passes::plan_offsets() {
       .param("passes", passes_)
       .param("rows", rows(0));
   planner_.dispatch("offsets", std::move(launch),
-                    spans_ ? grid(job_.count) : Grid{job_.count, chunk, 0, max_visiting_groups});
+                    spans_ ? grid() : Grid{job_.count, chunk, 0, max_visiting_groups});
 }
 
-void Passes::plan_onesweep_pass(std::uint32_t pass, std::uint32_t from, std::uint32_t to,
-                                const Extent& count) {
-  planner_.dispatch(cat("pass ", pass),
-                    pass_launch(pass, from, to)
-                        .constant("WINDOW", tile_.route.window)
-                        .constant("MAX_SPINS", tile_.route.spins)
-                        .atomic("status", status_)
-                        .param("rows", rows(pass % 2))
-                        .param("next_rows", rows(1 - pass % 2)),
-                    grid(count));
+bool Passes::may_skip() const {
+  return is_long_ && !job_.count.gpu && !packs_ && passes_ >= 4 && tile_.digit_bits == 8;
 }
 
-void Passes::plan_onesweep_passes(const Extent& count) {
-  for (std::uint32_t pass = 0; pass < passes_; ++pass)
-    plan_onesweep_pass(pass, pass, pass + 1, count);
+void Passes::plan_schedule(std::uint32_t group_bits) {
+  schedule_ = planner_.scratch(4, 4, usage::uniform);
+  planner_.dispatch("choose",
+                    Launch{"sort_choose", tile_.radix()}
+                        .constant("DIGITS", passes_)
+                        .flag("HYBRID", group_bits != 0)
+                        .read("status", status_)
+                        .write("schedule", schedule_)
+                        .param("group_bits", group_bits),
+                    {job_.count, 1, 1, 1});
+}
+
+void Passes::plan_onesweep_passes(std::uint32_t first) {
+  for (std::uint32_t pass = first; pass < passes_; ++pass) {
+    planner_.dispatch(cat("pass ", pass),
+                      pass_launch(pass, pass - first)
+                          .constant("WINDOW", tile_.route.window)
+                          .constant("MAX_SPINS", tile_.route.spins)
+                          .atomic("status", status_)
+                          .uniform("schedule", schedule_, "vec4u")
+                          .param("rows", rows(pass % 2))
+                          .param("next_rows", rows(1 - pass % 2)),
+                      grid());
+  }
 }
 
 } // namespace upsweep::core

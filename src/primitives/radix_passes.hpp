@@ -22,12 +22,13 @@ public:
 
   /// OneSweep starts with this.
   void plan_offsets();
-  /// Starts with each digit's offsets, as kernels/sort_offsets.wgsl leaves them.
-  const Array& status() const { return status_; }
-  /// Odd and even passes must take turns, starting with an even one. `count` is the job's, or zero.
-  void plan_onesweep_pass(std::uint32_t pass, std::uint32_t from, std::uint32_t to,
-                          const Extent& count);
-  void plan_onesweep_passes(const Extent& count);
+  /// Whether leaving out the passes of constant digits can repay the dispatch that finds them.
+  bool may_skip() const;
+  /// See kernels/sort_choose.wgsl. Only a hybrid sort has `group_bits`.
+  void plan_schedule(std::uint32_t group_bits = 0);
+  const Array& schedule() const { return schedule_; }
+  /// The passes of digit `first` and above, from stop 0 on.
+  void plan_onesweep_passes(std::uint32_t first = 0);
 
 private:
   // What a pass reads.
@@ -38,14 +39,14 @@ private:
     Array values;
   };
 
-  Grid grid(const Extent& count) const;
+  Grid grid() const;
   Extent segments() const { return spans_ ? tiles_ : Extent{1}; }
   std::uint32_t rows(std::uint32_t set) const {
     return segments().capacity * passes_ + set * tiles_.capacity;
   }
   bool orders_once() const;
   Source source(std::uint32_t pass, std::uint32_t stop) const;
-  Launch pass_launch(std::uint32_t pass, std::uint32_t from, std::uint32_t to) const;
+  Launch pass_launch(std::uint32_t pass, std::uint32_t from) const;
 
   Planner& planner_;
   const SortJob& job_;
@@ -58,6 +59,7 @@ private:
   std::vector<Array> keys_;
   std::vector<Array> values_;
   Array status_;
+  Array schedule_;
 };
 
 } // namespace upsweep::core

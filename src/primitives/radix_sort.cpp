@@ -27,12 +27,10 @@ void plan_generation(Planner& planner, const SortJob& job) {
 
 void plan_sort(Planner& planner, const SortJob& job) {
   const Planner::Scope scope{planner, "sort"};
-  const RadixTile tile{planner.target(), job};
-  const auto hybrid =
-      tile.route.algorithm == Algorithm::hybrid ? hybrid_shape(job, tile) : std::nullopt;
-  const Algorithm algorithm = tile.route.algorithm == Algorithm::hybrid && !hybrid
-                                  ? Algorithm::onesweep
-                                  : tile.route.algorithm;
+  RadixTile tile{planner.target(), job};
+  Algorithm& algorithm = tile.route.algorithm;
+  const auto hybrid = algorithm == Algorithm::hybrid ? hybrid_shape(job, tile) : std::nullopt;
+  if (algorithm == Algorithm::hybrid && !hybrid) algorithm = Algorithm::onesweep;
   planner.describe({algorithm, tile.digit_bits});
 
   const bool has_digits = job.key.digits(tile.digit_bits) != 0;
@@ -46,7 +44,12 @@ void plan_sort(Planner& planner, const SortJob& job) {
   Passes passes{planner, job, tile};
   if (!sweeps) return passes.plan_reduce_then_scan();
   passes.plan_offsets();
-  passes.plan_onesweep_passes(hybrid ? plan_shortcut(planner, job, passes, *hybrid) : job.count);
+  if (hybrid) {
+    plan_shortcut(planner, job, passes, *hybrid);
+  } else if (passes.may_skip()) {
+    passes.plan_schedule();
+  }
+  passes.plan_onesweep_passes();
 }
 
 } // namespace upsweep::core

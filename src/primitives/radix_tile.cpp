@@ -19,8 +19,7 @@ constexpr std::uint32_t max_segmented_items = 18;
 
 RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
   const KeyOrder& key = job.key;
-  const bool whole_words =
-      (key.type == Type::u32 || key.type == Type::i32) && key.bits.begin == 0 && key.bits.end == 32;
+  const bool whole_words = (key.type == Type::u32 || key.type == Type::i32) && key.is_whole();
   const Workload workload = size_of(key.type) == 8 ? Workload::sort_wide
                             : !job.values.out      ? Workload::sort_keys
                                                    : Workload::sort_pairs;

@@ -15,6 +15,9 @@ namespace {
 // Tiles that share a cache line slow each other's look-back.
 constexpr std::uint32_t cache_line_bytes = 128;
 
+// Totals that a thread of tile/prefix.wgsl folds.
+constexpr std::uint32_t earlier_a_thread = 4;
+
 // The shape of tile/scan.wgsl's tile. A route's items are words here: wider values get fewer.
 struct Tile {
   Route route;
@@ -80,6 +83,11 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
                             scan_grid(tile, fold, output));
   }
   const Fold upper = reduce_tiles(planner, tile, fold);
+  if (are_few(tile.route, upper.count)) {
+    Launch launch = scan_launch(tile, fold, output);
+    add_earlier(launch, upper.input);
+    return planner.dispatch("scan tiles", std::move(launch), scan_grid(tile, fold, output));
+  }
   {
     const Planner::Scope scope{planner, "totals"};
     scan_hierarchically(planner, tile, upper, {upper.input, std::exchange(output.total, {}), true});
@@ -168,6 +176,14 @@ void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, con
   launch.constant("WINDOW", route.window)
       .constant("MAX_SPINS", route.spins)
       .atomic("status", status);
+}
+
+bool are_few(const Route& route, const Extent& tiles) {
+  return tiles.capacity <= route.threads * earlier_a_thread;
+}
+
+void add_earlier(Launch& launch, const Array& totals) {
+  launch.constant("EARLIER_A_THREAD", earlier_a_thread).read("earlier", totals);
 }
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Algorithm algorithm) {

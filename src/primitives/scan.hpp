@@ -39,6 +39,11 @@ Route scan_route(const Planner& planner, const Algebra& algebra, Workload worklo
 void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, const Route& route,
                    const Extent& tiles);
 
+/// Whether each tile can fold the totals before it, which saves the dispatch that would scan them.
+bool are_few(const Route& route, const Extent& tiles);
+/// Gives a launch of tile/prefix.wgsl those totals.
+void add_earlier(Launch& launch, const Array& totals);
+
 /// A program that folds its input under an algebra.
 template <class Args> class FoldProgram : public Program<Args> {
 public:

@@ -71,7 +71,7 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
   rest.count = planner.gpu_extent(any_long, job.count.capacity);
   Passes passes{planner, rest, window, spans};
   passes.plan_offsets();
-  passes.plan_onesweep_passes(rest.count);
+  passes.plan_onesweep_passes();
 }
 
 } // namespace upsweep::core

@@ -9,7 +9,7 @@
 namespace upsweep::core {
 
 /// Enough workgroups to fill a large GPU, for kernels that pay for each at its end.
-inline constexpr std::uint32_t max_visiting_groups = 396;
+inline constexpr std::uint32_t max_visiting_groups = 792;
 
 /// Gives a launch what tile/visit.wgsl needs, and returns the elements in a chunk. Without
 /// `vectors` a visit may start anywhere.

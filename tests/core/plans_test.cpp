@@ -74,8 +74,15 @@ std::vector<Call> every_call() {
 }
 
 std::vector<Target> every_target() {
-  return {h100, plain, target_of("nvidia", {.subgroups = true}),
-          target_of("nvidia", {.max_threads = 128}), target_of("arm", {.max_threads = 128})};
+  // NVIDIA's rows for the longest inputs, at every count.
+  std::vector<Route> last_rows(h100.routes().begin(), h100.routes().end());
+  std::erase_if(last_rows, [](const Route& route) { return route.max_log2_count < 30; });
+  return {h100,
+          Target{h100_limits, {.routes = last_rows}},
+          plain,
+          target_of("nvidia", {.subgroups = true}),
+          target_of("nvidia", {.max_threads = 128}),
+          target_of("arm", {.max_threads = 128})};
 }
 
 Count count_of(std::uint32_t n, bool on_gpu) { return on_gpu ? GpuCount{counter, 0, n} : Count{n}; }
@@ -107,7 +114,7 @@ void check_dispatch(const Plan& planned, const core::Dispatch& dispatch,
 
 // A fallback reads other tiles' input. Returns the number of inputs checked.
 int check_fallback_inputs(const std::string& wgsl) {
-  if (wgsl.find("fn look_back(") == std::string::npos) return 0;
+  if (wgsl.find("look_back(") == std::string::npos) return 0;
   int checked = 0;
   for (const char* port : {"input", "keys", "keys_in"}) {
     const std::size_t reader = wgsl.find(cat("fn ", port, "_read("));
@@ -229,7 +236,7 @@ Method sort_method(const Target& target, std::uint32_t n, Algorithm forced = {})
 
 TEST(Routing, FollowsVendorAndSize) {
   using enum Algorithm;
-  const std::uint32_t n = 1U << 22U;
+  const std::uint32_t n = 1U << 23U;
   EXPECT_EQ(sort_method(h100, 1000).algorithm, one_workgroup);
   EXPECT_EQ(sort_method(h100, n).algorithm, onesweep);
   EXPECT_EQ(sort_method({h100_limits, {}}, n).algorithm, onesweep);
@@ -238,6 +245,17 @@ TEST(Routing, FollowsVendorAndSize) {
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n}, h100)).method.algorithm, single_pass);
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, a, n}, h100)).method.algorithm, hierarchical);
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n})).method.algorithm, hierarchical);
+}
+
+TEST(Plans, OnlyLargeGridsAreIndirect) {
+  const auto indirect = [](const Count& count) {
+    const Plan planned = ok(plan(SortDescriptor{.value = u32}, {a, b, count}, h100));
+    return std::ranges::count_if(planned.dispatches,
+                                 [](const core::Dispatch& d) { return d.indirect.has_value(); });
+  };
+  EXPECT_EQ(indirect(1U << 28U), 0);
+  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 26U}), 0);
+  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 28U}), 4);
 }
 
 TEST(Routing, TheCallerComesFirstAndThenTheProfile) {

@@ -60,14 +60,14 @@ TEST(Scan, FloatBitsRepeatOnTunedRoutes) {
   Floats input(std::size_t{1} << 22U);
   for (std::size_t i = 0; i < input.size(); ++i)
     input[i] = std::array{1e8F, 1.0F, -1e8F, 0.1F}[i % 4];
-  ContextOptions options = base_options();
-  options.adapter = AdapterFacts{.vendor = "nvidia"};
+  ContextOptions options = long_input_options();
   options.testing.silence_every = 2;
   const Context silenced = make_context(options);
-  const Bytes first = to_bytes(scan_floats(tuned(), {.type = f32}, input));
+  const Context& usual = tuned_for_long_inputs();
+  const Bytes first = to_bytes(scan_floats(usual, {.type = f32}, input));
   for (int repeat = 0; repeat < (device().facts().software ? 2 : 20); ++repeat) {
     EXPECT_TRUE(same(
-        to_bytes(scan_floats(repeat % 2 == 0 ? silenced : tuned(), {.type = f32}, input)), first));
+        to_bytes(scan_floats(repeat % 2 == 0 ? silenced : usual, {.type = f32}, input)), first));
   }
 }
 
@@ -75,9 +75,18 @@ TEST(Scan, TunedRoutes) {
   // Random words carry from the low half of a tile's status into the high half.
   const std::uint32_t largest = device().facts().software ? 1'100'003 : (1U << 24U) + 3;
   for (const std::uint32_t n : {1000U, large_count(), largest}) {
-    check_sum(tuned(), {}, random_integers<std::uint32_t>(n),
-              {.shift = n == large_count() ? 1U : 0U});
+    for (const Context* context : {&tuned(), &tuned_for_long_inputs()}) {
+      check_sum(*context, {}, random_integers<std::uint32_t>(n),
+                {.shift = n == large_count() ? 1U : 0U});
+    }
   }
+}
+
+// Up to 4 tiles for each of 128 threads fold the totals before them, and more take another level.
+TEST(Scan, FewTilesAndMany) {
+  for (const std::uint32_t n : {512 * T, 512 * T + 1})
+    check_sum(small_tiles(), {.algorithm = Algorithm::hierarchical},
+              random_integers<std::uint32_t>(n));
 }
 
 TEST(Scan, SilencedTiles) {

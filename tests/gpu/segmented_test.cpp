@@ -86,7 +86,7 @@ TEST(SegmentedMatrix, ScanAndReduce) {
 
 TEST(Segmented, ScanAndReduceInEveryForm) {
   check_scan_and_reduce(defaults(), {mixed_offsets(large_count(), 20'000)}, true);
-  check_scan_and_reduce(tuned(), {mixed_offsets(1'100'000, 100'000)}, false);
+  check_scan_and_reduce(tuned_for_long_inputs(), {mixed_offsets(1'100'000, 100'000)}, false);
   for (const std::uint32_t length : {1U, 7U, 3 * T, 100 * T})
     check_scan_and_reduce(small_tiles(), rows(9 * T + 5, length), true);
   check_scan_and_reduce(small_tiles(), {Words{0, 0, 0}}, false);

@@ -57,7 +57,7 @@ TEST(SelectMatrix, PartitionWithGpuCounts) {
 }
 
 TEST(Select, DefaultAndTunedRoutes) {
-  for (const Context* context : {&defaults(), &tuned()}) {
+  for (const Context* context : {&defaults(), &tuned(), &tuned_for_long_inputs()}) {
     check_select_even(*context, random_integers<std::uint32_t>(1'100'001));
     check_select_even(*context, random_integers<std::uint32_t>(large_count()), false, 0);
   }
@@ -164,7 +164,7 @@ TEST(RunsMatrix, LengthsAcrossTiles) { check_runs(silenced_tiles(), u32, 40 * T 
 TEST(Runs, EveryKindOfKey) {
   for (const Type type : {u8, f32, f64}) check_runs(defaults(), type, 9001, true);
   for (const std::uint32_t n : {0U, 1U}) check_runs(defaults(), u32, n, true);
-  check_runs(tuned(), u32, 1'100'001, false);
+  check_runs(tuned_for_long_inputs(), u32, 1'100'001, false);
 }
 
 TEST(GatherMatrix, AndScatterUndoesIt) {

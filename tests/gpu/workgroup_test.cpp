@@ -35,7 +35,7 @@ public:
     const std::uint32_t count = planner.room(args.input, 4);
     launch.read("keys_in", planner.input("input", args.input, 4, count))
         .write("output", planner.output("output", args.output, 4, planner.room(args.output, 4)));
-    if (launch.shader.find("WANTS_MEMO")) launch.atomic("memo", planner.memo());
+    if (launch.shader.find("WANTS_MEMO") == 1U) launch.atomic("memo", planner.memo());
     planner.dispatch("probe", std::move(launch), {{count}, 1, 1, 1});
   }
 
@@ -48,8 +48,7 @@ ProgramResult<ProbeArgs> make_program(const core::Target& /*target*/, const Prob
 }
 
 Words run_probe(const std::string& wgsl, const Probe& probe, const Words& input,
-                std::size_t outputs) {
-  ContextOptions options = base_options();
+                std::size_t outputs, ContextOptions options = base_options()) {
   options.testing.shaders["kernels/probe.wgsl"] = wgsl;
   const Guarded in{input};
   const Guarded out = Guarded::poisoned(outputs * 4);
@@ -119,11 +118,11 @@ TEST(WorkgroupMatrix, TallyCountsLowerLanes) {
   }
 }
 
-core::Attachment radix_tile(std::uint32_t items) {
-  return [items](core::Launch& launch) {
+core::Attachment radix_tile(std::uint32_t items, bool by_atomics) {
+  return [=](core::Launch& launch) {
     with_sum(launch);
     core::whole_key(u32).attach(launch, 7);
-    launch.constant("ITEMS", items).flag("SORTS_AGAIN", false).flag("WANTS_MEMO");
+    launch.constant("ITEMS", items).flag("WANTS_MEMO", by_atomics);
   };
 }
 
@@ -131,21 +130,75 @@ TEST(WorkgroupMatrix, ExactRankingIsStable) {
   const Words keys = random_integers<std::uint32_t>(128 * 5 - 9, 0x53);
   const Words results = run_probe(R"(
       #include "tile/rank.wgsl"
-      fn counted(count: u32) { output_store(work.count + thread, count); }
       fn run(group: u32) {
-        tile_count = work.count;
+        choose_tile(0u, work.count);
         choose_digit(0u);
         load_keys();
-        _ = rank_exactly();
-        for (var at = thread; at < work.count; at += THREADS) { output_store(at, take_token(at) & 0xffffu); }
+        stage_tokens();
+        output_store(work.count + thread, rank_exactly().count);
+        for (var i = 0u; slot(i) < work.count; i++) { output_store(slot(i), take_token(i) & 0xffffu); }
       })",
-                                  {128, radix_tile(5)}, keys, keys.size() + 128);
+                                  {128, radix_tile(5, false)}, keys, keys.size() + 128);
   Words expected = iota(keys.size());
   std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
   for (std::uint32_t digit = 0; digit < 127; ++digit)
     expected.push_back(static_cast<std::uint32_t>(std::ranges::count(keys, digit)));
   expected.push_back(9); // The padding.
   EXPECT_TRUE(same(results, expected));
+}
+
+// The emulation's barriers also make any device serve the atomics in order.
+TEST(Workgroup, CrowdedTeamsAreRankedByVotes) {
+  Words keys = random_integers<std::uint32_t>(std::size_t{128} * 5, 0x53);
+  for (std::uint32_t i = 0; i < keys.size(); ++i) {
+    if (i % 8 == 0 || i % 3 == 0) keys[i] = 3 + i / 160; // Each team crowds another digit.
+  }
+  ContextOptions options = base_options();
+  options.testing.shaders["subgroup/lanes.wgsl"] = emulated_lanes(32);
+  options.testing.on_kernel = {};
+  const Words results = run_probe(R"(
+      #include "tile/rank.wgsl"
+      fn counted(count: u32) {}
+      fn run(group: u32) {
+        choose_tile(0u, work.count);
+        choose_digit(0u);
+        load_keys();
+        clear_team_counters();
+        workgroupBarrier();
+        output_store(work.count + thread, u32(rank_in_crowded_team()));
+        workgroupBarrier();
+        _ = rank_by_atomics();
+        for (var i = 0u; i < ITEMS; i++) { output_store(ranks[i], position(i)); }
+      })",
+                                  {128, radix_tile(5, true)}, keys, keys.size() + 128, options);
+  Words expected = iota(keys.size());
+  std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
+  expected.resize(results.size(), 1);
+  EXPECT_TRUE(same(results, expected));
+}
+
+TEST(Workgroup, ConstantDigitsAreLeftOutInPairs) {
+  const auto passes = [](std::string_view digits) {
+    // Offsets for as many keys as there are words: all of one value, or evenly spread.
+    const auto count = static_cast<std::uint32_t>(digits.size());
+    Words offsets;
+    for (const char digit : digits) {
+      for (std::uint32_t value = 0; value < 256; ++value)
+        offsets.push_back(digit != 'c' ? value * count : value > 7 ? 256 * count : 0);
+    }
+    const auto attach = [&](core::Launch& launch) { launch.constant("DIGITS", count); };
+    return run_probe(R"(
+        #include "kernels/sort_choose.wgsl"
+        fn status_load(i: u32) -> u32 { return keys_in_load(i); }
+        fn schedule_store(i: u32, word: u32) { output_store(i, word); })",
+                     {256, attach}, offsets, 3)[0];
+  };
+  EXPECT_EQ(passes("...."), 0xffff3210);
+  EXPECT_EQ(passes("...c"), 0xffff3210);
+  EXPECT_EQ(passes("..cc"), 0xffff1ff0);
+  EXPECT_EQ(passes("c.c."), 0xffff3ff1);
+  EXPECT_EQ(passes("cccc"), 0xffff3ff2);
+  EXPECT_EQ(passes("...ccccc"), 0x7ffff210);
 }
 
 TEST(Workgroup, AFailedCheckRestsAtomicsForAWhile) {
@@ -161,7 +214,7 @@ TEST(Workgroup, AFailedCheckRestsAtomicsForAWhile) {
         while passes < 1000u { if ask(true) != 0u { break; } passes++; }
         output_store(2u, passes);
       })",
-                                  {128, radix_tile(1)}, {0}, 3);
+                                  {128, radix_tile(1, true)}, {0}, 3);
   EXPECT_EQ(results, (Words{1, 0, 256}));
 }
 

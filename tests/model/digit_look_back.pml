@@ -75,7 +75,11 @@ again:
   :: atomic { d < RADIX && !done[d] && spins < MAX_SPINS -> read_window() }
   :: atomic {
        d < RADIX && (done[d] || spins == MAX_SPINS) ->
-       vote = (!done[d] && nearest[d] >= vote -> nearest[d] + 1 : vote);
+       if
+       :: done[d] -> assert(prefix[d] == PREFIX(_pid, d));
+                     store(AT(_pid, d), (prefix[d] + COUNT(_pid, d)) | INCLUSIVE)
+       :: else -> vote = (nearest[d] >= vote -> nearest[d] + 1 : vote)
+       fi;
        spins = 0;
        d++
      }
@@ -91,8 +95,7 @@ again:
   od;
   atomic {
     for (d : 0 .. RADIX - 1) {
-      assert(prefix[d] == PREFIX(_pid, d));
-      store(AT(_pid, d), (prefix[d] + COUNT(_pid, d)) | INCLUSIVE);
+      assert(done[d]);
       prefix[d] = 0; nearest[d] = 0; done[d] = false
     }
     if

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 
+#include "core/routing.hpp"
 #include "core/text.hpp"
 #include "verify/case.hpp"
 
@@ -16,8 +17,21 @@ std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// Stands in for shaders/subgroup/lanes.wgsl. Subgroups are numbered backwards, since nothing
-// promises how they map to invocations.
+host::Device open_device() {
+  const std::string limits = environment("UPSWEEP_TEST_LIMITS");
+  const std::uint32_t lanes = requested_lanes().value_or(32);
+  host::DeviceOptions options;
+  options.subgroups = lanes != 0;
+  options.limits = limits == "default"         ? host::Limits::defaults
+                   : limits == "compatibility" ? host::Limits::compatibility
+                                               : host::Limits::largest;
+  if (lanes >= 4 && lanes <= 16) options.adapter = "llvmpipe";
+  return ok(host::Device::open(options));
+}
+
+} // namespace
+
+// Subgroups are numbered backwards, since nothing promises how they map to invocations.
 std::string emulated_lanes(std::uint32_t lanes) {
   return core::cat("const LANES = ", lanes, R"(u;
     var<private> thread: u32;
@@ -49,20 +63,6 @@ std::string emulated_lanes(std::uint32_t lanes) {
       return ballot;
     })");
 }
-
-host::Device open_device() {
-  const std::string limits = environment("UPSWEEP_TEST_LIMITS");
-  const std::uint32_t lanes = requested_lanes().value_or(32);
-  host::DeviceOptions options;
-  options.subgroups = lanes != 0;
-  options.limits = limits == "default"         ? host::Limits::defaults
-                   : limits == "compatibility" ? host::Limits::compatibility
-                                               : host::Limits::largest;
-  if (lanes >= 4 && lanes <= 16) options.adapter = "llvmpipe";
-  return ok(host::Device::open(options));
-}
-
-} // namespace
 
 std::optional<std::uint32_t> requested_lanes() {
   const std::string lanes = environment("UPSWEEP_TEST_LANES");
@@ -121,6 +121,18 @@ const Context& tuned() {
     options.adapter = AdapterFacts{.vendor = "nvidia"};
     return new Context{make_context(options)};
   }();
+  return *context;
+}
+
+ContextOptions long_input_options() {
+  ContextOptions options = base_options();
+  options.routes = core::built_in_routes(AdapterFacts{.vendor = "nvidia"}, {});
+  std::erase_if(options.routes, [](const Route& route) { return route.max_log2_count < 30; });
+  return options;
+}
+
+const Context& tuned_for_long_inputs() {
+  static const auto* context = new Context{make_context(long_input_options())};
   return *context;
 }
 

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "support/expect.hpp"
 #include "upsweep/host/device.hpp"
@@ -22,6 +23,9 @@ const host::Device& device();
 
 /// UPSWEEP_TEST_LANES.
 std::optional<std::uint32_t> requested_lanes();
+
+/// Stands in for shaders/subgroup/lanes.wgsl.
+std::string emulated_lanes(std::uint32_t lanes);
 
 /// What every Context of this cell needs.
 ContextOptions base_options();
@@ -37,6 +41,9 @@ const Context& small_tiles();
 const Context& silenced_tiles();
 /// The routes that were measured on NVIDIA's GPU, shrunk to this device.
 const Context& tuned();
+/// Their rows for the longest inputs, at every count.
+ContextOptions long_input_options();
+const Context& tuned_for_long_inputs();
 /// What a user of this device gets.
 const Context& defaults();
 
