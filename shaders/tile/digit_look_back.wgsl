@@ -41,7 +41,7 @@ fn digit_end(span: Span) -> u32 {
   return status_load(status_index(span, -1) + 1u) % AGGREGATE;
 }
 
-var<private> prefix: u32; // The flags add up too, above the count.
+var<private> prefix: u32;
 var<private> nearest: i32;
 var<private> done: bool;
 var<private> window: array<u32, WINDOW>;
@@ -52,15 +52,21 @@ fn read_window(span: Span) {
   }
 }
 
-// Adds the aggregates up to the first word that is none. That one is zero, or INCLUSIVE.
+// Adds the aggregates up to the first word that is none, and that one: it is zero, or INCLUSIVE.
+// Starting from the word that was read last keeps a compiler from waiting between the reads.
 fn add_window() {
-  var goes_on = true;
-  for (var i = 0u; i < WINDOW; i++) { // unroll
-    prefix += select(0u, window[i], goes_on);
-    done |= goes_on & (window[i] >= INCLUSIVE);
-    goes_on &= i32(window[i]) > 0;
-    nearest -= i32(goes_on);
+  var sum = 0u;
+  var aggregates = WINDOW;
+  for (var turn = 0u; turn < WINDOW; turn++) { // unroll
+    let i = WINDOW - 1u - turn;
+    let is_aggregate = i32(window[i]) > 0;
+    sum = select(0u, sum, is_aggregate) + window[i];
+    aggregates = select(i, aggregates, is_aggregate);
   }
+  sum -= aggregates * AGGREGATE;
+  prefix += sum % INCLUSIVE;
+  done = sum >= INCLUSIVE;
+  nearest -= i32(aggregates);
 }
 
 // With `reads_ahead` it asks for the first window, so that other work can hide the wait.
@@ -83,8 +89,8 @@ fn finish_look_back(span: Span, digit_run: DigitRun, read_ahead: bool) {
       spins = select(0u, spins + 1u, nearest == before);
     }
     if done & (thread < RADIX) {
-      publish(span, (prefix % AGGREGATE + digit_run.count) | INCLUSIVE);
-      set_destination(digit_run.start, prefix % AGGREGATE);
+      publish(span, (prefix + digit_run.count) | INCLUSIVE);
+      set_destination(digit_run.start, prefix);
     }
     if !done { atomicMax(&silent_vote, u32(nearest) + 1u); }
     workgroupBarrier();

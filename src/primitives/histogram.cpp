@@ -45,7 +45,7 @@ public:
         .atomic("output", output)
         .param("copies", std::bit_floor(std::clamp(counters / bins.count, 1U, banks)))
         .param("first_index", args.first_index);
-    planner.dispatch("count", std::move(launch), {count, chunk, 0, max_visiting_groups});
+    planner.dispatch("count", std::move(launch), visiting_grid(count, chunk, threads));
   }
 
 private:

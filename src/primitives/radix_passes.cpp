@@ -115,7 +115,7 @@ void Passes::plan_reduce_then_scan() {
     const Planner::Scope scope{planner_, cat("pass ", pass)};
     const Source in = source(pass, pass);
     planner_.dispatch("count",
-                      tile_.digit_launch("sort_count", in.key)
+                      tile_.digit_launch("sort_count", in.key, tile_.route.threads)
                           .constant("TILE", tile_.size())
                           .read("keys_in", in.keys, 1)
                           .write("spine", spine)
@@ -140,8 +140,8 @@ void Passes::plan_offsets() {
   const std::uint32_t room =
       std::min(planner_.target().device().max_workgroup_bytes / 8, offset_counters);
   const std::uint32_t copies = is_long_ ? std::max(room / (groups * group * tile_.radix()), 1U) : 1;
-  Launch launch = tile_.digit_launch("sort_offsets", job_.key);
-  const std::uint32_t threads = tile_.route.threads;
+  const std::uint32_t threads = is_long_ ? planner_.threads(1024) : tile_.route.threads;
+  Launch launch = tile_.digit_launch("sort_offsets", job_.key, threads);
   const std::uint32_t chunk = job_.generate ? add_visit(launch, threads, job_.generate)
                                             : add_visit(launch, threads, keys_[0], !spans_);
   launch.constant("TILE", tile_.size())
@@ -149,13 +149,13 @@ void Passes::plan_offsets() {
       .constant("GROUP", group)
       .constant("GROUPS", groups)
       .constant("COPIES", std::bit_floor(copies))
-      .constant("COUNTS_A_THREAD", ceil_div(passes_ * tile_.radix(), tile_.route.threads))
+      .constant("COUNTS_A_THREAD", ceil_div(passes_ * tile_.radix(), threads))
       .read("spans", spans_)
       .atomic("status", status_)
       .param("passes", passes_)
       .param("rows", rows(0));
   planner_.dispatch("offsets", std::move(launch),
-                    spans_ ? grid() : Grid{job_.count, chunk, 0, max_visiting_groups});
+                    spans_ ? grid() : visiting_grid(job_.count, chunk, threads));
 }
 
 bool Passes::may_skip() const {

@@ -36,8 +36,9 @@ RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
   digit_bits = route.algorithm == Algorithm::four_bit ? 4 : std::min(8U, widest);
 }
 
-Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key) const {
-  Launch launch{std::move(kernel), route.threads};
+Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key,
+                               std::uint32_t threads) const {
+  Launch launch{std::move(kernel), threads};
   key.attach(launch, digit_bits);
   launch.with(word_sum().shader);
   return launch;
@@ -46,7 +47,7 @@ Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key) const {
 Launch RadixTile::rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
                               const SortStream& keys, const SortStream& values) const {
   const bool sorts_again = kernel == "sort_block";
-  Launch launch = digit_launch(std::move(kernel), key);
+  Launch launch = digit_launch(std::move(kernel), key, route.threads);
   launch.constant("ITEMS", route.items)
       .flag("SORTS_AGAIN", sorts_again)
       .flag("WIDE_VALUES", values.in.words() > 1)

@@ -40,7 +40,7 @@ struct RadixTile {
   bool by_atomics() const { return !route.exact_ranking && digit_bits > 4; }
 
   /// For a kernel that takes digits of keys.
-  Launch digit_launch(std::string kernel, const KeyOrder& key) const;
+  Launch digit_launch(std::string kernel, const KeyOrder& key, std::uint32_t threads) const;
   /// For a kernel that ranks keys and moves them.
   Launch rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
                      const SortStream& keys, const SortStream& values) const;

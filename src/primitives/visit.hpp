@@ -9,7 +9,9 @@
 namespace upsweep::core {
 
 /// Enough workgroups to fill a large GPU, for kernels that pay for each at its end.
-inline constexpr std::uint32_t max_visiting_groups = 792;
+inline Grid visiting_grid(const Extent& count, std::uint32_t chunk, std::uint32_t threads) {
+  return {count, chunk, 0, 264 * 1024 / threads};
+}
 
 /// Gives a launch what tile/visit.wgsl needs, and returns the elements in a chunk. Without
 /// `vectors` a visit may start anywhere.
