@@ -79,6 +79,7 @@ const READS_AHEAD = !KEY_IS_TOKEN;
 
 // Takes the sorted tokens in `staging`.
 fn write_tile(digit_run: DigitRun, is_last: bool) {
+  load_values();
   take_tokens();
 #if HAS_STATUS
   start_look_back(own_span, READS_AHEAD & !is_last);
@@ -96,7 +97,6 @@ fn try_atomics(is_last: bool) -> bool {
   load_keys();
   if !count_if_trusted() { return false; }
   let digit_run = rank_by_atomics();
-  load_values();
   place_tokens();
 #if KEY_IS_TOKEN
   sorted_bits = key_bits(params.first_bit, digit_shift + RADIX_BITS);
@@ -126,7 +126,6 @@ fn sort_tile(is_last: bool) {
   stage_tokens();
   let digit_run = rank_exactly();
   publish_count(digit_run.count);
-  load_values();
   write_tile(digit_run, is_last);
 }
 #endif

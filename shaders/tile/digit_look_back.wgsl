@@ -14,16 +14,14 @@ const INCLUSIVE = 0x80000000u;
 
 var<private> pass_digit: u32; // Which of the rows of offsets is this pass's.
 
-fn status_index(span: Span, tile: i32) -> u32 {
-  let is_before = tile < i32(span.begin / TILE);
-  return select(params.rows + u32(tile), offsets_row(span) + pass_digit, is_before) * RADIX +
-         thread;
-}
+// Thread d's words: in a tile's row, and in the row before the segment's first tile.
+fn status_index(tile: u32) -> u32 { return (params.rows + tile) * RADIX + thread; }
+fn offset_index(span: Span) -> u32 { return (offsets_row(span) + pass_digit) * RADIX + thread; }
 
 // Nobody looks back at a segment's last tile, whose row may be the next segment's first.
 fn publish(span: Span, word: u32) {
   if (thread < RADIX) & !silenced(span.tile) & !ends_segment(span) {
-    status_store(status_index(span, i32(span.tile)), word);
+    status_store(status_index(span.tile), word);
   }
 }
 
@@ -38,7 +36,7 @@ fn prepare_look_back() {
 // Returns to thread d where all keys of digit d end in the output.
 fn digit_end(span: Span) -> u32 {
   if thread + 1u >= RADIX { return span.end; }
-  return status_load(status_index(span, -1) + 1u) % AGGREGATE;
+  return status_load(offset_index(span) + 1u) % AGGREGATE;
 }
 
 var<private> prefix: u32;
@@ -48,7 +46,9 @@ var<private> window: array<u32, WINDOW>;
 
 fn read_window(span: Span) {
   for (var i = 0u; i < WINDOW; i++) { // unroll
-    window[i] = status_load(status_index(span, nearest - i32(i)));
+    let is_before = i32(i) > nearest - i32(span.begin / TILE);
+    window[i] =
+        status_load(select(status_index(u32(nearest)) - i * RADIX, offset_index(span), is_before));
   }
 }
 
@@ -102,7 +102,7 @@ fn finish_look_back(span: Span, digit_run: DigitRun, read_ahead: bool) {
     // keeps an INCLUSIVE word that the owner has written meanwhile.
     let silent = Span(vote - 1u, span.begin, span.end);
     let count = count_tile_digits(span_first(silent), span_count(silent));
-    if thread < RADIX { status_max(status_index(span, i32(silent.tile)), count | AGGREGATE); }
+    if thread < RADIX { status_max(status_index(silent.tile), count | AGGREGATE); }
     workgroupBarrier();
   }
 }

@@ -116,6 +116,7 @@ export interface Route {
   exactRanking?: boolean;
   window?: number;
   spins?: number;
+  lookAhead?: number;
 }
 
 export interface AdapterFacts {

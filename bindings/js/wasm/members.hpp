@@ -30,8 +30,8 @@ template <class Members, class Struct> void visit_members(Members& members, Stru
   MEMBER(adapter) MEMBER(profile) MEMBER(routes) MEMBER(subgroups) MEMBER(testing) MEMBER(vendor)
   MEMBER(architecture) MEMBER(device) MEMBER(vendor_id) MEMBER(software) MEMBER(workload)
   MEMBER(max_log2_count) MEMBER(threads) MEMBER(items) MEMBER(exact_ranking) MEMBER(window)
-  MEMBER(spins) MEMBER(silence_every) MEMBER(reverse_ranking) MEMBER(no_unrolling)
-  MEMBER(max_workgroups_per_dimension)
+  MEMBER(spins) MEMBER(look_ahead) MEMBER(silence_every) MEMBER(reverse_ranking)
+  MEMBER(no_unrolling) MEMBER(max_workgroups_per_dimension)
   // A device's capabilities.
   MEMBER(max_threads) MEMBER(max_workgroup_bytes) MEMBER(max_groups) MEMBER(max_storage_buffers)
   MEMBER(max_binding_bytes)

@@ -76,7 +76,7 @@ test("routes, files, profiles and requests", () => {
     results.map((row) => [row.case, row.count, row.input, row.clock, row.route]),
     [
       ["scan-f32", 3, "in.npy", "cpu", undefined],
-      ["scan-f32", 3, "in.npy", "cpu", "single-pass,128,4,atomic,8,16"],
+      ["scan-f32", 3, "in.npy", "cpu", "single-pass,128,4,atomic,8,16,0"],
     ],
   );
   const { stdout } = cli("bench --serve --warm-up 0", "copy 5 few\nnonsense 5\n");

@@ -32,11 +32,12 @@ export function variantsOf(entry: Case, variants: readonly Variant[]): Variant[]
 /** The core checks the algorithm's name and the numbers. */
 export function parseRoute(text: string): Variant {
   if (text === "default") return { algorithm: "auto" };
-  if (!/^[a-z-]+(,\d+(,\d+(,(exact|atomic)(,\d+){0,2})?)?)?$/.test(text) || /^auto\b/.test(text)) {
-    const form = "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS";
+  if (!/^[a-z-]+(,\d+(,\d+(,(exact|atomic)(,\d+){0,3})?)?)?$/.test(text) || /^auto\b/.test(text)) {
+    const form = "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD";
     throw new Error(`the route "${text}" is not "default" or ${form}`);
   }
-  const [algorithm, threads = 256, items = 16, ranking, window = 8, spins = 16] = text.split(",");
+  const [algorithm, threads = 256, items = 16, ranking, window = 8, spins = 16, lookAhead = 0] =
+    text.split(",");
   const route = {
     algorithm: algorithm as Algorithm,
     threads: Number(threads),
@@ -44,11 +45,13 @@ export function parseRoute(text: string): Variant {
     exactRanking: ranking === "exact",
     window: Number(window),
     spins: Number(spins),
+    lookAhead: Number(lookAhead),
   };
   return { algorithm: "auto", route };
 }
 
 export function formatRoute(route: NonNullable<Variant["route"]>): string {
   const ranking = route.exactRanking ? "exact" : "atomic";
-  return [route.algorithm, route.threads, route.items, ranking, route.window, route.spins].join();
+  const { algorithm, threads, items, window, spins, lookAhead } = route;
+  return [algorithm, threads, items, ranking, window, spins, lookAhead].join();
 }

@@ -130,7 +130,10 @@ export function declareBench(program: Command): void {
         .default("auto"),
     )
     .addOption(
-      new Option("--route <route>", "time ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS")
+      new Option(
+        "--route <route>",
+        "time ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD",
+      )
         .argParser((text, before?: string[]) => [...(before ?? []), text])
         .conflicts("algorithm"),
     )
