@@ -68,8 +68,7 @@ public:
 
   double median_microseconds() {
     trials_for(20ms, call_.restore, [&] { run(); });
-    const double span = median(trials_for(8ms, call_.restore, [&] { run(); }));
-    return span - events_cost();
+    return net(median(trials_for(8ms, call_.restore, [&] { run(); })));
   }
 
 private:
@@ -85,8 +84,8 @@ private:
     return milliseconds[milliseconds.size() / 2] * 1000.0;
   }
 
-  /// What a pair of events costs by itself, found as upsweep::host::benchmark does for a pass.
-  double events_cost() {
+  /// Takes off what a pair of events costs by itself, as upsweep::host::benchmark does for a pass.
+  double net(double span) {
     const auto kernels = [&](int count) {
       return median(trials_for(
           0ms, [] {},
@@ -95,7 +94,9 @@ private:
           }));
     };
     const double one = kernels(1);
-    return std::max(one - (kernels(9) - one) / 8, 0.0);
+    const double kernel = (kernels(9) - one) / 8;
+    if (kernel <= 0 || kernel >= one) return span;
+    return std::max(span - (one - kernel), std::min(span, kernel));
   }
 
   /// Milliseconds for each trial. A batch waits behind a stall until it is enqueued, so that, as

@@ -17,10 +17,14 @@ fn run(group: u32) {
       output_write_run(group * TILE + (row * THREADS + thread) * RUN, runs[row]);
     }
   } else {
-    for (var first = group * TILE + thread * RUN; first < work.count; first += THREADS * RUN) {
-      for (var i = 0u; i < RUN; i++) { // unroll
-        if first + i < work.count { output_write(first + i, input_read(first + i)); }
-      }
+    // Loads past the end repeat the last element. Behind branches, each would wait for the last.
+    var elements = array<array<u32, OUTPUT_WORDS>, ITEMS>();
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      elements[i] = input_read(min(group * TILE + i * THREADS + thread, work.count - 1u));
+    }
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      let index = group * TILE + i * THREADS + thread;
+      if index < work.count { output_write(index, elements[i]); }
     }
   }
 #endif

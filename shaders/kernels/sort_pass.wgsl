@@ -132,6 +132,7 @@ fn sort_tile(is_last: bool) {
 
 fn run(group: u32) {
 #if HAS_SCHEDULE
+  // Only a shortcut starts above the first bit.
   let digits = schedule[select(FULL_SORT, SHORTCUT, params.first_bit != 0u)];
   let digit = (digits >> (params.digit * 4u)) % 16u;
   if digit == NO_DIGIT { return; }

@@ -24,7 +24,8 @@ fn enter(invocation: Invocation) {
   thread = subgroup * lanes + lane;
 }
 
-// Call these only where the whole workgroup does, so that tests can stand in for wider subgroups.
+// Tests stand in for subgroups of 64 and 128 lanes with barriers. So at those widths, call these
+// only where the whole workgroup does.
 fn lane_read(word: u32, source: u32) -> u32 { return subgroupShuffle(word, source); }
 fn lane_read_below(word: u32, distance: u32) -> u32 { return subgroupShuffleUp(word, distance); }
 fn lane_ballot(vote: bool) -> vec4u { return subgroupBallot(vote); }

@@ -40,7 +40,7 @@ fn gather(at: u32) -> Gathered {
   let key = key_at(token & 0xffffu);
 #endif
   var value = tile_first + (token & 0xffffu);
-#if HAS_VALUES_IN
+#if HAS_VALUES_IN && !WIDE_VALUES
   value = values_in_load(value);
 #endif
 #if PACKS_NEXT_DIGIT

@@ -3,13 +3,13 @@
 //
 //     consult_memo();
 //     if count_if_trusted() {
-//       rank_by_atomics(); place_tokens(); take_token() of every slot;
+//       rank_by_atomics(); place_tokens(); tokens_rise(), or take_token() of every slot;
 //       if !must_repair() { done }
 //     }
 //     stage_tokens(); rank_exactly();
 //
-// The kernel defines `counted(count)`, which gets thread d's count of digit d as early as it is
-// known. A tile that fails its check still has the right digit in every slot.
+// The kernel defines `counted(count)`, to which ranking by atomics gives thread d's count of digit
+// d as early as it is known. A tile that fails its check still has the right digit in every slot.
 
 #include "tile/rank_exact.wgsl"
 

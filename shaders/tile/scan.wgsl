@@ -27,11 +27,18 @@ fn load_tile(tile: u32) {
       }
     }
   } else {
+    // Loads past the end repeat the last element. Behind branches, each would wait for the last.
+    var words = array<array<array<u32, INPUT_WORDS>, RUN>, ROWS>();
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      for (var i = 0u; i < RUN; i++) { // unroll
+        words[row][i] = input_read(min(run_start(tile, row) + i, max(work.count, 1u) - 1u));
+      }
+    }
     for (var row = 0u; row < ROWS; row++) { // unroll
       let first = run_start(tile, row);
       for (var i = 0u; i < RUN; i++) { // unroll
         items[row][i] = empty_sum();
-        if first + i < work.count { items[row][i] = element(input_read(first + i), first + i); }
+        if first + i < work.count { items[row][i] = element(words[row][i], first + i); }
       }
     }
   }

@@ -26,7 +26,7 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   }
   shader.include("workgroup/entry.wgsl").include(cat("kernels/", launch.name, ".wgsl"));
 
-  // Subgroup operations are only ever called in uniform flow, but not provably so.
+  // Subgroup operations are only ever called by whole subgroups, but not provably so.
   const std::string directives =
       !device.subgroups ? ""
                         : cat(device.needs_enable_subgroups ? "enable subgroups;\n" : "",

@@ -14,10 +14,6 @@ using GridEntry = std::array<std::uint32_t, 9>;
 constexpr std::uint64_t work_bytes = 16;
 constexpr std::uint64_t indirect_bytes = 12;
 
-// So many workgroups find that they are past a GPU count in about the time that WebGPU takes to
-// validate an indirect dispatch, which also costs Dawn far more to record.
-constexpr std::uint32_t max_direct_groups = 8192;
-
 constexpr BufferId parameter_buffer{BufferId::Kind::parameters};
 
 } // namespace
@@ -147,7 +143,7 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
     return refuse(Error{ErrorCode::limit_exceeded,
                         cat("count: ", groups, " workgroups do not fit two dispatch dimensions")});
   }
-  if (grid.extent.gpu && (groups > max_direct_groups || height > 1)) {
+  if (grid.extent.gpu && (groups > target_.direct_groups() || height > 1)) {
     dispatch.indirect = Range{work.buffer, work.offset + work_bytes, indirect_bytes};
   }
   plan_.dispatches.push_back(std::move(dispatch));

@@ -13,6 +13,11 @@ namespace upsweep::core {
 std::vector<Route> built_in_routes(const std::optional<AdapterFacts>& adapter,
                                    const Capabilities& device);
 
+/// Up to so many workgroups follow a GPU count without an indirect dispatch: all start, and those
+/// past the count end at once.
+std::uint32_t most_direct_groups(const std::optional<AdapterFacts>& adapter,
+                                 const Capabilities& device);
+
 /// Whether the algorithm is one of the workload's.
 bool serves(Algorithm algorithm, Workload workload);
 

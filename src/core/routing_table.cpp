@@ -29,13 +29,17 @@ constexpr Route nvidia[] = {
     {reduce, 20, hierarchical, 256, 16},
     {reduce, any, hierarchical, 256, 64},
     {sort_keys, 10, one_workgroup, 256, 4},
+    {sort_keys, 11, one_workgroup, 512, 4},
     {sort_keys, 12, one_workgroup, 512, 8},
+    {sort_keys, 13, one_workgroup, 512, 12},
     {sort_keys, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_keys, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_keys, 21, onesweep, 512, 16, atomic, 12, 16},
     {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 140},
     {sort_pairs, 10, one_workgroup, 256, 4},
+    {sort_pairs, 11, one_workgroup, 512, 4},
     {sort_pairs, 12, one_workgroup, 512, 8},
+    {sort_pairs, 13, one_workgroup, 512, 12},
     {sort_pairs, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_pairs, 21, onesweep, 512, 16, atomic, 8, 16},
@@ -43,10 +47,12 @@ constexpr Route nvidia[] = {
     {sort_pairs, 23, onesweep, 512, 23, atomic, 8, 16, 140},
     {sort_pairs, any, hybrid, 512, 23, atomic, 8, 16, 140},
     {sort_wide, 10, one_workgroup, 256, 4},
+    {sort_wide, 11, one_workgroup, 512, 4},
     {sort_wide, 12, one_workgroup, 512, 8},
-    {sort_wide, 19, onesweep, 512, 8, atomic, 8, 16},
-    {sort_wide, 22, onesweep, 512, 16, atomic, 8, 16},
-    {sort_wide, 23, onesweep, 512, 23, atomic, 8, 16},
+    {sort_wide, 13, one_workgroup, 512, 12},
+    {sort_wide, 18, onesweep, 512, 8, atomic, 8, 16},
+    {sort_wide, 19, hybrid, 512, 8, atomic, 8, 16},
+    {sort_wide, 22, hybrid, 512, 17, atomic, 8, 16},
     {sort_wide, any, hybrid, 512, 23, atomic, 8, 16},
 };
 
@@ -107,6 +113,13 @@ std::vector<Route> built_in_routes(const std::optional<AdapterFacts>& adapter,
   std::vector<Route> routes(specific.begin(), specific.end());
   routes.insert(routes.end(), std::begin(portable), std::end(portable));
   return routes;
+}
+
+// WebGPU validates an indirect dispatch with a dispatch of its own, and Dawn is slow to record it.
+// An H100 starts and ends 8,192 workgroups in less time than a tile of a sort takes.
+std::uint32_t most_direct_groups(const std::optional<AdapterFacts>& adapter,
+                                 const Capabilities& device) {
+  return vendor_routes(adapter, device).data() == std::data(nvidia) ? 8192 : 32;
 }
 
 } // namespace upsweep::core

@@ -56,7 +56,7 @@ Result<std::vector<ScratchNeed>> scratch_needs(const Target& target, const PlanF
   survey.add(0);
   if (!survey.status) return survey.status.error();
 
-  // Which buffer holds the indirect arguments depends on the count.
+  // Which buffer holds uniforms or indirect arguments depends on the count.
   std::uint64_t any_usage = 0;
   for (const ScratchNeed& need : survey.needs) any_usage |= need.usage;
   for (ScratchNeed& need : survey.needs) need.usage = any_usage;

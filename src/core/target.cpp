@@ -43,7 +43,8 @@ Status gather_routes(const Capabilities& device, const ContextOptions& options,
 } // namespace
 
 Target::Target(Capabilities device, ContextOptions options)
-    : device_(device), testing_(std::move(options.testing)) {
+    : device_(device), testing_(std::move(options.testing)),
+      direct_groups_(most_direct_groups(options.adapter, device)) {
   device_.subgroups = device.subgroups && options.subgroups;
   device_.max_groups = std::min(device.max_groups, testing_.max_workgroups_per_dimension);
   // Kernels address bytes with a u32.

@@ -34,6 +34,8 @@ public:
   const TestSwitches& testing() const { return testing_; }
   /// The caller's rows, the profile's, then the built-in ones.
   const std::vector<Route>& routes() const { return routes_; }
+  /// See most_direct_groups().
+  std::uint32_t direct_groups() const { return direct_groups_; }
 
   /// The kernel under `key`, which `make` composes the first time.
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& key,
@@ -44,6 +46,7 @@ private:
   Capabilities device_;
   TestSwitches testing_;
   std::vector<Route> routes_;
+  std::uint32_t direct_groups_;
   mutable std::map<std::string, std::shared_ptr<const Kernel>> kernels_;
 };
 

@@ -51,6 +51,7 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
                        .constant("TILE", tile)
                        .constant("ROWS", rows)
                        .constant("RUN", run)
+                       .constant("ITEMS", rows * run)
                        .read("input", input, run)
                        .write("output", output, run),
                    {count, tile});

@@ -14,6 +14,8 @@ namespace {
 constexpr std::uint32_t usual_counters = 4096;
 constexpr std::uint32_t most_counters = 12288;
 constexpr std::uint32_t banks = 32;
+// Past so many samples, even the largest workgroups fill a large GPU.
+constexpr std::uint32_t long_input = 1U << 22U;
 
 class HistogramProgram final : public Program<HistogramArgs> {
 public:
@@ -36,7 +38,7 @@ public:
     const std::uint32_t counters = caches                        ? usual_counters / 2
                                    : bins.count > usual_counters ? room
                                                                  : usual_counters;
-    const std::uint32_t threads = planner.threads(1024);
+    const std::uint32_t threads = planner.threads(count.capacity > long_input ? 1024 : 512);
     Launch launch{"histogram", threads};
     bins.attach(launch);
     const std::uint32_t chunk = add_visit(launch, threads, input);

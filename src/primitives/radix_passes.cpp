@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t many_tiles = 300;
 
 // Up to this capacity, a GPU count may well be too small for that.
-constexpr std::uint32_t moderate_capacity = 1U << 24U;
+constexpr std::uint32_t moderate_capacity = 1U << 23U;
 
 // Counters that kernels/sort_offsets.wgsl may spend on copies, and still share a core.
 constexpr std::uint32_t offset_counters = 4096;

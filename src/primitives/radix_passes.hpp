@@ -55,7 +55,7 @@ private:
   std::uint32_t passes_;
   Extent tiles_;
   bool is_long_;
-  bool packs_; ///< See tile/scatter.wgsl.
+  bool packs_; ///< See tile/outputs.wgsl.
   std::vector<Array> keys_;
   std::vector<Array> values_;
   Array status_;

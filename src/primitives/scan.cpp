@@ -83,7 +83,8 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
                             scan_grid(tile, fold, output));
   }
   const Fold upper = reduce_tiles(planner, tile, fold);
-  if (are_few(tile.route, upper.count)) {
+  // With both `initial` and `total`, one more binding would leave a snippet fewer buffers.
+  if (are_few(tile.route, upper.count) && !(fold.initial && output.total)) {
     Launch launch = scan_launch(tile, fold, output);
     add_earlier(launch, upper.input);
     return planner.dispatch("scan tiles", std::move(launch), scan_grid(tile, fold, output));

@@ -13,6 +13,11 @@
 namespace upsweep::core {
 namespace {
 
+// Past a few keys, a block is as large as for so many. A smaller one would leave segments to the
+// passes, which costs more than it saves.
+constexpr std::uint32_t few_keys = 2048;
+constexpr std::uint32_t large_tiles_from = 1U << 20U;
+
 const Algebra& word_maximum() {
   static const Algebra algebra = *Algebra::create(Type::u32, Op::max);
   return algebra;
@@ -27,7 +32,10 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
   }
   const Planner::Scope scope{planner, "segmented sort"};
   // A block reaches a fifth of itself past its window, so a segment of that length is never long.
-  RadixTile block{planner.target(), job, true};
+  SortJob routed = job;
+  if (segments.offsets && job.count.capacity > few_keys)
+    routed.count.capacity = std::max(job.count.capacity, large_tiles_from);
+  RadixTile block{planner.target(), routed, true};
   planner.describe({Algorithm::onesweep, block.digit_bits});
   RadixTile window = block;
   window.route.items = std::max(block.route.items * 4 / 5, 1U);

@@ -248,14 +248,15 @@ TEST(Routing, FollowsVendorAndSize) {
 }
 
 TEST(Plans, OnlyLargeGridsAreIndirect) {
-  const auto indirect = [](const Count& count) {
-    const Plan planned = ok(plan(SortDescriptor{.value = u32}, {a, b, count}, h100));
+  const auto indirect = [](const Count& count, const Target& target = h100) {
+    const Plan planned = ok(plan(SortDescriptor{.value = u32}, {a, b, count}, target));
     return std::ranges::count_if(planned.dispatches,
                                  [](const core::Dispatch& d) { return d.indirect.has_value(); });
   };
   EXPECT_EQ(indirect(1U << 28U), 0);
   EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 26U}), 0);
   EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 28U}), 4);
+  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 20U}, plain), 8);
 }
 
 TEST(Routing, TheCallerComesFirstAndThenTheProfile) {

@@ -3,7 +3,7 @@
 import { BoundCall } from "./call.js";
 import type { Context } from "./context.js";
 import { checkNames, refuse } from "./error.js";
-import { maxSpans, median, timeSpans, typical } from "./stopwatch.js";
+import { coarseTick, maxSpans, median, tickOf, timeSpans, typical } from "./stopwatch.js";
 import { withTrip, type Trip } from "./trip.js";
 import { submit } from "./webgpu.js";
 
@@ -128,7 +128,7 @@ class Trials {
       };
     const steps = [calls(1), calls(1 + moreDispatches)];
     const spans = await this.#gpuSpans(calibrationTrials, steps);
-    // Rounded timestamps make both medians zero, or a whole tick.
+    if (tickOf(spans.flat()) >= coarseTick) return (us) => us;
     const [one, many] = spans.map((nanoseconds) => median(nanoseconds) / 1000);
     const dispatch = (many - one) / moreDispatches;
     if (dispatch <= 0 || dispatch >= one) return (us) => us;

@@ -11,14 +11,19 @@ export function median(samples: readonly number[]): number {
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
+/** The step that the spans' timestamps are rounded to, in nanoseconds. */
+export const tickOf = (nanoseconds: readonly number[]): number => nanoseconds.reduce(gcd, 0);
+/** From here up, rounding hides a short span. */
+export const coarseTick = 10_000;
+
 /**
  * The typical one of some spans, in µs. Browsers round timestamps to as much as 100 µs, which
  * makes a short span's median meaningless. The rounding cancels in their mean.
  */
 export function typical(nanoseconds: readonly number[]): number {
   const middle = median(nanoseconds);
-  const tick = nanoseconds.reduce(gcd, 0);
-  const coarse = tick >= 10_000 && middle < 20 * tick;
+  const tick = tickOf(nanoseconds);
+  const coarse = tick >= coarseTick && middle < 20 * tick;
   const sum = nanoseconds.reduce((a, b) => a + b, 0);
   return (coarse ? sum / nanoseconds.length : middle) / 1000;
 }
