@@ -30,18 +30,19 @@ if(SKBUILD)
     install(FILES "${runtime}" DESTINATION upsweep COMPONENT python)
     include(RuntimeLicences.cmake)
     upsweep_find_runtime_licences("${runtime}")
-    if(NOT IS_DIRECTORY "${UPSWEEP_WEBGPU_LICENCES}")
+    if(IS_DIRECTORY "${UPSWEEP_WEBGPU_LICENCES}")
+      cmake_path(GET runtime STEM runtime_name)
+      install(
+        DIRECTORY "${UPSWEEP_WEBGPU_LICENCES}/"
+        DESTINATION "${SKBUILD_METADATA_DIR}/licenses/${runtime_name}" COMPONENT python
+      )
+    else()
       message(
-        FATAL_ERROR
-          "The wheel holds ${runtime}, so it needs that library's licence notices. Name their "
-          "folder with -Ccmake.define.UPSWEEP_WEBGPU_LICENCES=FOLDER."
+        WARNING
+          "The wheel holds ${runtime} without its licence notices. To pass the wheel on, name "
+          "their folder with -Ccmake.define.UPSWEEP_WEBGPU_LICENCES=FOLDER."
       )
     endif()
-    cmake_path(GET runtime STEM runtime_name)
-    install(
-      DIRECTORY "${UPSWEEP_WEBGPU_LICENCES}/"
-      DESTINATION "${SKBUILD_METADATA_DIR}/licenses/${runtime_name}" COMPONENT python
-    )
     set_target_properties(_core PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
   endif()
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
