@@ -17,7 +17,7 @@ fn run(group: u32) {
       output_write_run(group * TILE + (row * THREADS + thread) * RUN, runs[row]);
     }
   } else {
-    // Loads past the end repeat the last element. Behind branches, each would wait for the last.
+    // Loads past the end repeat the last element, so that they need no branch.
     var elements = array<array<u32, OUTPUT_WORDS>, ITEMS>();
     for (var i = 0u; i < ITEMS; i++) { // unroll
       elements[i] = input_read(min(group * TILE + i * THREADS + thread, work.count - 1u));

@@ -27,7 +27,7 @@ fn load_tile(tile: u32) {
       }
     }
   } else {
-    // Loads past the end repeat the last element. Behind branches, each would wait for the last.
+    // Loads past the end repeat the last element, so that they need no branch.
     var words = array<array<array<u32, INPUT_WORDS>, RUN>, ROWS>();
     for (var row = 0u; row < ROWS; row++) { // unroll
       for (var i = 0u; i < RUN; i++) { // unroll
