@@ -2,21 +2,26 @@
 """Times Upsweep and CUB in turns on one GPU, and prints their ratios as a Markdown table."""
 
 import argparse
-import fnmatch
 import shlex
 import sys
 from dataclasses import replace
 
 from rows import ROWS, Row
-from timers import BenchError, Timer, build_baseline, race, start
+from timers import (
+    BenchError,
+    Timer,
+    add_common_arguments,
+    build_baseline,
+    matching_cases,
+    race,
+    start,
+)
 
 
 def select_rows(patterns: list[str], log2s: list[int], distributions: list[str]) -> list[Row]:
     """The rows asked for. Targets stay only with the size and the input that they were set for."""
-    for pattern in patterns:
-        if not fnmatch.filter((row.case for row in ROWS), pattern):
-            raise BenchError(f"no case matches {pattern}")
-    rows = [r for r in ROWS if any(fnmatch.fnmatch(r.case, p) for p in patterns or ["*"])]
+    cases = matching_cases([row.case for row in ROWS], patterns)
+    rows = [row for row in ROWS if row.case in cases]
     if log2s:
         targeted = {(row.case, row.log2): row for row in rows}
         baselines = {row.case: row.baseline for row in rows}
@@ -81,12 +86,10 @@ def compare(rows: list[Row], ours: Timer, cub: Timer, rounds: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help="names or patterns such as 'sort-*'; default all")
+    add_common_arguments(parser)
     parser.add_argument("--log2", type=int, nargs="+", default=[], help="other sizes to run")
     parser.add_argument("--distribution", nargs="+", default=[], help="other inputs to run")
     parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes")
-    parser.add_argument("--upsweep", default="upsweep", help="the upsweep command")
-    parser.add_argument("--cub", help="the cub_baseline command; by default it is built")
     parser.add_argument("--flags", default="", help="for upsweep bench: --flags='--offset 1'")
     args = parser.parse_args()
     if args.rounds < 1 or not all(0 <= log2 < 30 for log2 in args.log2):

@@ -3,7 +3,6 @@
 
 import argparse
 import contextlib
-import fnmatch
 import itertools
 import sys
 import time
@@ -12,7 +11,15 @@ from pathlib import Path
 
 import tables
 from cells import BASELINES, Cell, Matrix
-from timers import BenchError, Timer, build_baseline, race, start
+from timers import (
+    BenchError,
+    Timer,
+    add_common_arguments,
+    build_baseline,
+    matching_cases,
+    race,
+    start,
+)
 
 KINDS = ["sizes", "inputs", "layouts"]
 SORTS = ["sort-keys-u32", "sort-keys-f32", "sort-keys-u64", "sort-pairs-u32", "argsort-f32-normal"]
@@ -73,13 +80,9 @@ def cells_of(case: str, kind: str, boundaries: Iterable[int]) -> list[Cell]:
 
 
 def choose_cells(args: argparse.Namespace, boundaries: Mapping[str, list[int]]) -> set[Cell]:
-    for pattern in args.cases:
-        if not fnmatch.filter(CASES, pattern):
-            raise BenchError(f"no case matches {pattern}")
     cells = {
         cell
-        for pattern in args.cases or ["*"]
-        for case in fnmatch.filter(CASES, pattern)
+        for case in matching_cases(CASES, args.cases)
         for kind in args.kinds
         for cell in cells_of(case, kind, boundaries[case])
         if 1 << args.min_log2 <= cell.size <= (1 << args.max_log2) + 1
@@ -166,7 +169,7 @@ def run(args: argparse.Namespace) -> Matrix:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help="names or patterns such as 'sort-*'; default all")
+    add_common_arguments(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, help="the JSON file to write")
     parser.add_argument("--resume", action="store_true", help="keep the cells that the file has")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="kinds of cell")
@@ -174,8 +177,6 @@ def main() -> int:
     parser.add_argument("--max-log2", type=int, default=28, help="leave out larger sizes")
     parser.add_argument("--rounds", type=int, default=2, help="times that a finding is timed")
     parser.add_argument("--jobs", type=int, default=10, help="Upsweep's processes")
-    parser.add_argument("--upsweep", default="upsweep", help="the upsweep command")
-    parser.add_argument("--cub", help="the cub_baseline command; by default it is built")
     args = parser.parse_args()
     if min(args.rounds, args.jobs) < 1 or not 0 <= args.min_log2 <= args.max_log2 <= 28:
         parser.error("--rounds and --jobs are at least 1, and the log2s rise from 0 to 28")

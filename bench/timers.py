@@ -1,6 +1,8 @@
 """Drives `upsweep bench --serve` and the CUB baseline, which speak one protocol."""
 
+import argparse
 import contextlib
+import fnmatch
 import json
 import subprocess
 import sys
@@ -55,6 +57,23 @@ def build_baseline() -> Path:
         if subprocess.run(["cmake", *step], stdout=sys.stderr, check=False).returncode != 0:
             raise BenchError("the CUB baseline did not build; it needs nvcc, or give --cub")
     return folder / "cub_baseline"
+
+
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cases", nargs="*", help="names or patterns such as 'sort-*'; default all")
+    parser.add_argument("--upsweep", default="upsweep", help="the upsweep command")
+    parser.add_argument("--cub", help="the cub_baseline command; by default it is built")
+
+
+def matching_cases(cases: Sequence[str], patterns: Sequence[str]) -> set[str]:
+    """All of them if there is no pattern. Refuses a pattern that matches none."""
+    chosen: set[str] = set()
+    for pattern in patterns or ["*"]:
+        matches = fnmatch.filter(cases, pattern)
+        if not matches:
+            raise BenchError(f"no case matches {pattern}")
+        chosen.update(matches)
+    return chosen
 
 
 def race(sides: Sequence[tuple[Timer, str]], rounds: int) -> list[float | str]:
