@@ -4,6 +4,7 @@
 
 #include "core/planning.hpp"
 #include "core/workgroup_memory.hpp"
+#include "support/routes.hpp"
 
 namespace upsweep::test {
 namespace {
@@ -74,11 +75,8 @@ std::vector<Call> every_call() {
 }
 
 std::vector<Target> every_target() {
-  // NVIDIA's rows for the longest inputs, at every count.
-  std::vector<Route> last_rows(h100.routes().begin(), h100.routes().end());
-  std::erase_if(last_rows, [](const Route& route) { return route.max_log2_count < 30; });
   return {h100,
-          Target{h100_limits, {.routes = last_rows}},
+          Target{h100_limits, {.routes = long_input_routes()}},
           plain,
           target_of("nvidia", {.subgroups = true}),
           target_of("nvidia", {.max_threads = 128}),

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <string>
 
-#include "core/routing.hpp"
 #include "core/text.hpp"
+#include "support/routes.hpp"
 #include "verify/case.hpp"
 
 namespace upsweep::test {
@@ -126,8 +126,7 @@ const Context& tuned() {
 
 ContextOptions long_input_options() {
   ContextOptions options = base_options();
-  options.routes = core::built_in_routes(AdapterFacts{.vendor = "nvidia"}, {});
-  std::erase_if(options.routes, [](const Route& route) { return route.max_log2_count < 30; });
+  options.routes = long_input_routes();
   return options;
 }
 
