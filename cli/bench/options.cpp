@@ -60,7 +60,8 @@ cli::Action declare_bench(CLI::App& app) {
       ->type_name("MS")
       ->capture_default_str();
   app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");
-  app.add_flag("--serve", options->serve, "Answer lines of CASE COUNT [DISTRIBUTION] with JSON")
+  app.add_flag("--serve", options->serve,
+               "Answer lines of CASE COUNT [DISTRIBUTION [LAYOUT]] with JSON")
       ->excludes(words, json, distribution, input);
 
   std::vector<std::string_view> names;

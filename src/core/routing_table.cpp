@@ -116,7 +116,7 @@ std::vector<Route> built_in_routes(const std::optional<AdapterFacts>& adapter,
 }
 
 // WebGPU validates an indirect dispatch with a dispatch of its own, and Dawn is slow to record it.
-// An H100 starts and ends 8,192 workgroups in less time than a tile of a sort takes.
+// An H100 starts and ends thousands of workgroups in about the time that a tile of a sort takes.
 std::uint32_t most_direct_groups(const std::optional<AdapterFacts>& adapter,
                                  const Capabilities& device) {
   return vendor_routes(adapter, device).data() == std::data(nvidia) ? 8192 : 32;
