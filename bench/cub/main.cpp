@@ -13,6 +13,7 @@
 #include <nlohmann/json.hpp>
 
 #include "baseline.hpp"
+#include "input_file.hpp"
 #include "inputs.hpp"
 #include "request.hpp"
 
@@ -132,8 +133,12 @@ CubCall prepare(const std::string& line) {
   if (!request) throw std::runtime_error{request.error().message};
   const auto found = std::ranges::find(cub_cases(), request->name, &CubCase::name);
   if (found == cub_cases().end()) throw std::runtime_error{"no case is named " + request->name};
-  return found->prepare(
-      generate(found->type, request->count, request->distribution.value_or(Distribution::uniform)));
+  const Distribution distribution = request->distribution.value_or(Distribution::uniform);
+  const Result<Column> input = request->file.empty()
+                                   ? generate(found->type, request->count, distribution)
+                                   : load_input(*request, found->type);
+  if (!input) throw std::runtime_error{input.error().message};
+  return found->prepare(*input);
 }
 
 void answer(const nlohmann::json& reply) { std::cout << reply << '\n' << std::flush; }

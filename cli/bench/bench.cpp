@@ -8,7 +8,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
-#include "npy.hpp"
+#include "input_file.hpp"
 #include "run.hpp"
 
 namespace upsweep::bench {
@@ -55,14 +55,9 @@ Status add_cases(const std::string& word, Suite& suite) {
 }
 
 Status add_data(const std::string& path, Suite& suite) {
-  const auto array = cli::NpyArray::load_numbers(path);
-  if (!array) return array.error();
-  const Type type = array->type();
-  if (type != u32 && type != f32 && type != u64) {
-    return cli::file_error(path, fmt::format("the cases take u32, f32 or u64, not {}", name(type)));
-  }
-  if (array->count() == 0) return cli::file_error(path, "the array is empty");
-  std::ranges::copy(array->bytes(), suite.data.emplace(type, array->count()).bytes().begin());
+  const auto input = load_input(path);
+  if (!input) return input.error();
+  suite.data = *input;
   suite.data_name = std::filesystem::path{path}.filename().string();
   return {};
 }

@@ -1,3 +1,4 @@
+#include <map>
 #include <memory>
 
 #include <CLI/CLI.hpp>
@@ -6,9 +7,14 @@
 
 #include "case.hpp"
 #include "commands.hpp"
+#include "input_file.hpp"
 
 namespace upsweep::bench {
 namespace {
+
+CLI::IsMember one_of(std::span<const std::string_view> names) {
+  return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
+}
 
 /// An option that may be repeated, or hold a list with commas, from a fixed set of names.
 CLI::Option* add_names(CLI::App& app, const std::string& flag, std::vector<std::string>& chosen,
@@ -16,7 +22,7 @@ CLI::Option* add_names(CLI::App& app, const std::string& flag, std::vector<std::
   return app.add_option(flag, chosen, help)
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())))
+      ->check(one_of(names))
       ->type_name("NAME");
 }
 
@@ -61,7 +67,7 @@ cli::Action declare_bench(CLI::App& app) {
       ->capture_default_str();
   app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");
   app.add_flag("--serve", options->serve,
-               "Answer lines of CASE COUNT [DISTRIBUTION [LAYOUT]] with JSON")
+               "Answer lines of CASE COUNT [INPUT [LAYOUT [FILE]]] with JSON")
       ->excludes(words, json, distribution, input);
 
   std::vector<std::string_view> names;
@@ -85,6 +91,34 @@ cli::Action declare_tune(CLI::App& app) {
   return [options](const cli::GlobalOptions& global) { return run_tune(*options, global); };
 }
 
+cli::Action declare_generate(CLI::App& app) {
+  struct Options {
+    std::string type, distribution, output;
+    std::uint64_t count = 0;
+  };
+  const auto options = std::make_shared<Options>();
+  const std::map<std::string, Type> types{{"u32", u32}, {"f32", f32}, {"u64", u64}};
+  app.add_option("type", options->type, "The elements' type")
+      ->required()
+      ->check(CLI::IsMember(types));
+  app.add_option("count", options->count, "The number of elements")
+      ->required()
+      ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{max_count}));
+  app.add_option("distribution", options->distribution, "How their values are spread")
+      ->required()
+      ->check(one_of(distribution_names));
+  app.add_option("-o,--output", options->output, "The .npy file to write")
+      ->required()
+      ->type_name("FILE");
+  return [options, types](const cli::GlobalOptions&) {
+    const auto distribution =
+        find_distribution(options->distribution).value_or(Distribution::uniform);
+    return save_input(options->output,
+                      generate(types.at(options->type), options->count, distribution));
+  };
+}
+
+const cli::Command generator{"generate", "Write one of the benchmark's inputs", declare_generate};
 const cli::Command bench{"bench", "Validate and time the primitives", declare_bench};
 const cli::Command tune{"tune", "Find this GPU's fastest routes and write a profile", declare_tune};
 

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "data/request.hpp"
+#include "input_file.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -169,13 +170,16 @@ private:
     if (entry == nullptr) return Error{.message = "no case is named " + request->name};
     const Distribution distribution = request->distribution.value_or(entry->distribution);
     const Variant variant = variants_of(*entry, suite_).front();
-    label_ = {entry->name, entry->type, request->count, std::string{name(distribution)},
-              variant.route};
-    const Column& input = inputs_.get(entry->type, request->count, distribution);
+    const bool generated = request->file.empty();
+    label_ = {entry->name, entry->type, request->count,
+              generated ? std::string{name(distribution)} : request->file, variant.route};
+    const Result<Column> input = generated ? inputs_.get(entry->type, request->count, distribution)
+                                           : load_input(*request, entry->type);
+    if (!input) return input.error();
     Layout layout = suite_.conditions.layout;
     if (request->offset) layout.offset = 1;
     if (request->gpu_count) layout.gpu_count = true;
-    auto subject = Subject::prepare(rig_, *entry, input, layout);
+    auto subject = Subject::prepare(rig_, *entry, *input, layout);
     if (!subject) return subject.error();
     auto validated = subject->validate(variant);
     if (!validated) return validated.error();

@@ -101,6 +101,19 @@ def test_a_request_may_name_a_layout(cli):
     assert "sideways" in refused["error"]
 
 
+def test_a_request_may_name_a_generated_file(cli):
+    cli.ok("generate", "f32", "4", "sorted", "-o", "my keys.npy")
+    cli.holds("my keys.npy", np.array([-1, -0.5, 0, 0.5], "f4") - np.float32([0, *[2**-23] * 3]))
+    asked = ["scan-f32 4", "scan-f32 5", "scan-u32 4"]
+    lines = "".join(f"{work} mine offset my keys.npy\n" for work in asked)
+    done = cli.run("bench", "--serve", "--warm-up", "0", "--busy", "0", input=lines)
+    _, row, longer, other = map(json.loads, done.stdout.splitlines())
+    assert (row["input"], "resident_us" in row) == ("my keys.npy", True)
+    assert "holds 4 f32, not 5 f32" in longer["error"]
+    assert "holds 4 f32, not 4 u32" in other["error"]
+    assert "flat" in cli.refuses("generate", "u32", "4", "flat", "-o", "x.npy")
+
+
 def test_serves_requests_past_bad_ones(cli):
     lines = "copy 4000 few\ncopy 4000 few\nnothing 5\ncopy -1\nreduce-u32 7\n"
     done = cli.run("bench", "--serve", "--warm-up", "0", input=lines)

@@ -16,6 +16,7 @@ struct Request {
   std::string name;
   std::uint64_t count = 0;
   std::optional<Distribution> distribution; ///< By default, the case's own.
+  std::string file;       ///< The path of a .npy file, which replaces the distribution.
   bool offset = false;    ///< Views start one element in. CUB has no such thing, and ignores it.
   bool gpu_count = false; ///< Likewise.
 };
@@ -26,19 +27,20 @@ inline Result<Request> parse_request(const std::string& line) {
   if (!(words >> request.name >> request.count) || request.count == 0 ||
       request.count > max_count) {
     return Error{.message =
-                     "a request is CASE COUNT [DISTRIBUTION [LAYOUT]], with a count from 1 to " +
+                     "a request is CASE COUNT [INPUT [LAYOUT [FILE]]], with a count from 1 to " +
                      std::to_string(max_count)};
   }
-  if (std::string word; words >> word) {
-    request.distribution = find_distribution(word);
-    if (!request.distribution) return Error{.message = "no distribution is named " + word};
+  std::string input;
+  std::string layout = "plain";
+  std::getline(words >> input >> layout >> std::ws, request.file);
+  if (!input.empty() && request.file.empty()) {
+    request.distribution = find_distribution(input);
+    if (!request.distribution) return Error{.message = "no distribution is named " + input};
   }
-  if (std::string word; words >> word) {
-    request.offset = word == "offset";
-    request.gpu_count = word == "gpu-count";
-    if (!request.offset && !request.gpu_count && word != "plain") {
-      return Error{.message = "a layout is plain, offset or gpu-count, not " + word};
-    }
+  request.offset = layout == "offset";
+  request.gpu_count = layout == "gpu-count";
+  if (!request.offset && !request.gpu_count && layout != "plain") {
+    return Error{.message = "a layout is plain, offset or gpu-count, not " + layout};
   }
   return request;
 }
