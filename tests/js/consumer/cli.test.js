@@ -66,7 +66,7 @@ test("the JSON has every field of the native one", () => {
   assert.equal(ours.device.name, theirs.device.name);
 });
 
-test("routes, files, profiles and requests", () => {
+test("routes, files and profiles", () => {
   writeFileSync("in.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3])));
   native("tune --workload reduce --max-log2 8 --seconds 0 -o gpu.profile");
   const { results } = bench(
@@ -79,13 +79,29 @@ test("routes, files, profiles and requests", () => {
       ["scan-f32", 3, "in.npy", "cpu", "single-pass,128,4,atomic,8,16,0"],
     ],
   );
-  const { stdout } = cli("bench --serve --warm-up 0", "copy 5 few\nnonsense 5\n");
-  const [greeting, row, refusal] = stdout
+});
+
+test("requests name a distribution or a file, and a layout", () => {
+  writeFileSync("my keys.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3])));
+  const refused = {
+    "nonsense 5": /no case is named nonsense/,
+    "copy 5 few sideways": /not sideways/,
+    "copy 3 mine plain my keys.npy": /holds 3 f32, not 3 u32/,
+  };
+  const file = "sort-keys-f32 3 mine offset my keys.npy";
+  const lines = ["copy 5 few", "copy 5 few gpu-count", ...Object.keys(refused), file, file];
+  const { stdout } = cli("bench --serve --kernels --warm-up 0 --busy 0", lines.join("\n"));
+  const [greeting, plain, counted, ...rest] = stdout
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  assert.deepEqual([greeting.cases[0], row.count, row.input], ["copy", 5, "few"]);
-  assert.match(refusal.error, /no case is named nonsense/);
+  assert.deepEqual([greeting.cases[0], plain.count, plain.input], ["copy", 5, "few"]);
+  assert.equal(counted.kernels.length, plain.kernels.length + 1);
+  for (const cause of Object.values(refused)) assert.match(rest.shift().error, cause);
+  assert.deepEqual(
+    rest.map((row) => [row.input, row.validated]),
+    Array(2).fill(["my keys.npy", true]),
+  );
 });
 
 test("a wrong command names the cause and fails", () => {

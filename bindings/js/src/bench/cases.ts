@@ -107,12 +107,12 @@ function histogram(stage: Stage, input: Column): Job {
   });
 }
 
-const lowerHalf = (input: Column) => input.words.filter((x) => x < 2 ** 31);
+const oddOnes = (input: Column) => input.words.filter((x) => x % 2 === 1);
 
 function selectHalf(stage: Stage, input: Column): Job {
   const args = { ...through(stage, input), outputCount: stage.output("u32", 1) };
-  return job("select", { predicate: "return x < 0x80000000u;" }, args, ([out, count]) => {
-    const kept = lowerHalf(input);
+  return job("select", { predicate: "return x % 2u == 1u;" }, args, ([out, count]) => {
+    const kept = oddOnes(input);
     checks.checkEqual("the count", count, [kept.length]);
     checks.checkEqual("the selection", out, kept);
   });
@@ -228,7 +228,7 @@ export const cases: readonly Case[] = [
     distribution: "normal",
   },
   { name: "histogram-f32", type: "f32", prepare: histogram },
-  { name: "select-half", type: "u32", prepare: selectHalf, onCpu: lowerHalf },
+  { name: "select-half", type: "u32", prepare: selectHalf, onCpu: oddOnes },
   { name: "run-length", type: "u32", prepare: runLength },
   { name: "multisplit-256", type: "u32", prepare: multisplit },
   { name: "permutation", type: "u32", prepare: permutation },

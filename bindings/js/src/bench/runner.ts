@@ -1,16 +1,16 @@
-import { benchmark } from "../benchmark.js";
+import { benchmark, warmUp } from "../benchmark.js";
 import type { BoundCall } from "../call.js";
 import { createContext, type Context } from "../context.js";
 import type { DeviceOptions } from "../device.js";
 import { messageOf } from "../error.js";
 import { median } from "../stopwatch.js";
-import { withTrip } from "../trip.js";
+import { Trip, withTrip } from "../trip.js";
 import type { ContextOptions } from "../types.js";
 import { submit } from "../webgpu.js";
 import { cases, type Job } from "./cases.js";
 import { generate, type Column } from "./inputs.js";
 import type { Row } from "./report.js";
-import { Stage } from "./stage.js";
+import { Stage, type Layout } from "./stage.js";
 import { defaultConditions, type Conditions, type Task } from "./suite.js";
 import { formatRoute } from "./variant.js";
 
@@ -36,6 +36,18 @@ async function timeRecording(device: GPUDevice, call: BoundCall): Promise<number
     for (let i = 0; i < batch; i++) call.record(encoder);
   });
   return time / batch;
+}
+
+function labelOf({ entry, count, source, variant, keyBits }: Task): Row {
+  return {
+    case: entry.name,
+    type: entry.type,
+    count,
+    input: typeof source === "string" ? source : source.name,
+    route: variant.route && formatRoute(variant.route),
+    forced: variant.algorithm === "auto" ? undefined : variant.algorithm,
+    key_bits: keyBits === 32 ? undefined : keyBits,
+  };
 }
 
 export interface RunnerOptions {
@@ -82,20 +94,29 @@ export class Runner {
 
   /** A task that fails gives a row with an error. */
   async measure(task: Task): Promise<Row> {
-    const { entry, count, source, variant, keyBits } = task;
-    const label: Row = {
-      case: entry.name,
-      type: entry.type,
-      count,
-      input: typeof source === "string" ? source : source.name,
-      route: variant.route && formatRoute(variant.route),
-      forced: variant.algorithm === "auto" ? undefined : variant.algorithm,
-      key_bits: keyBits === 32 ? undefined : keyBits,
-    };
+    const label = labelOf(task);
     try {
       return { ...label, ...(await this.#measure(task, this.#options.conditions)) };
     } catch (error) {
       return { ...label, error: messageOf(error) };
+    }
+  }
+
+  /** Validates a task once, and then gives its resident time whenever asked, until it is ended. */
+  async *repeat(task: Task, layout: Layout): AsyncGenerator<Row, void> {
+    const gpu = await this.context(task);
+    const trip = new Trip(gpu.device);
+    try {
+      const { stage, job, call, run } = await this.#prepare(gpu, trip, task, layout);
+      // Warming up dirties the scratch and restores the inputs. Validating does not restore them.
+      await warmUp(gpu, call, { warmUpMs: 0, busyMs: 0 });
+      await this.#validate(job, stage, run);
+      await stage.upload();
+      const label = { ...labelOf(task), scratch_bytes: trip.workspace.size };
+      for (;;)
+        yield { ...label, ...(await this.#timeResident(gpu, call, this.#options.conditions)) };
+    } finally {
+      trip.destroy();
     }
   }
 
@@ -112,25 +133,35 @@ export class Runner {
     return this.#lastInput.column;
   }
 
+  async #prepare(gpu: Context, trip: Trip, task: Task, layout: Layout) {
+    this.#options.onStep?.("uploading");
+    const input = this.#input(task);
+    const stage = new Stage(gpu.device, trip, task.count, layout);
+    const job = task.entry.prepare(stage, input, task.keyBits);
+    await stage.upload();
+
+    this.#options.onStep?.("compiling");
+    const start = performance.now();
+    const bind = await job.create(gpu, task.variant.algorithm);
+    const call = await bind(trip.workspace);
+    const coldBind = (performance.now() - start) * 1000;
+    const run = () => submit(gpu.device, call.record.bind(call));
+    return { input, stage, job, bind, call, coldBind, run };
+  }
+
   async #measure(task: Task, conditions: Conditions): Promise<Partial<Row>> {
     const gpu = await this.context(task, !conditions.residentOnly);
     return withTrip(gpu, async (trip) => {
-      this.#options.onStep?.("uploading");
-      const input = this.#input(task);
-      const stage = new Stage(gpu.device, trip, task.count, conditions.layout);
-      const job = task.entry.prepare(stage, input, task.keyBits);
-      await stage.upload();
-
-      this.#options.onStep?.("compiling");
-      const start = performance.now();
-      const bind = await job.create(gpu, task.variant.algorithm);
-      const call = await bind(trip.workspace);
-      const coldBind = (performance.now() - start) * 1000;
-      const run = () => submit(gpu.device, call.record.bind(call));
-
+      const { input, stage, job, bind, call, coldBind, run } = await this.#prepare(
+        gpu,
+        trip,
+        task,
+        conditions.layout,
+      );
       this.#options.onStep?.("timing");
       const row = await this.#timeResident(gpu, call, conditions);
       row.scratch_bytes = trip.workspace.size;
+      row.record_us = await timeRecording(gpu.device, call);
       // Timing restores the inputs, and leaves the scratch as dirty as the timed runs found it.
       if (conditions.validate) await this.#validate(job, stage, run);
       if (conditions.residentOnly) return row;
@@ -182,7 +213,6 @@ export class Runner {
       resident_us: timing.us,
       cpu_clock_us: byCpu?.us,
       kernels: kernels ? timing.kernels : undefined,
-      record_us: await timeRecording(gpu.device, call),
     };
   }
 

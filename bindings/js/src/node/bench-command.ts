@@ -104,7 +104,7 @@ function conditionsOf(flags: BenchFlags): Conditions {
     kernels: flags.kernels ?? false,
     clock: flags.cpuClock ? "cpu" : "gpu",
     validate: true,
-    residentOnly: flags.residentOnly ?? flags.serve ?? false,
+    residentOnly: flags.residentOnly ?? false,
   };
 }
 
@@ -147,11 +147,10 @@ export function declareBench(program: Command): void {
     .option("--busy <ms>", "time enough trials to fill this long", number, 20)
     .option("--cpu-clock", "time as on a device without timestamps")
     .addOption(
-      new Option("--serve", "answer lines of CASE COUNT [DISTRIBUTION] with JSON").conflicts([
-        "json",
-        "distribution",
-        "input",
-      ]),
+      new Option(
+        "--serve",
+        "answer lines of CASE COUNT [INPUT [LAYOUT [FILE]]] with JSON",
+      ).conflicts(["json", "distribution", "input"]),
     )
     .addHelpText("after", `\nCases: ${cases.map(({ name }) => name).join(" ")}`)
     .action(async (words: string[], _, command: Command) => {

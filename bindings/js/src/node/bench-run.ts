@@ -1,33 +1,12 @@
 import { writeFileSync } from "node:fs";
-import { createInterface } from "node:readline";
-import { cases } from "../bench/cases.js";
-import { emptyReport, type Report } from "../bench/report.js";
+import { emptyReport } from "../bench/report.js";
 import { Runner } from "../bench/runner.js";
 import { parseSize, tasksOf, type Conditions, type Suite } from "../bench/suite.js";
-import { messageOf } from "../error.js";
-import { parseDistribution, type BenchFlags } from "./bench-command.js";
+import type { BenchFlags } from "./bench-command.js";
+import { serve } from "./bench-serve.js";
 import { checkWritable, readProfile } from "./files.js";
 import { openDevice } from "./index.js";
 import { formatRow, heading, showProgress } from "./table.js";
-
-async function answer(runner: Runner, suite: Suite, line: string) {
-  const [name, count = "", ...rest] = line.trim().split(/\s+/);
-  const entry = cases.find((candidate) => candidate.name === name);
-  if (!entry) throw new Error(`no case is named ${name}`);
-  if (!/^[1-9]\d{0,8}$/.test(count)) throw new Error(`"${count}" is not a count`);
-  const sources = rest.map(parseDistribution);
-  return runner.measure(tasksOf({ ...suite, cases: [entry], counts: [Number(count)], sources })[0]);
-}
-
-async function serve(runner: Runner, suite: Suite, { device }: Report): Promise<void> {
-  console.log(JSON.stringify({ device: device.name, cases: cases.map(({ name }) => name) }));
-  for await (const line of createInterface({ input: process.stdin })) {
-    const row = await answer(runner, suite, line).catch((error: unknown) => ({
-      error: messageOf(error),
-    }));
-    console.log(JSON.stringify(row));
-  }
-}
 
 export async function runBench(suite: Suite, conditions: Conditions, flags: BenchFlags) {
   if (flags.json !== undefined) checkWritable(flags.json);
@@ -46,7 +25,7 @@ export async function runBench(suite: Suite, conditions: Conditions, flags: Benc
     const gpu = await runner.context();
     const report = emptyReport(gpu, conditions, "Dawn");
     if (flags.serve) {
-      await serve(runner, suite, report);
+      await serve(runner, suite, conditions.layout, report.device.name);
       return;
     }
 
