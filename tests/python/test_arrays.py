@@ -108,6 +108,11 @@ def test_benchmark_labels_the_kernels(random):
     assert timing.median_us > 0
     assert timing.clock == ("gpu" if upsweep.default_device().adapter.timestamps else "cpu")
     assert timing.kernels and all(label.startswith("sort/") for label, _ in timing.kernels)
+    quick = upsweep.benchmark(upsweep.sum, random("u4"), warm_up=0, busy=0, kernels=False)
+    assert quick.median_us > 0
+    assert quick.kernels == []
+    with pytest.raises(ValueError, match="busy is -1"):
+        upsweep.benchmark(upsweep.sum, [1], busy=-1)
     with pytest.raises(ValueError, match="nothing"):
         upsweep.benchmark(np.sort, [1])
     with pytest.raises(TypeError, match="astype"):

@@ -35,8 +35,12 @@ Status time_if_recording(const Device& device, const BoundCall& call) {
   return {};
 }
 
-nb::list benchmark(const nb::callable& function, double warm_up_seconds) {
-  Recording mine{{.warm_up = std::chrono::duration<double>{warm_up_seconds}}};
+nb::list benchmark(const nb::callable& function, double warm_up_seconds, double busy_seconds,
+                   bool with_kernels) {
+  using Seconds = std::chrono::duration<double>;
+  Recording mine{{.warm_up = Seconds{warm_up_seconds},
+                  .busy = Seconds{busy_seconds},
+                  .kernels = with_kernels}};
   struct Scope {
     Recording* outer;
     ~Scope() { recording = outer; }

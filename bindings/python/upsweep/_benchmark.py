@@ -14,17 +14,25 @@ class Timing(NamedTuple):
 
 
 def benchmark(
-    function: Callable[..., object], /, *args: object, warm_up: float = 0.2, **kwargs: object
+    function: Callable[..., object],
+    /,
+    *args: object,
+    warm_up: float = 0.2,
+    busy: float = 0.02,
+    kernels: bool = True,
+    **kwargs: object,
 ) -> Timing:
     """Times the GPU work of `function(*args, **kwargs)`, without its transfers.
 
     The function runs once. Each primitive that it calls is warmed up for `warm_up` seconds and
-    repeated on the same input, and their medians are added up.
+    repeated on the same input for about `busy` seconds, and their medians are added up. Without
+    `kernels`, the run that times each kernel is left out.
     """
-    if not 0 <= warm_up < math.inf:
-        raise ValueError(f"warm_up is {warm_up}; it must be zero or more seconds")
-    calls = _core.benchmark(lambda: function(*args, **kwargs), warm_up)
+    for name, seconds in (("warm_up", warm_up), ("busy", busy)):
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"{name} is {seconds}; it must be zero or more seconds")
+    calls = _core.benchmark(lambda: function(*args, **kwargs), warm_up, busy, bool(kernels))
     if not calls:
         raise ValueError("the function ran nothing on the GPU")
-    clocks, medians, kernels = zip(*calls, strict=True)
-    return Timing(sum(medians), clocks[0], [kernel for call in kernels for kernel in call])
+    clocks, medians, parts = zip(*calls, strict=True)
+    return Timing(sum(medians), clocks[0], [kernel for call in parts for kernel in call])

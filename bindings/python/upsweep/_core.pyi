@@ -23,7 +23,7 @@ _Bins: TypeAlias = tuple[int, float, float, Sequence[float]]
 
 def adapters() -> list[_Adapter]: ...
 def benchmark(
-    function: Callable[[], object], warm_up_seconds: float, /
+    function: Callable[[], object], warm_up_seconds: float, busy_seconds: float, kernels: bool, /
 ) -> list[tuple[str, float, list[tuple[str, float]]]]: ...
 
 class Device:
