@@ -15,35 +15,40 @@ BASELINES = {row.case: row.baseline for row in ROWS} | {
     "argsort-f32-normal": "sort-pairs-f32",
 }
 
+NATIVE = "c++"
+INTERFACES = [NATIVE, "node", "python"]
+
 BOUND_FROM = 1 << 16
 BOUND_RATIO = 1.05
 CLIFF_RATIO = 1.3
+CLIFF_REACH = 4  # Sizes further apart than this differ by their caches and routes anyway.
 SLACK_US = 5.0
 FORMAT = {"format": "upsweep-matrix", "version": 1}
+
+
+def sorts_or_scans(case: str) -> bool:
+    return "sort" in case or "scan" in case
 
 
 class Cell(NamedTuple):
     case: str
     size: int
-    distribution: str = "uniform"
+    distribution: str = "uniform"  # Or the name of a file.
     layout: str = "plain"
+    interface: str = NATIVE
 
     @property
     def baseline(self) -> "Cell":
         """CUB's cell. It has neither views nor GPU counts."""
-        return self._replace(case=BASELINES[self.case], layout="plain")
+        return self._replace(case=BASELINES[self.case], layout="plain", interface=NATIVE)
 
     @property
     def bounded(self) -> bool:
-        return self.size >= BOUND_FROM and ("sort" in self.case or "scan" in self.case)
+        return self.size >= BOUND_FROM and sorts_or_scans(self.case)
 
     @property
-    def request(self) -> str:
-        return " ".join(map(str, self))
-
-    @property
-    def series(self) -> tuple[str, str, str]:
-        return self.case, self.distribution, self.layout
+    def series(self) -> tuple[str, str, str, str]:
+        return self.case, self.distribution, self.layout, self.interface
 
 
 @dataclass
@@ -76,7 +81,9 @@ class Matrix:
         return [
             (small, large)
             for small, large in itertools.pairwise(cells)
-            if small.series == large.series and self._is_cliff(small, large)
+            if small.series == large.series
+            and large.size <= CLIFF_REACH * small.size
+            and self._is_cliff(small, large)
         ]
 
     def _is_cliff(self, small: Cell, large: Cell) -> bool:

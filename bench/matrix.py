@@ -1,129 +1,63 @@
 #!/usr/bin/env python3
-"""Times every case against CUB over sizes, inputs and layouts, and names slow cells and cliffs."""
+"""Times every case against CUB through C++, Node and Python, and names slow cells and cliffs."""
 
 import argparse
 import contextlib
 import itertools
+import shlex
 import sys
+import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import tables
-from cells import BASELINES, Cell, Matrix
+from cells import INTERFACES, NATIVE, Cell, Matrix
+from crew import Crew
+from grid import CASES, KINDS, LAYOUTS, File, cells_of, file_cells, in_subset
+from inputs import Inputs, describe_files
 from timers import (
+    ROOT,
     BenchError,
     Timer,
     add_common_arguments,
     build_baseline,
     matching_cases,
-    race,
     start,
 )
 
-KINDS = ["sizes", "inputs", "layouts"]
-SORTS = ["sort-keys-u32", "sort-keys-f32", "sort-keys-u64", "sort-pairs-u32", "argsort-f32-normal"]
-SCANS = ["scan-u32", "scan-f32"]
-FEELS_SKEW = [
-    "argsort-16bit",
-    "multisplit-256",
-    "top-k-1024",
-    "segmented-sort",
-    "histogram-f32",
-    "run-length",
-]
-# These force a route that this GPU's users do not get.
-FORCED = ["scan-hierarchical", "sort-pairs-portable"]
-# Those that compile slowest come first, and so get a process each.
-CASES = [
-    c for c in dict.fromkeys([*SORTS, "permutation", *FEELS_SKEW, *BASELINES]) if c not in FORCED
-]
-
-SIZES = [*(1 << log2 for log2 in range(8, 29, 2)), 100_003, 3_000_017, 25_000_009]
-FEW_SIZES = [1 << 16, 1 << 20, 1 << 24, 1 << 26]
-DISTRIBUTIONS = [
-    "uniform",
-    "normal",
-    "narrow",
-    "zipf",
-    "low-entropy",
-    "few",
-    "equal",
-    "sorted",
-    "reversed",
-]
-LAYOUTS = ["plain", "offset", "gpu-count"]
-# The cells that are prepared at once have so many elements at most, to fit the GPU's memory.
-MOST_ELEMENTS = 1 << 30
-LARGEST_KEPT = 1 << 25
 CUB_PROCESSES = 4
+BUILT_NODE_COMMAND = ROOT / "build" / "js" / "package" / "dist" / "node" / "cli.js"
 
 
-def usual_input(case: str) -> str:
-    return "normal" if case == "argsort-f32-normal" else "uniform"
-
-
-def cells_of(case: str, kind: str, boundaries: Iterable[int]) -> list[Cell]:
-    usual = usual_input(case)
-    if kind == "sizes":
-        sizes = [*SIZES, *((1 << log2) + step for log2 in boundaries for step in (0, 1))]
-        # 2^28 of these keys are 2 GiB, which is past a binding.
-        largest = 1 << (27 if case == "sort-keys-u64" else 28)
-        return [Cell(case, min(size, largest), usual) for size in sizes]
-    if kind == "inputs" and case in SORTS:
-        return [Cell(case, size, name) for size in FEW_SIZES for name in DISTRIBUTIONS]
-    if kind == "inputs" and case in FEELS_SKEW:
-        return [Cell(case, 1 << 24, name) for name in ("zipf", "equal", "sorted")]
-    if kind == "layouts" and case in SORTS + SCANS:
-        return [Cell(case, size, usual, layout) for size in FEW_SIZES for layout in LAYOUTS]
-    return []
-
-
-def choose_cells(args: argparse.Namespace, boundaries: Mapping[str, list[int]]) -> set[Cell]:
-    cells = {
-        cell
-        for case in matching_cases(CASES, args.cases)
-        for kind in args.kinds
-        for cell in cells_of(case, kind, boundaries[case])
-        if 1 << args.min_log2 <= cell.size <= (1 << args.max_log2) + 1
-    }
-    if not cells:
-        raise BenchError("these filters leave no cell")
-    return cells
-
-
-class Crew:
-    """Processes of one program. They compile and validate at once, and are timed in turn."""
-
-    def __init__(self, timers: Sequence[Timer], keeps_cases: bool) -> None:
-        self.timers = timers
-        self.keeps_cases = keeps_cases  # Each case stays with the process that has its kernels.
-        self.greeting, *_ = [timer.receive() for timer in timers]
-
-    def measure(self, cells: Iterable[Cell], times: dict[Cell, float], errors: list[str]) -> None:
-        """Times cells of one size. A cell that has a time keeps the better one."""
-        for wave in self._waves(sorted(cells)):
-            results = race([(timer, cell.request) for timer, cell in wave], 1)
-            for (_, cell), result in zip(wave, results, strict=True):
-                if isinstance(result, str):
-                    errors.append(f"{cell.request}: {result}")
-                else:
-                    times[cell] = min(result, times.get(cell, result))
-            # A process keeps its buffers until its next request.
-            if wave[0][1].size > LARGEST_KEPT:
-                race([(timer, "copy 1") for timer, _ in wave], 0)
-
-    def _waves(self, cells: list[Cell]) -> Iterator[list[tuple[Timer, Cell]]]:
-        queues: list[list[Cell]] = [[] for _ in self.timers]
-        if self.keeps_cases:
-            cells.sort(key=lambda cell: CASES.index(cell.case))
-        for turn, cell in enumerate(cells):
-            queues[(CASES.index(cell.case) if self.keeps_cases else turn) % len(queues)].append(
-                cell
+def choose_cells(
+    args: argparse.Namespace, files: Mapping[str, File], interface: str, greeting: Mapping[str, Any]
+) -> Iterator[Cell]:
+    """Those that the options ask for and the interface offers."""
+    for case in matching_cases(CASES, args.cases).intersection(greeting["cases"]):
+        boundaries = greeting.get("boundaries", {}).get(case, [])
+        for kind in args.kinds:
+            cells = file_cells(case, files) if kind == "files" else cells_of(case, kind, boundaries)
+            yield from (
+                cell._replace(interface=interface)
+                for cell in cells
+                if 1 << args.min_log2 <= cell.size <= (1 << args.max_log2) + 1
+                and cell.layout in greeting.get("layouts", LAYOUTS)
+                and (interface == NATIVE or in_subset(cell))
             )
-        while busy := [pair for pair in zip(self.timers, queues, strict=True) if pair[1]]:
-            room = max(MOST_ELEMENTS // cells[0].size, 1)
-            yield [(timer, queue.pop(0)) for timer, queue in busy[:room]]
+
+
+def server_command(interface: str, args: argparse.Namespace) -> list[str]:
+    if interface == "python":
+        server = [*(args.python or [sys.executable]), str(ROOT / "bench" / "python_server.py")]
+    elif interface == "node":
+        if not args.node and not BUILT_NODE_COMMAND.exists():
+            raise BenchError("the npm package is not built; run ./dev js, or give --node")
+        server = [*(args.node or ["node", str(BUILT_NODE_COMMAND)]), "bench", "--serve"]
+    else:
+        server = [args.upsweep, "bench", "--serve"]
+    return [*server, "--warm-up", "10", "--busy", "4"]
 
 
 def measure(
@@ -138,7 +72,7 @@ def measure(
             spent = []
             for crew, wanted, times in ((cub, theirs, matrix.cub), (ours, own, matrix.ours)):
                 before = time.monotonic()
-                crew.measure((cell for cell in wanted if cell.size == size), times, matrix.errors)
+                crew.measure([cell for cell in wanted if cell.size == size], times, matrix.errors)
                 spent.append(time.monotonic() - before)
                 matrix.save(args.output)
             print(
@@ -154,16 +88,29 @@ def measure(
 def run(args: argparse.Namespace) -> Matrix:
     matrix = Matrix.load(args.output) if args.resume else Matrix()
     matrix.errors.clear()
-    serve = [args.upsweep, "bench", "--serve", "--warm-up", "10", "--busy", "4"]
+    files = describe_files(args.files)
+    commands = {interface: server_command(interface, args) for interface in args.interfaces}
     baseline = [args.cub or str(build_baseline())]
-    with contextlib.ExitStack() as stack:
-        own = [stack.enter_context(start(serve)) for _ in range(args.jobs)]
-        theirs = [stack.enter_context(start(baseline)) for _ in own[:CUB_PROCESSES]]
-        ours, cub = Crew(own, keeps_cases=True), Crew(theirs, keeps_cases=False)
-        if args.resume and matrix.device != ours.greeting["device"]:
-            raise BenchError(f"{args.output} is from another device, {matrix.device}")
-        matrix.device = ours.greeting["device"]
-        measure(choose_cells(args, ours.greeting["boundaries"]), ours, cub, matrix, args)
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+
+        def started(command: list[str], count: int) -> list[Timer]:
+            return [stack.enter_context(start(command)) for _ in range(count)]
+
+        own = {interface: started(command, args.jobs) for interface, command in commands.items()}
+        theirs = {NATIVE: started(baseline, min(args.jobs, CUB_PROCESSES))}
+        inputs = Inputs(files, args.upsweep, Path(folder))
+        ours, cub = Crew(own, inputs, keeps_cases=True), Crew(theirs, inputs, keeps_cases=False)
+        cells: set[Cell] = set()
+        for interface, greeting in ours.greetings.items():
+            matrix.device = matrix.device or greeting["device"]
+            if greeting["device"] != matrix.device:
+                raise BenchError(
+                    f"{interface} runs on {greeting['device']}, but the rest on {matrix.device}"
+                )
+            cells.update(choose_cells(args, files, interface, greeting))
+        if not cells:
+            raise BenchError("these filters leave no cell")
+        measure(cells, ours, cub, matrix, args)
     return matrix
 
 
@@ -173,10 +120,14 @@ def main() -> int:
     parser.add_argument("-o", "--output", type=Path, required=True, help="the JSON file to write")
     parser.add_argument("--resume", action="store_true", help="keep the cells that the file has")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="kinds of cell")
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
+    parser.add_argument("--node", type=shlex.split, help="the upsweep-js command")
+    parser.add_argument("--python", type=shlex.split, help="a Python that imports upsweep")
+    parser.add_argument("--files", nargs="+", type=Path, default=[], help=".npy inputs to add")
     parser.add_argument("--min-log2", type=int, default=8, help="leave out smaller sizes")
     parser.add_argument("--max-log2", type=int, default=28, help="leave out larger sizes")
     parser.add_argument("--rounds", type=int, default=2, help="times that a finding is timed")
-    parser.add_argument("--jobs", type=int, default=10, help="Upsweep's processes")
+    parser.add_argument("--jobs", type=int, default=10, help="processes for each interface")
     args = parser.parse_args()
     if min(args.rounds, args.jobs) < 1 or not 0 <= args.min_log2 <= args.max_log2 <= 28:
         parser.error("--rounds and --jobs are at least 1, and the log2s rise from 0 to 28")

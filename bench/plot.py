@@ -12,8 +12,8 @@ from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 
 import tables
-from cells import Cell, Matrix
-from matrix import CASES, DISTRIBUTIONS, FEW_SIZES, LAYOUTS, SCANS, SORTS, usual_input
+from cells import INTERFACES, NATIVE, Cell, Matrix
+from grid import CASES, DISTRIBUTIONS, FEW_SIZES, LAYOUTS, SCANS, SORTS, usual_input
 from timers import ROOT
 
 COLUMNS = 4
@@ -27,7 +27,9 @@ def draw_sizes(matrix: Matrix) -> Figure:
         for case in sorted(CASES)
         if case != "copy"
         and (
-            cells := [c for c in matrix.speeds() if c.series == (case, usual_input(case), "plain")]
+            cells := [
+                c for c in matrix.speeds() if c.series == (case, usual_input(case), "plain", NATIVE)
+            ]
         )
     }
     rows = max(math.ceil(len(sweeps) / COLUMNS), 1)
@@ -95,10 +97,16 @@ def draw(matrix: Matrix) -> dict[str, Figure]:
         case: [Cell(case, 0, usual_input(case), layout) for layout in LAYOUTS]
         for case in SORTS + SCANS
     }
+    cases = sorted(set(CASES) - {"copy"})
+    interfaces = {
+        name: [Cell(case, 0, usual_input(case), interface=name) for case in cases]
+        for name in INTERFACES
+    }
     return {
         "sizes": draw_sizes(matrix),
         "inputs": draw_speeds(matrix, "Inputs", DISTRIBUTIONS, inputs),
         "layouts": draw_speeds(matrix, "Layouts", LAYOUTS, layouts),
+        "interfaces": draw_speeds(matrix, "Interfaces", cases, interfaces),
     }
 
 

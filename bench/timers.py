@@ -1,9 +1,10 @@
-"""Drives `upsweep bench --serve` and the CUB baseline, which speak one protocol."""
+"""Drives the programs that speak the protocol of `upsweep bench --serve`."""
 
 import argparse
 import contextlib
 import fnmatch
 import json
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,15 +19,16 @@ class BenchError(Exception):
 
 
 class Timer:
-    """A process that answers lines of `CASE COUNT [DISTRIBUTION [LAYOUT]]` with lines of JSON.
+    """A process that answers lines of `CASE COUNT [INPUT [LAYOUT [FILE]]]` with lines of JSON.
 
     It prepares and validates a request once, and only times it when the same line comes again.
     """
 
-    def __init__(self, process: subprocess.Popen[str], name: str) -> None:
+    def __init__(self, process: subprocess.Popen[str], command: Sequence[str]) -> None:
         assert process.stdin is not None
         assert process.stdout is not None
-        self.requests, self.replies, self.name = process.stdin, process.stdout, name
+        self.requests, self.replies = process.stdin, process.stdout
+        self.program, self.name = command[0], shlex.join(command)
 
     def send(self, request: str) -> None:
         print(request, file=self.requests, flush=True)
@@ -35,20 +37,27 @@ class Timer:
         line = self.replies.readline()
         if not line:
             raise BenchError(f"{self.name} stopped")
-        reply: dict[str, Any] = json.loads(line)
+        try:
+            reply: dict[str, Any] = json.loads(line)
+        except ValueError as error:
+            raise BenchError(
+                f"{self.name} wrote a line that is not JSON: {line.strip()}"
+            ) from error
         return reply
 
     def receive_time(self) -> float | str:
         """Microseconds, or why there are none."""
         reply = self.receive()
-        return f"{self.name}: {reply['error']}" if "error" in reply else float(reply["resident_us"])
+        return (
+            f"{self.program}: {reply['error']}" if "error" in reply else float(reply["resident_us"])
+        )
 
 
 @contextlib.contextmanager
 def start(command: Sequence[str]) -> Iterator[Timer]:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
-        yield Timer(process, command[0])
+        yield Timer(process, command)
 
 
 def build_baseline() -> Path:

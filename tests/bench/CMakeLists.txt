@@ -16,3 +16,15 @@ add_pytest(
   bench.matrix "${CMAKE_CURRENT_SOURCE_DIR}/test_matrix.py"
   ENVIRONMENT "UPSWEEP=$<TARGET_FILE:upsweep>;PYTHONPATH=${PROJECT_SOURCE_DIR}/bench"
 )
+
+if(UPSWEEP_BUILD_PYTHON AND UPSWEEP_DEV)
+  add_pytest(
+    bench.interfaces "${CMAKE_CURRENT_SOURCE_DIR}/test_interfaces.py" FIXTURES_REQUIRED js
+  )
+  set_property(
+    TEST bench.interfaces APPEND PROPERTY ENVIRONMENT_MODIFICATION
+    "UPSWEEP=set:$<TARGET_FILE:upsweep>"
+    "PYTHONPATH=path_list_prepend:${PROJECT_SOURCE_DIR}/bench"
+    "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python"
+  )
+endif()
