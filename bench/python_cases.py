@@ -79,11 +79,11 @@ def sort_pairs(x: Host, there: DeviceArray) -> Job:
 
 
 def argsort(x: Host, there: DeviceArray) -> Job:
-    return partial(upsweep.argsort, there), partial(is_stable_order, x)
+    return partial(upsweep.argsort, there, dtype=np.uint32), partial(is_stable_order, x)
 
 
 def argsort_16bit(x: Host, there: DeviceArray) -> Job:
-    call = partial(upsweep.argsort, there, bits=(0, 16))
+    call = partial(upsweep.argsort, there, bits=(0, 16), dtype=np.uint32)
     return call, partial(is_stable_order, x.astype(np.uint16))
 
 

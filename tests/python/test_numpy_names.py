@@ -13,6 +13,13 @@ def test_sort(on, random, dtype):
     on.same(upsweep.argsort(on(x)), np.argsort(x, kind="stable"))
 
 
+def test_argsort_takes_an_index_type(on, random):
+    x = random("f4")
+    on.same(upsweep.argsort(on(x), dtype="u4"), np.argsort(x, kind="stable").astype("u4"))
+    with pytest.raises(TypeError, match="dtype is int16"):
+        upsweep.argsort(on(x), dtype="i2")
+
+
 @pytest.mark.parametrize("shape", [(7, 143), (2, 3, 5), (1, 9), (9, 1), (0, 4), (4, 0)])
 @pytest.mark.parametrize("axis", [-1, None])
 def test_rows(on, random, shape, axis):

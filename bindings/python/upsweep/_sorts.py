@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ._arrays import (
     A,
@@ -71,8 +72,17 @@ def sort(x: A, axis: int | None = -1, *, descending: bool = False, bits: Bits = 
     return in_byte_order_of(x, out)
 
 
-def argsort(x: A, axis: int | None = -1, *, descending: bool = False, bits: Bits = None) -> A:
-    """As numpy.argsort with kind="stable"."""
+def argsort(
+    x: A,
+    axis: int | None = -1,
+    *,
+    descending: bool = False,
+    bits: Bits = None,
+    dtype: DTypeLike = np.intp,
+) -> A:
+    """As numpy.argsort with kind="stable". A 32-bit `dtype` saves widening the indices."""
+    if np.dtype(dtype) not in (np.int32, np.uint32, np.int64, np.uint64):
+        raise TypeError(f"dtype is {np.dtype(dtype)}; indices are integers of 32 or 64 bits")
     keys, row = along(x, axis)
     device = device_of(keys)
     # Indices widen faster on the device, if it has the room.
@@ -86,8 +96,8 @@ def argsort(x: A, axis: int | None = -1, *, descending: bool = False, bits: Bits
         unused = on_device(device, keys.shape, keys.dtype)
         sorter.run(keys, out=unused, values=columns, values_out=order)
     if isinstance(order, DeviceArray):
-        return moved_beside(keys, resized(order, np.intp))
-    return moved_beside(keys, order.astype(np.intp))
+        return moved_beside(keys, resized(order, dtype))
+    return moved_beside(keys, order.astype(dtype))
 
 
 def sort_pairs(
