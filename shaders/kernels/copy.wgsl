@@ -8,7 +8,7 @@ fn run(group: u32) {
     if index < work.count { output_store_word(index, w, input_load_word(index, w)); }
   }
 #else
-  if (group + 1u) * TILE <= work.count {
+  if (OUTPUT_BY_VECTORS | (RUN == 1u)) & ((group + 1u) * TILE <= work.count) {
     var runs = array<array<array<u32, OUTPUT_WORDS>, RUN>, ROWS>();
     for (var row = 0u; row < ROWS; row++) { // unroll
       runs[row] = input_read_run(group * TILE + (row * THREADS + thread) * RUN);

@@ -1,10 +1,15 @@
 // Turns a GPU count into the `work` uniform and the indirect arguments of every dispatch that
-// follows it. An entry of `table` holds a Grid, as src/core/extent.hpp defines it.
+// follows it. An entry of `table` holds a Grid, as src/core/extent.hpp defines it. It may also clear the port `zeroed`, to save a dispatch.
 
 #include "value/grid.wgsl"
 
 fn run(group: u32) {
-  if thread >= work.count { return; }
+#if HAS_ZEROED
+  for (var i = group * THREADS + thread; i < params.zeroed_words; i += work.groups * THREADS) {
+    zeroed_store_word(i / ZEROED_WORDS, i % ZEROED_WORDS, 0u);
+  }
+#endif
+  if (group != 0u) | (thread >= work.count) { return; }
   let entry = table_read(thread);
   if entry[0] == 0u { return; }
   var count = min(count_load(0u), params.capacity);

@@ -2,7 +2,8 @@
 
 #include "tile/scan.wgsl"
 
-fn run(tile: u32) {
+fn run(group: u32) {
+  let tile = work.groups - 1u - group; // A scan that follows finds the first tiles in the cache.
   let total = scan_tile(tile).total;
   if thread == 0u { output_write(tile, sum_pack(join(initial(), total))); }
 }

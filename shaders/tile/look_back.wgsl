@@ -52,7 +52,9 @@ fn poll(tile: i32) -> Report {
   return Report(empty_sum(), SILENT);
 }
 
-var<workgroup> reports: array<Report, WINDOW>;
+var<workgroup> reported: array<Sum, WINDOW>;
+// Of the window's last report that is no aggregate: four times its place, plus its kind.
+var<workgroup> last_stop: atomic<u32>;
 var<workgroup> verdict: u32;
 var<workgroup> prefix: Sum;
 
@@ -66,21 +68,22 @@ var<private> has_prefix = false; // `prefix` covers all tiles before the current
 
 // Folds left to right from the window's last inclusive prefix. That prefix was folded the same
 // way, so floats get the same bits wherever the fold starts.
-fn fold_window(first: i32) {
-  var sum = empty_sum();
-  if has_prefix { sum = prefix; }
-  var result = select(NO_INCLUSIVE, FOLDED, has_prefix);
-  for (var i = 0u; i < WINDOW; i++) { // unroll
-    let report = reports[i];
-    sum = join(sum, report.value);
-    if report.kind == INCLUSIVE {
-      sum = report.value;
-      result = FOLDED;
+fn fold_window(first: i32) -> u32 {
+  let stop = atomicExchange(&last_stop, AGGREGATE);
+  let place = stop / 4u;
+  if stop % 4u == SILENT { return u32(first + i32(place)); }
+  if (stop == AGGREGATE) & !has_prefix { return NO_INCLUSIVE; }
+
+  var sum = reported[place];
+  if stop == AGGREGATE { sum = join(prefix, sum); }
+  for (var block = place / 16u * 16u; block < WINDOW; block += 16u) {
+    for (var i = 0u; i < 16u; i++) { // unroll
+      let value = reported[min(block + i, WINDOW - 1u)];
+      if (block + i > place) & (block + i < WINDOW) { sum = join(sum, value); }
     }
-    if report.kind == SILENT { result = u32(first + i32(i)); }
   }
-  if result == FOLDED { prefix = sum; }
-  verdict = select(result, FOLDED_EARLIER, (result == FOLDED) & (windows_back > 1u));
+  prefix = sum;
+  return select(FOLDED, FOLDED_EARLIER, windows_back > 1u);
 }
 
 // Walks back by windows to an inclusive prefix, then forward again. Returns FOLDED with `prefix`
@@ -89,9 +92,13 @@ fn look_back(tile: u32) -> u32 {
   var result = NO_INCLUSIVE;
   loop {
     let first = i32(tile) - i32(windows_back * WINDOW);
-    if thread < WINDOW { reports[thread] = poll(first + i32(thread)); }
+    if thread < WINDOW {
+      let report = poll(first + i32(thread));
+      reported[thread] = report.value;
+      if report.kind != AGGREGATE { atomicMax(&last_stop, thread * 4u + report.kind); }
+    }
     workgroupBarrier();
-    if thread == 0u { fold_window(first); }
+    if thread == 0u { verdict = fold_window(first); }
     result = workgroupUniformLoad(&verdict);
     if result == NO_INCLUSIVE {
       windows_back++;
@@ -113,6 +120,7 @@ fn scan_tile_in_sequence(tile: u32) -> Scanned {
   var subject = tile;
   var result = NO_INCLUSIVE;
   var scanned = Scanned();
+  if thread == 0u { atomicStore(&last_stop, AGGREGATE); } // `scan_tile` has a barrier.
   loop {
     scanned = scan_tile(subject);
     if result != FOLDED {

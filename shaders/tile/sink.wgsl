@@ -1,6 +1,9 @@
 // Writes a scanned tile, whose `items` still lack what comes `before` their subgroup's part.
 
 #include "tile/scan.wgsl"
+#if SUBGROUPS && RUNS_OF_WORDS && !OUTPUT_BY_VECTORS
+#include "subgroup/transpose.wgsl"
+#endif
 
 #if ONLY_TAILS
 // A segmented reduction: the last element of each segment holds its total. It goes to `output` by
@@ -47,6 +50,14 @@ fn store_tile(tile: u32, before: Sum) {
     for (var i = 0u; i < RUN; i++) { // unroll
       words[i] = output_words(min(first + i, work.count - 1u), join(before, items[row][i]));
     }
+#if SUBGROUPS && RUNS_OF_WORDS && !OUTPUT_BY_VECTORS
+    // Single words are stored fastest where neighbouring lanes write neighbours.
+    let rows = runs_to_rows(vec4u(words[0][0], words[1][0], words[2][0], words[3][0]));
+    for (var i = 0u; i < 4u; i++) { // unroll
+      let index = first - lane * 3u + i * lanes;
+      if index < work.count { output_store(index, rows[i]); }
+    }
+#else
     if first + RUN <= work.count {
       output_write_run(first, words);
     } else {
@@ -54,6 +65,7 @@ fn store_tile(tile: u32, before: Sum) {
         if first + i < work.count { output_write(first + i, words[i]); }
       }
     }
+#endif
   }
 }
 #endif

@@ -51,9 +51,9 @@ private:
     const std::string opening = cat(port_.name, "_", suffix, "(");
     if (user_.find(opening) == std::string_view::npos) return;
     if (result.empty() && port_.access == Access::read) return;
-    text_ +=
-        cat("fn ", opening, "i: u32", parameters, ")", result.empty() ? "" : " -> ", result,
-            " {\nlet at = params.", port_.name, "_base + i * ", step_, "u;\n", body(), "\n}\n");
+    const std::string base = variable_.has_bases ? cat("params.", port_.name, "_base + ") : "";
+    text_ += cat("fn ", opening, "i: u32", parameters, ")", result.empty() ? "" : " -> ", result,
+                 " {\nlet at = ", base, "i * ", step_, "u;\n", body(), "\n}\n");
   }
 
   std::string word(std::string_view at) const {

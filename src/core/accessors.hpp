@@ -13,6 +13,7 @@ struct StorageVariable {
   std::string name;
   bool atomic = false;
   std::uint32_t vector = 1;
+  bool has_bases = true; ///< Otherwise its ports start where it does.
 
   std::string element_type() const;
 };

@@ -20,7 +20,9 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   shader.flag("SUBGROUPS", device.subgroups);
   shader.constant("SILENCE_EVERY", testing.silence_every);
   shader.flag("REVERSE_RANKING", testing.reverse_ranking);
-  for (const Port& port : launch.ports) {
+  for (std::size_t index = 0; index < launch.ports.size(); ++index) {
+    const Port& port = launch.ports[index];
+    shader.flag(cat(upper_case(port.name), "_BY_VECTORS"), layout.has_vectors(index));
     shader.flag(cat("HAS_", upper_case(port.name)));
     shader.constant(cat(upper_case(port.name), "_WORDS"), port.array.words());
   }

@@ -14,6 +14,10 @@ using GridEntry = std::array<std::uint32_t, 9>;
 constexpr std::uint64_t work_bytes = 16;
 constexpr std::uint64_t indirect_bytes = 12;
 
+constexpr std::uint32_t counting_threads = 128;
+// Clearing more would make a small count pay for a large capacity.
+constexpr std::uint32_t most_zeroed_words = 16384;
+
 constexpr BufferId parameter_buffer{BufferId::Kind::parameters};
 
 } // namespace
@@ -70,16 +74,27 @@ Extent Planner::gpu_extent(const Array& word, std::uint32_t capacity) {
   const std::vector<std::uint32_t> empty_table(max_grids * GridEntry{}.size());
   const GpuGrids grids{constant(empty_table, sizeof(GridEntry)),
                        scratch(binding_alignment, max_grids, usage::uniform | usage::indirect)};
-  dispatch("count",
-           Launch{"grids", 128}
-               .read("count", word)
-               .read("table", grids.table)
-               .write("slots", grids.slots)
-               .param("capacity", capacity)
-               .param("max_groups", target_.device().max_groups),
-           {{max_grids}, max_grids});
+  Launch launch{"grids", counting_threads};
+  launch.read("count", word)
+      .read("table", grids.table)
+      .write("slots", grids.slots)
+      .param("capacity", capacity)
+      .param("max_groups", target_.device().max_groups);
+  dispatch("count", launch, {{max_grids}, max_grids});
+  just_counted_ = std::move(launch);
   gpu_grids_.push_back(grids);
   return {capacity, static_cast<std::uint32_t>(gpu_grids_.size() - 1)};
+}
+
+bool Planner::zero_while_counting(const Array& scratch) {
+  const std::uint64_t words = std::uint64_t{scratch.length} * scratch.words();
+  if (!just_counted_ || !ok() || only_sizes() || words > most_zeroed_words) return false;
+  Launch launch = std::move(*just_counted_);
+  launch.write("zeroed", scratch).param("zeroed_words", static_cast<std::uint32_t>(words));
+  plan_.dispatches.pop_back();
+  const std::uint32_t groups = ceil_div(static_cast<std::uint32_t>(words), counting_threads * 4);
+  dispatch("count and clear", std::move(launch), {{max_grids}, max_grids, groups});
+  return true;
 }
 
 Range Planner::grid_slot(const Grid& grid, std::uint32_t gpu) {
@@ -111,6 +126,7 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
   const std::uint32_t groups = grid.groups();
   if (only_sizes()) tiles_.push_back(grid.tile);
   if (!ok() || groups == 0) return;
+  just_counted_.reset();
 
   const Scope scope{*this, label};
   for (Port& port : launch.ports) {

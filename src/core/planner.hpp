@@ -90,6 +90,8 @@ public:
   Array memo() const;
   /// The u32 that `word` holds at this point of the plan, clamped to `capacity`.
   Extent gpu_extent(const Array& word, std::uint32_t capacity);
+  /// If the last dispatch reads a GPU count and `scratch` is small, lets it zero all of that too.
+  bool zero_while_counting(const Array& scratch);
   /// One u32 that holds the number, for a kernel whose grid follows another.
   Array value_of(const Extent& extent);
 
@@ -144,6 +146,7 @@ private:
   Plan plan_;
   std::vector<Operand> operands_;
   std::vector<GpuGrids> gpu_grids_;
+  std::optional<Launch> just_counted_; ///< The last dispatch, if it reads a GPU count.
   std::vector<std::uint32_t> tiles_;
   std::string label_;
   std::uint32_t scratch_in_use_ = 0;

@@ -129,6 +129,8 @@ Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabil
     for (const std::size_t port : layout.bindings_[binding].ports)
       layout.binding_of_[port] = binding;
   }
+  for (std::size_t port = 0; port < ports.size(); ++port)
+    layout.has_bases_ = layout.has_bases_ || layout.base(port) != 0;
   return layout;
 }
 
@@ -151,7 +153,7 @@ std::uint32_t PortLayout::base(std::size_t port) const {
 }
 
 std::string PortLayout::key() const {
-  std::string key;
+  std::string key = has_bases_ ? "bases;" : "";
   for (std::size_t index = 0; index < ports_.size(); ++index) {
     const Port& port = ports_[index];
     const Binding& binding = bindings_[binding_of_[index]];
@@ -173,7 +175,7 @@ std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user)
       continue;
     }
     const StorageVariable variable{cat("binding", first_binding + index), binding.atomic,
-                                   binding.vector};
+                                   binding.vector, has_bases_};
     text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
                 variable.name, ": array<", variable.element_type(), ">;\n");
     for (const std::size_t port : binding.ports) text += accessors(ports_[port], variable, user);

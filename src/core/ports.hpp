@@ -10,8 +10,9 @@
 //     keys_read_run(i) -> array<array<u32, W>, run>   keys_write_run(i, elements)
 //     keys_add(i, value) -> u32, keys_max, keys_min, keys_or          atomic ports only
 //
-// A run starts at a multiple of its length. The kernel also gets the flag HAS_KEYS and the constant
-// KEYS_WORDS. Loads are never uniform, since a port may share a writable binding.
+// A run starts at a multiple of its length. The kernel also gets the flags HAS_KEYS and
+// KEYS_BY_VECTORS, and the constant KEYS_WORDS.
+// Loads are never uniform, since a port may share a writable binding.
 
 #include <cstdint>
 #include <span>
@@ -46,6 +47,8 @@ public:
   std::vector<BindingType> types() const;
   /// Where the port starts in its binding: the value of the parameter `NAME_base`.
   std::uint32_t base(std::size_t port) const;
+  /// Whether the port's runs move as vectors.
+  bool has_vectors(std::size_t port) const { return bindings_[binding_of_[port]].vector > 1; }
   /// Equal for layouts that generate the same WGSL.
   std::string key() const;
   /// The declarations, from `first_binding` on, and those functions that `user` mentions.
@@ -63,6 +66,8 @@ private:
   std::span<const Port> ports_;
   std::vector<Binding> bindings_;
   std::vector<std::size_t> binding_of_;
+  // Usually every base is zero, and not adding them saves an instruction for each access.
+  bool has_bases_ = false;
 };
 
 } // namespace upsweep::core

@@ -23,11 +23,13 @@ constexpr std::uint32_t any = 30;
 constexpr Route nvidia[] = {
     {scan, 12, hierarchical, 256, 16, atomic, 32, 16},
     {scan, 18, hierarchical, 256, 8, atomic, 32, 16},
-    {scan, 22, hierarchical, 512, 16, atomic, 32, 16},
-    {scan, 25, single_pass, 512, 32, atomic, 32, 16},
-    {scan, any, single_pass, 512, 48, atomic, 64, 16},
+    {scan, 23, hierarchical, 512, 16, atomic, 32, 16},
+    {scan, 25, single_pass, 512, 32, atomic, 128, 16},
+    {scan, any, single_pass, 512, 48, atomic, 128, 16},
+    {reduce, 12, hierarchical, 256, 16},
+    {reduce, 14, hierarchical, 1024, 16},
     {reduce, 20, hierarchical, 256, 16},
-    {reduce, any, hierarchical, 256, 64},
+    {reduce, any, hierarchical, 1024, 16},
     {sort_keys, 10, one_workgroup, 256, 4},
     {sort_keys, 11, one_workgroup, 512, 4},
     {sort_keys, 12, one_workgroup, 512, 8},
@@ -35,7 +37,7 @@ constexpr Route nvidia[] = {
     {sort_keys, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_keys, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_keys, 21, onesweep, 512, 16, atomic, 12, 16},
-    {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 140},
+    {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 100},
     {sort_pairs, 10, one_workgroup, 256, 4},
     {sort_pairs, 11, one_workgroup, 512, 4},
     {sort_pairs, 12, one_workgroup, 512, 8},
@@ -53,7 +55,7 @@ constexpr Route nvidia[] = {
     {sort_wide, 18, onesweep, 512, 8, atomic, 8, 16},
     {sort_wide, 19, hybrid, 512, 8, atomic, 8, 16},
     {sort_wide, 22, hybrid, 512, 17, atomic, 8, 16},
-    {sort_wide, any, hybrid, 512, 23, atomic, 8, 16},
+    {sort_wide, any, hybrid, 512, 23, atomic, 8, 16, 140},
 };
 
 // Not measured. Nothing here waits for another workgroup or counts on the order of atomics.

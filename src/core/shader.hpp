@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -36,6 +37,10 @@ public:
   Shader& flag(std::string name, bool value = true) {
     constants_.push_back({std::move(name), value ? 1U : 0U, true});
     return *this;
+  }
+  bool has_flag(std::string_view name) const {
+    return std::ranges::any_of(constants_,
+                               [&](const Constant& c) { return c.name == name && c.value != 0; });
   }
   Shader& include(std::string path) { return add({Piece::Kind::file, std::move(path)}); }
   /// WGSL that is taken as it is.

@@ -70,6 +70,11 @@ void plan_fill(Planner& planner, std::string_view label, const Array& output, co
                    {count, tile});
 }
 
+void plan_clear(Planner& planner, const Array& scratch, const Extent& count) {
+  if (!planner.zero_while_counting(scratch.slice(0, count.capacity)))
+    plan_fill(planner, "clear", scratch, count);
+}
+
 Array apart(Planner& planner, const Array& input, const Array& output, const Extent& count) {
   if (!same_place(input, output)) return input;
   const Array copy = planner.scratch(input.words() * 4, count.capacity);

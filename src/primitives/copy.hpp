@@ -28,6 +28,9 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
 /// `input`, or a copy of it in scratch if it is `output` too.
 Array apart(Planner& planner, const Array& input, const Array& output, const Extent& count);
 
+/// Zeroes at least the first `count` elements of scratch.
+void plan_clear(Planner& planner, const Array& scratch, const Extent& count);
+
 /// Sets every word of element i to `word + i * step`.
 void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,
                std::uint32_t word = 0, std::uint32_t step = 0);

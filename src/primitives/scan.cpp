@@ -66,6 +66,7 @@ Fold reduce_tiles(Planner& planner, const Tile& tile, const Fold& fold) {
 Launch scan_launch(const Tile& tile, const Fold& fold, const ScanOutput& output) {
   Launch launch = tile.launch("scan", fold);
   launch.flag("EXCLUSIVE", output.exclusive)
+      .flag("RUNS_OF_WORDS", tile.run == 4 && output.elements.bytes == 4)
       .write("output", output.elements, output.sink ? 1 : tile.run)
       .write("total", output.total);
   if (output.sink) output.sink(launch);
@@ -98,14 +99,15 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
                    {fold.count, tile.size()});
 }
 
-void reduce_level(Planner& planner, const Tile& tile, const Fold& fold, const Array& output) {
+void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
+  const Tile tile{planner, fold, Workload::reduce, Algorithm::automatic};
   if (fold.count.capacity <= tile.size()) {
     return planner.dispatch("reduce tile", tile.launch("reduce", fold).write("output", output),
                             {fold.count, tile.size(), 1});
   }
   const Fold upper = reduce_tiles(planner, tile, fold);
   const Planner::Scope scope{planner, "totals"};
-  reduce_level(planner, tile, upper, output);
+  reduce_level(planner, upper, output);
 }
 
 // A scan's arguments are a reduction's, but for the outputs.
@@ -173,7 +175,7 @@ void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, con
   const std::uint32_t used_bytes = algebra.sum_bytes() * 4;
   Array status = planner.scratch(round_up(used_bytes, cache_line_bytes), tiles.capacity);
   status.bytes = used_bytes;
-  plan_fill(planner, "clear", status, tiles);
+  plan_clear(planner, status, tiles);
   launch.constant("WINDOW", route.window)
       .constant("MAX_SPINS", route.spins)
       .atomic("status", status);
@@ -203,7 +205,7 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
 
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output) {
   const Planner::Scope scope{planner, "reduce"};
-  reduce_level(planner, {planner, fold, Workload::reduce, Algorithm::automatic}, fold, output);
+  reduce_level(planner, fold, output);
 }
 
 } // namespace core
