@@ -12,7 +12,9 @@ var<workgroup> counters: array<atomic<u32>, COUNTERS>;
 var<workgroup> owners: array<atomic<u32>, COUNTERS>; // A bin plus one, or zero.
 #endif
 
-fn visit(words: array<u32, INPUT_WORDS>, i: u32) {
+fn counter_of(bin: u32) -> u32 { return bin * params.copies + (thread & (params.copies - 1u)); }
+
+fn inspect(words: array<u32, INPUT_WORDS>, i: u32) {
   let bin = bin_of(words, params.first_index + i);
   if bin >= params.bins { return; }
 #if CACHES
@@ -24,9 +26,23 @@ fn visit(words: array<u32, INPUT_WORDS>, i: u32) {
   }
   if owner == bin + 1u { atomicAdd(&counters[counter], 1u); } else { output_add(bin, 1u); }
 #else
-  atomicAdd(&counters[bin * params.copies + (thread & (params.copies - 1u))], 1u);
+  atomicAdd(&counters[counter_of(bin)], 1u);
 #endif
 }
+
+#if GLANCES
+fn is_looking() -> bool { return true; }
+fn visit(words: array<u32, INPUT_WORDS>, i: u32) {}
+
+// A doubtful sample goes to the last counter, which is spare. That is faster than a branch.
+fn glance(words: array<u32, INPUT_WORDS>) -> bool {
+  let guess = estimate(key_unpack(words));
+  atomicAdd(&counters[select(COUNTERS - 1u, counter_of(guess.bin), guess.is_sure)], 1u);
+  return guess.is_sure;
+}
+#else
+fn visit(words: array<u32, INPUT_WORDS>, i: u32) { inspect(words, i); }
+#endif
 
 fn flush() {
 #if CACHES

@@ -21,6 +21,21 @@ Attachment search(Planner& planner, Type type, const EdgeTable& table, bool clos
   return search(edges, table.count, close_last && table.last_is_exact);
 }
 
+Attachment with_estimate(Attachment edges, Type type, const std::optional<Estimate>& estimate) {
+  if (!estimate) return edges;
+  return [edges, e = *estimate, halves = type == Type::f16](Launch& launch) {
+    edges(launch);
+    launch.flag("ESTIMATES")
+        .flag("HALF_KEYS", halves)
+        .param("origin", std::bit_cast<std::uint32_t>(e.origin))
+        .param("scale", std::bit_cast<std::uint32_t>(e.scale))
+        .param("bias", std::bit_cast<std::uint32_t>(e.bias))
+        .param("fraction_bits", e.fraction_bits)
+        .param("margin", e.margin)
+        .param("reach", e.reach);
+  };
+}
+
 } // namespace
 
 Result<BinRule> BinRule::create(Type type, Binning binning, bool close_last,
@@ -56,21 +71,9 @@ Attachment BinRule::even(Planner& planner, const Bins& bins) const {
           .param("closes", closes ? 1 : 0);
     };
   }
-  Attachment edges =
-      search(planner, type_, even_edges(type_, bins.low, bins.high, bins.count), close_last_);
-  const auto estimate = estimate_bins(type_, bins.low, bins.high, bins.count);
-  if (!estimate) return edges;
-  return [edges, e = *estimate, halves = type_ == Type::f16](Launch& launch) {
-    edges(launch);
-    launch.flag("ESTIMATES")
-        .flag("HALF_KEYS", halves)
-        .param("origin", std::bit_cast<std::uint32_t>(e.origin))
-        .param("scale", std::bit_cast<std::uint32_t>(e.scale))
-        .param("bias", std::bit_cast<std::uint32_t>(e.bias))
-        .param("fraction_bits", e.fraction_bits)
-        .param("margin", e.margin)
-        .param("reach", e.reach);
-  };
+  return with_estimate(
+      search(planner, type_, even_edges(type_, bins.low, bins.high, bins.count), close_last_),
+      type_, estimate_bins(type_, bins.low, bins.high, bins.count));
 }
 
 Attachment BinRule::by_edges(Planner& planner, const Bins& bins, std::uint32_t count) const {
@@ -88,7 +91,8 @@ Attachment BinRule::by_edges(Planner& planner, const Bins& bins, std::uint32_t c
                    " is NaN or less than the one before; they must be sorted");
     return {};
   }
-  return search(planner, type_, explicit_edges(type_, bins.edges), close_last_);
+  return with_estimate(search(planner, type_, explicit_edges(type_, bins.edges), close_last_),
+                       type_, estimate_bins(type_, bins.edges));
 }
 
 BinRule::Checked BinRule::check(Planner& planner, const Bins& bins, const SnippetArgs& wgsl) const {

@@ -141,7 +141,8 @@ std::optional<WholeWidth> whole_width(Type type, double low, double high, std::u
                     static_cast<std::uint32_t>(span / bins)};
 }
 
-std::optional<Estimate> estimate_bins(Type type, double low, double high, std::uint32_t bins) {
+std::optional<Estimate> estimate_bins(Type type, double low, double high, std::uint32_t bins,
+                                      double uneven) {
   const double largest = std::max(std::abs(low), std::abs(high));
   const double per_unit = bins / (high - low);
   if (size_of(type) > 4 || largest > power_of_two(60) || per_unit > power_of_two(60))
@@ -158,19 +159,32 @@ std::optional<Estimate> estimate_bins(Type type, double low, double high, std::u
   // Each of five f32 operations may be off by a unit in the last place, and each edge by a few in
   // f64.
   const double error =
-      (bins + std::abs(bias)) * power_of_two(-20) +
+      uneven + (bins + std::abs(bias)) * power_of_two(-20) +
       (rounded_above * power_of_two(-22) + (largest + shift) * power_of_two(-50) + 2 * flushed) *
           per_unit;
   if (error >= bins) return std::nullopt;
 
   const int fraction_bits = std::min(16, 29 - static_cast<int>(std::bit_width(bins)));
   const double unit = power_of_two(fraction_bits);
+  const auto margin = static_cast<std::uint32_t>(std::min(error * unit + 2, unit / 2));
   return Estimate{origin,
                   static_cast<float>(per_unit * unit),
-                  static_cast<float>(bias * unit),
+                  static_cast<float>(bias * unit + margin),
                   static_cast<std::uint32_t>(fraction_bits),
-                  static_cast<std::uint32_t>(std::min(error * unit + 2, unit / 2)),
+                  margin,
                   static_cast<std::uint32_t>(error) + 2};
+}
+
+std::optional<Estimate> estimate_bins(Type type, std::span<const double> edges) {
+  const double low = edges.front();
+  const double span = edges.back() - low;
+  if (!std::isfinite(span) || span == 0) return std::nullopt;
+  const auto bins = static_cast<std::uint32_t>(edges.size() - 1);
+  double uneven = 0;
+  for (std::uint32_t k = 1; k < bins; ++k)
+    uneven = std::max(uneven, std::abs((edges[k] - low) / span * bins - k));
+  if (uneven > 0.01) return std::nullopt;
+  return estimate_bins(type, low, edges.back(), bins, uneven);
 }
 
 } // namespace upsweep::core

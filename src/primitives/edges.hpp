@@ -33,7 +33,8 @@ struct WholeWidth {
 };
 std::optional<WholeWidth> whole_width(Type type, double low, double high, std::uint32_t bins);
 
-/// In f32, (sample - origin) * scale + bias is a sample's place among even bins, in fixed point.
+/// In f32, (sample - origin) * scale + bias is a sample's place among even bins, in fixed point,
+/// plus `margin`.
 struct Estimate {
   float origin = 0;
   float scale = 0;
@@ -43,7 +44,12 @@ struct Estimate {
   std::uint32_t reach = 0;  ///< Bounds the error, in bins.
 };
 
-/// Nothing if the type is too wide, or the range does not suit f32.
-std::optional<Estimate> estimate_bins(Type type, double low, double high, std::uint32_t bins);
+/// Nothing if the type is too wide, or the range does not suit f32. Edges may be `uneven` by so
+/// many bins.
+std::optional<Estimate> estimate_bins(Type type, double low, double high, std::uint32_t bins,
+                                      double uneven = 0);
+
+/// The same for sorted edges that are even but for rounding, as NumPy's are.
+std::optional<Estimate> estimate_bins(Type type, std::span<const double> edges);
 
 } // namespace upsweep::core

@@ -42,8 +42,10 @@ public:
     Launch launch{"histogram", threads};
     bins.attach(launch);
     const std::uint32_t chunk = add_visit(launch, threads, input);
+    const bool glances = !caches && counters < room && launch.shader.has_flag("ESTIMATES");
     launch.flag("CACHES", caches)
-        .constant("COUNTERS", counters)
+        .flag("GLANCES", glances)
+        .constant("COUNTERS", counters + (glances ? 1 : 0))
         .atomic("output", output)
         .param("copies", std::bit_floor(std::clamp(counters / bins.count, 1U, banks)))
         .param("first_index", args.first_index);

@@ -49,19 +49,26 @@ Doubles linspace(double low, double high, std::uint32_t bins) {
   return edges;
 }
 
-// Floats on each edge and next to it, and awkward ones.
-void check_even_floats(double low, double high, std::uint32_t bins, bool close_last) {
-  SCOPED_TRACE(testing::Message() << bins << " bins from " << low << " to " << high);
-  const Doubles edges = linspace(low, high, bins);
-  Keys samples = awkward_keys(f32, 999);
-  for (std::size_t k = 0; k < edges.size(); k += 1 + bins / 5000) {
+// Floats on each edge and next to it, and awkward ones: enough to fill a chunk.
+Keys floats_around(const Doubles& edges, double width) {
+  Keys samples;
+  for (std::size_t k = 0; k < edges.size(); k += 1 + edges.size() / 5000) {
     const auto near = static_cast<float>(edges[k]);
-    const auto middle = static_cast<float>(edges[k] + (high - low) / bins * 0.4);
+    const auto middle = static_cast<float>(edges[k] + width * 0.4);
     for (const float x :
          {std::nextafter(near, -HUGE_VALF), near, std::nextafter(near, HUGE_VALF), middle}) {
       samples.push_back(std::bit_cast<std::uint32_t>(x));
     }
   }
+  const Keys awkward = awkward_keys(f32, 9999);
+  samples.insert(samples.end(), awkward.begin(), awkward.end());
+  return samples;
+}
+
+void check_even_floats(double low, double high, std::uint32_t bins, bool close_last) {
+  SCOPED_TRACE(testing::Message() << bins << " bins from " << low << " to " << high);
+  const Doubles edges = linspace(low, high, bins);
+  const Keys samples = floats_around(edges, (high - low) / bins);
   EXPECT_TRUE(
       same(histogram({.close_last = close_last}, pack_keys(f32, samples), {bins, low, high}),
            count_by_edges(f32, samples, edges, close_last)));
@@ -80,6 +87,17 @@ TEST(Histogram, AwkwardFloatRanges) {
   check_even_floats(-1e300, 1e300, 4, true);
   check_even_floats(-1e-42, 1e-41, 9, false);
   check_even_floats(-5, 11, 3'000'000, false);
+}
+
+TEST(Histogram, EdgesThatAreNearlyEven) {
+  for (const double uneven : {0.0, 0.009, 0.3}) {
+    Doubles edges = linspace(-3, 7, 1000);
+    for (std::size_t k = 1; k < 1000; ++k) edges[k] += (k % 2 == 0 ? 0.01 : -0.01) * uneven;
+    const Keys samples = floats_around(edges, 0.01);
+    EXPECT_TRUE(
+        same(histogram({f32, Binning::edges, true}, pack_keys(f32, samples), {.edges = edges}),
+             count_by_edges(f32, samples, edges, true)));
+  }
 }
 
 TEST(Histogram, EveryTypeByEdgesAndEvenly) {
