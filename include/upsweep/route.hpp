@@ -64,7 +64,7 @@ struct Route {
   bool exact_ranking = false;   ///< Sort: do not try ranking by atomics first.
   std::uint32_t window = 8;     ///< Predecessors that one step of a look-back reads: 1 to 128.
   std::uint32_t spins = 16;     ///< Polls of a silent predecessor before it is recomputed.
-  std::uint32_t look_ahead = 0; ///< Sort: prefetch the tile so many ahead, if not zero.
+  std::uint32_t look_ahead = 0; ///< Sort: unless zero, prefetch values, or keys so many tiles on.
 
   bool operator==(const Route&) const = default;
 };

@@ -22,7 +22,7 @@ fn run(group: u32) {
   var low = 0u;
   var high = work.count;
 #if HAS_SCHEDULE
-  if schedule_load(SHORTCUT) == NO_PASSES { high = 0u; }
+  if schedule_load(LATE) != NO_PASSES { high = 0u; }
 #endif
   if high != 0u {
     // If the buckets are about even, the start is within a few standard deviations of a guess.

@@ -1,9 +1,15 @@
-// Sorts a block of at most one tile, all digits in turn: the whole input or, with the port `heads`,
-// a window's short segments. It reads everything before it writes, so it may work in place.
+// Sorts a block of at most one tile, all digits in turn: the whole input, one segment or, with the
+// port `heads`, a window's short segments. It reads everything before it writes, so it may work in
+// place. KEYS_ALONE need no labels, since nobody can tell equal ones apart.
 
 #include "tile/rank.wgsl"
 #if HAS_HEADS
 #include "tile/segment_window.wgsl"
+#elif OWN_SEGMENT
+#include "tile/own_segment.wgsl"
+#endif
+#if TRIES_BINS
+#include "tile/spread_block.wgsl"
 #endif
 
 fn counted(count: u32) {}
@@ -15,12 +21,17 @@ var<private> by_atomics: bool;
 // goes, and exact ranking where each came from.
 fn permute(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
   var result = words;
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[select(position(i), ranks[i] & 0xffffu, by_atomics)], result[i]);
+  let takes_part = team_has_keys() | !by_atomics;
+  if takes_part {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      atomicStore(&staging[select(position(i), ranks[i] & 0xffffu, by_atomics)], result[i]);
+    }
   }
   workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    result[i] = atomicLoad(&staging[select(tokens[i] & 0xffffu, position(i), by_atomics)]);
+  if takes_part {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      result[i] = atomicLoad(&staging[select(tokens[i] & 0xffffu, position(i), by_atomics)]);
+    }
   }
   workgroupBarrier();
   return result;
@@ -45,6 +56,13 @@ fn permute_keys(source: array<Key, ITEMS>) -> array<Key, ITEMS> {
   return result;
 }
 
+fn move_block() {
+  keys = permute_keys(keys);
+#if !KEYS_ALONE
+  labels = permute(labels);
+#endif
+}
+
 fn load_block(group: u32) {
   load_keys();
   for (var i = 0u; i < ITEMS; i++) { // unroll
@@ -53,6 +71,9 @@ fn load_block(group: u32) {
     segment = heads_through(source_index(i) - group * WINDOW_KEYS) - 1u;
 #endif
     labels[i] = (select(0xffffu, segment, has_position(i)) << 16u) | position(i);
+#if KEYS_ALONE
+    keys[i] = select(~params.flip, keys[i], has_position(i));
+#endif
   }
 }
 
@@ -70,26 +91,32 @@ fn is_sorted() -> bool {
     ranks[i] = (position(i) + 1u) % TILE;
   }
   var earlier_keys = permute_keys(keys);
+#if !KEYS_ALONE
   var earlier_labels = permute(labels);
+#endif
   var rises = true;
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let key = sort_field(keys[i]);
     let earlier = sort_field(earlier_keys[i]);
+#if KEYS_ALONE
+    let follows = !precedes(key, earlier);
+#else
     let by_key = ((earlier_labels[i] ^ labels[i]) < 0x10000u) & any(key != earlier);
-    rises &= select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key) |
-                (position(i) == 0u);
+    let follows = select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key);
+#endif
+    rises &= follows | (position(i) == 0u);
   }
-  return rises;
+  return rises | !team_has_keys();
 }
 
 fn sort_by_atomics(passes: u32) -> bool {
+  if passes == 0u { return true; }
   by_atomics = true;
   for (var index = 0u; index < passes; index++) {
     choose_pass(index);
     if !count_if_trusted() { return false; }
     _ = rank_by_atomics();
-    keys = permute_keys(keys);
-    labels = permute(labels);
+    move_block();
   }
   in_order = is_sorted();
   return !must_repair();
@@ -111,6 +138,15 @@ fn sort_exactly(passes: u32) {
     labels = permute(labels);
 #endif
   }
+}
+
+fn sort_by_digits(group: u32, bits: u32) {
+  let passes = (bits + RADIX_BITS - 1u) / RADIX_BITS;
+#if HAS_MEMO
+  if sort_by_atomics(passes) { return; }
+  load_block(group);
+#endif
+  sort_exactly(passes);
 }
 
 #if HAS_VALUES_OUT
@@ -140,19 +176,24 @@ fn run(group: u32) {
   if block.count == 0u { return; }
   choose_tile(block.first, block.count);
   let segment_bits = 32u - countLeadingZeros(block.segments); // With a number for the padding.
+#elif OWN_SEGMENT
+  if !choose_segment(group) { return; }
+  let segment_bits = 0u;
 #else
   choose_tile(0u, work.count);
   let segment_bits = 0u;
 #endif
-  let passes = (params.end_bit - params.begin_bit + segment_bits + RADIX_BITS - 1u) / RADIX_BITS;
   load_block(group);
-#if HAS_MEMO
-  if !sort_by_atomics(passes) {
-    load_block(group);
-    sort_exactly(passes);
+#if TRIES_BINS
+  let bits = rank_by_bins();
+  if bits == RANKED {
+    by_atomics = true;
+    move_block();
+  } else {
+    sort_by_digits(group, bits);
   }
 #else
-  sort_exactly(passes);
+  sort_by_digits(group, params.end_bit - params.begin_bit + segment_bits);
 #endif
 
 #if HAS_KEYS_OUT

@@ -12,27 +12,71 @@ fn offset(digit: u32, value: u32) -> u32 {
   return select(status_load(digit * RADIX + value % RADIX) & 0x3fffffffu, work.count, value == RADIX);
 }
 
-fn is_constant(digit: u32) -> bool { return atomicLoad(&largest[digit]) == work.count; }
+#if COLLECTS_KEYS
+// Keys are ordered by the highest digit in which they differ. This has a bit for each digit that is
+// that for some two keys, or for all if tile/key_set.wgsl overflowed.
+var<workgroup> deciding: atomic<u32>;
+var<workgroup> members: array<u32, RADIX>;
+var<workgroup> member_count: atomic<u32>;
+var<private> member: u32;
 
-// A digit that all keys share needs no pass. The first and the last pass always run, since they
-// may differ from the rest. Others are left out in pairs, so that the keys are where the last pass
-// expects them.
-fn schedule_passes() -> u32 {
+fn load_members() {
+  member = status_load(DIGITS * RADIX + thread);
+  if thread == 0u {
+    atomicStore(&deciding, 0u - status_load((DIGITS + 1u) * RADIX));
+    atomicStore(&member_count, 0u);
+  }
+}
+
+fn deciding_digit(other: u32) -> u32 {
+  return u32(member != other) << (firstLeadingBit(member ^ other) / 8u);
+}
+
+fn compare_members() {
+  var earlier = 0u;
+  if member != 0u {
+    earlier = atomicAdd(&member_count, 1u);
+    members[earlier] = member;
+  }
+  workgroupBarrier();
+  var digits = deciding_digit(0u);
+  for (var i = 0u; i < earlier; i++) { digits |= deciding_digit(members[i]); }
+  if digits != 0u { atomicOr(&deciding, digits); }
+}
+
+fn decides(digit: u32) -> bool { return (atomicLoad(&deciding) >> digit) % 2u != 0u; }
+#else
+fn load_members() {}
+fn compare_members() {}
+fn decides(digit: u32) -> bool { return true; }
+#endif
+
+fn is_spare(digit: u32) -> bool {
+  return (atomicLoad(&largest[digit]) == work.count) | !decides(digit);
+}
+
+struct Passes { digits: u32, sorted_bits: u32 }
+
+// The first and the last pass always run, since they may differ from the rest. Others are left out
+// in pairs, so that the keys are where the last pass expects them.
+fn schedule_passes() -> Passes {
   var spare = 0u;
-  for (var digit = 0u; digit < DIGITS; digit++) { spare += u32(is_constant(digit)); }
+  for (var digit = 0u; digit < DIGITS; digit++) { spare += u32(is_spare(digit)); }
   spare = min(spare, DIGITS - 2u) / 2u * 2u;
   let last = DIGITS - 1u - spare;
-  var digits = NO_PASSES;
+  var passes = Passes(NO_PASSES, 0u);
   var kept = 0u;
   for (var digit = 0u; digit < DIGITS; digit++) {
-    if is_constant(digit) & (spare != 0u) {
+    if is_spare(digit) & (spare != 0u) {
       spare--;
     } else {
-      digits = insertBits(digits, digit, select(kept, DIGITS - 1u, kept == last) * 4u, 4u);
+      let place = select(kept, DIGITS - 1u, kept == last);
+      passes.digits = insertBits(passes.digits, digit, place * 4u, 4u);
+      passes.sorted_bits = insertBits(passes.sorted_bits, 0xffu, digit * 8u, 8u);
       kept++;
     }
   }
-  return digits;
+  return passes;
 }
 
 #if HYBRID
@@ -56,6 +100,7 @@ fn looks_even() -> bool { return false; }
 
 fn run(group: u32) {
   if thread < DIGITS { atomicStore(&largest[thread], 0u); }
+  load_members();
   var counts = array<u32, DIGITS>();
   for (var digit = 0u; digit < DIGITS; digit++) { // unroll
     counts[digit] = offset(digit, thread + 1u) - offset(digit, thread);
@@ -64,12 +109,18 @@ fn run(group: u32) {
   for (var digit = 0u; digit < DIGITS; digit++) { // unroll
     atomicMax(&largest[digit], counts[digit]);
   }
+  compare_members();
   workgroupBarrier();
   if thread != 0u { return; }
 
-  let passes = schedule_passes();
-  let is_even = looks_even();
-  schedule_store(FULL_SORT, select(passes, NO_PASSES, is_even));
-  schedule_store(SHORTCUT, select(NO_PASSES, ALL_PASSES, is_even));
-  schedule_store(RESERVE, passes);
+  var passes = schedule_passes();
+  var late = passes.digits | ((1u << (EARLY_PASSES * 4u)) - 1u);
+  if looks_even() {
+    let first = DIGITS - EARLY_PASSES;
+    passes = Passes(ALL_PASSES >> (first * 4u % 32u), 0xffffffffu << (first * 8u % 32u));
+    late = NO_PASSES;
+  }
+  schedule_store(EARLY, passes.digits);
+  schedule_store(LATE, late);
+  schedule_store(SORTED_BITS, passes.sorted_bits);
 }

@@ -93,7 +93,10 @@ fn finish(group: u32) {
   workgroupBarrier();
   if atomicLoad(&crowded) != 0u {
     size = 0u;
-    if thread == 0u { schedule_store(FULL_SORT, schedule_load(RESERVE)); }
+    if thread == 0u {
+      schedule_store(LATE, ALL_PASSES);
+      schedule_store(SORTED_BITS, 0xffffffffu);
+    }
   }
 
   let longest = place_keys();

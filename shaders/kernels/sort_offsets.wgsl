@@ -9,6 +9,9 @@
 #include "tile/span.wgsl"
 #include "tile/visit.wgsl"
 #include "value/key.wgsl"
+#if GLANCES
+#include "tile/key_set.wgsl"
+#endif
 
 const RADIX = 1u << RADIX_BITS;
 const INCLUSIVE = 0x80000000u;
@@ -56,6 +59,9 @@ fn run(group: u32) {
   let is_first = group == 0u;
 #endif
   for (var i = thread; i < GROUPS * RADIX * COLUMNS; i += THREADS) { atomicStore(&counts[i], 0u); }
+#if GLANCES
+  clear_set();
+#endif
   workgroupBarrier();
 #if HAS_SPANS
   visit_all(span_first(span), span_first(span) + span_count(span), 0u, 1u);
@@ -71,6 +77,9 @@ fn run(group: u32) {
   // One scan serves all digits: each has counted the same keys, so digit d starts at d times their
   // number.
   workgroupBarrier();
+#if GLANCES
+  publish_set(DIGITS * RADIX);
+#endif
   var earlier = array<u32, COUNTS_A_THREAD>();
   var sum = 0u;
   for (var i = 0u; i < COUNTS_A_THREAD; i++) { // unroll

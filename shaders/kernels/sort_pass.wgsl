@@ -4,10 +4,14 @@
 //
 // With ONLY_FULL_TILES, ranking by atomics checks no bounds, and the last tile is ranked exactly.
 
+#include "tile/prefetch.wgsl"
 #include "tile/scatter.wgsl"
 #include "tile/span.wgsl"
 #if HAS_STATUS
 #include "tile/digit_look_back.wgsl"
+#endif
+#if TAKES_TICKETS
+#include "tile/tickets.wgsl"
 #endif
 #if HAS_SCHEDULE
 #include "value/schedule.wgsl"
@@ -17,30 +21,6 @@
 #endif
 
 var<private> own_span: Span;
-
-#if PREFETCHES
-var<private> prefetched: array<u32, PREFETCHES>;
-
-// Where a core runs one workgroup at a time, it idles while that loads. Touching every 64 bytes of
-// the tile that will start when this one ends brings those into the cache.
-fn prefetch() {
-  for (var i = 0u; i < PREFETCHES; i++) { // unroll
-    let at = slot(i) * 16u;
-    let index = tile_first + LOOK_AHEAD * TILE + at;
-    if (at < TILE) & (index < work.count) { prefetched[i] = keys_in_load(index); }
-  }
-}
-
-// A use that the compiler cannot remove. It has no effect: counts are below 2^30.
-fn keep_prefetched() {
-  for (var i = 0u; i < PREFETCHES; i++) { // unroll
-    in_order &= (prefetched[i] & (work.count >> 30u)) == 0u;
-  }
-}
-#else
-fn prefetch() {}
-fn keep_prefetched() {}
-#endif
 
 fn without_padding(count: u32) -> u32 {
   return count - select(0u, TILE - tile_count, thread == digit_mask);
@@ -55,6 +35,9 @@ fn publish_count(count: u32) {
 fn counted(count: u32) {
   publish_count(count);
   prefetch();
+#if LOADS_AHEAD
+  take_ticket_early();
+#endif
 }
 
 // Ends after a barrier. A segment's last tile needs no other: its keys end where their digits do.
@@ -85,8 +68,17 @@ fn write_tile(digit_run: DigitRun, is_last: bool) {
   start_look_back(own_span, READS_AHEAD & !is_last);
 #endif
   prepare_scatter();
+#if LOADS_AHEAD
+  share_ticket();
+#endif
   set_destinations(digit_run, is_last, READS_AHEAD);
+#if LOADS_AHEAD && !WIDE_KEYS
+  load_next_keys();
+#endif
   scatter_tile();
+#if LOADS_AHEAD && WIDE_KEYS
+  load_next_keys(); // Until now `keys` held the low words.
+#endif
 }
 
 #if HAS_MEMO
@@ -94,16 +86,23 @@ fn write_tile(digit_run: DigitRun, is_last: bool) {
 // repair writes the same places again, from the same threads.
 fn try_atomics(is_last: bool) -> bool {
   consult_memo();
+#if LOADS_AHEAD
+  if !has_keys { load_keys(); }
+#else
   load_keys();
+#endif
   if !count_if_trusted() { return false; }
   let digit_run = rank_by_atomics();
   place_tokens();
 #if KEY_IS_TOKEN
-  sorted_bits = key_bits(params.first_bit, digit_shift + RADIX_BITS);
+  sorted_bits = key_bits(0u, digit_shift + RADIX_BITS);
+#if HAS_SCHEDULE
+  sorted_bits &= schedule[SORTED_BITS];
+#endif
   in_order &= padding_is_last();
 #endif
   write_tile(digit_run, is_last);
-  keep_prefetched();
+  in_order &= has_prefetched();
   return !must_repair();
 }
 
@@ -130,26 +129,37 @@ fn sort_tile(is_last: bool) {
 }
 #endif
 
+fn sort_span(span: Span) {
+  own_span = span;
+  choose_tile(span_first(span), span_count(span));
+#if HAS_STATUS
+  // Passes take turns with two sets of rows, and each clears the next one's.
+  if thread < RADIX { status_store((params.next_rows + span.tile) * RADIX + thread, 0u); }
+  prepare_look_back();
+#endif
+  sort_tile(ends_segment(span));
+}
+
 fn run(group: u32) {
 #if HAS_SCHEDULE
-  // Only a shortcut starts above the first bit.
-  let digits = schedule[select(FULL_SORT, SHORTCUT, params.first_bit != 0u)];
-  let digit = (digits >> (params.digit * 4u)) % 16u;
+  let digit = (schedule[params.schedule_word] >> (params.digit * 4u)) % 16u;
   if digit == NO_DIGIT { return; }
   choose_digit(digit);
 #else
   let digit = params.digit;
   choose_digit(params.key_digit);
 #endif
-  let span = find_span(group);
-  if span.end == 0u { return; }
-  own_span = span;
-  choose_tile(span_first(span), span_count(span));
 #if HAS_STATUS
   pass_digit = digit;
-  // Passes take turns with two sets of rows, and each clears the next one's.
-  if thread < RADIX { status_store((params.next_rows + span.tile) * RADIX + thread, 0u); }
-  prepare_look_back();
 #endif
-  sort_tile(ends_segment(span));
+#if TAKES_TICKETS
+  loop {
+    let turn = next_turn();
+    if turn * TILE >= work.count { break; }
+    sort_span(find_span(turn));
+  }
+#else
+  let span = find_span(group);
+  if span.end != 0u { sort_span(span); }
+#endif
 }

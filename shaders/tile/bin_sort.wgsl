@@ -16,11 +16,16 @@ const TIE_MASK = (1u << TIE_BITS) - 1u;
 
 // Counters, then keys, then whatever the kernel moves. A padding word after every 32 counters
 // keeps their scan off each other's banks.
-var<workgroup> staging: array<atomic<u32>, max(BINS + BINS / 32u, LAST + 1u)>;
+const BIN_SORT_WORDS = max(BINS + BINS / 32u, LAST + 1u);
+
+// Otherwise these are tile/radix_tile.wgsl's.
+#if !TRIES_BINS
+var<workgroup> staging: array<atomic<u32>, BIN_SORT_WORDS>;
+var<private> ranks: array<u32, ITEMS>;
+#endif
 
 // A key's top 32 bits. `place_keys` drops the bin's from the top and puts the tie-break below.
 var<private> prefixes: array<u32, ITEMS>;
-var<private> ranks: array<u32, ITEMS>;
 var<private> starts: array<u32, ITEMS>;  // Of each key's bin.
 var<private> lengths: array<u32, ITEMS>; // Zero for all that are no members.
 

@@ -44,7 +44,7 @@ fn gather(at: u32) -> Gathered {
   value = values_in_load(value);
 #endif
 #if PACKS_NEXT_DIGIT
-  value = pack_next_digit(value, key);
+  value = pack_next_digit(value, next_digit(key));
 #endif
   return Gathered(key, value, destination(token_digit(token), at));
 }

@@ -1,6 +1,6 @@
 // What a pass writes to `keys_out` and `values_out`, and where.
 //
-// Where only indices are wanted and they have at most INDEX_BITS, the last pass but one PACKS the
+// Where only indices are wanted and they leave room in a word, the last pass but one PACKS the
 // last digit above each index, so that the last pass has a single word to read.
 
 #include "tile/count_digits.wgsl"
@@ -15,7 +15,7 @@ fn set_destination(start: u32, offset: u32) { atomicStore(&digit_table[thread], 
 #if HAS_KEYS_OUT
 fn write_key(index: u32, key: Key) {
 #if UNPACKS_INDEX
-  keys_out_store(index, key % (1u << INDEX_BITS));
+  keys_out_store(index, key & ((1u << params.index_bits) - 1u));
 #elif WRITES_ORDERED
   keys_out_write(index, key_pack(ordered(key)));
 #else
@@ -25,9 +25,8 @@ fn write_key(index: u32, key: Key) {
 #endif
 
 #if PACKS_NEXT_DIGIT
-fn pack_next_digit(index: u32, key: Key) -> u32 {
-  return index | ((sort_field(key) >> (digit_shift + RADIX_BITS)) << INDEX_BITS);
-}
+fn next_digit(key: Key) -> u32 { return sort_field(key) >> (digit_shift + RADIX_BITS); }
+fn pack_next_digit(index: u32, digit: u32) -> u32 { return index | (digit << params.index_bits); }
 #endif
 
 #if WIDE_VALUES

@@ -14,7 +14,12 @@ const RADIX = 1u << RADIX_BITS;
 const TILE = THREADS * ITEMS;
 
 // Counters while ranking, then tokens, then each word of the keys and values in turn.
-var<workgroup> staging: array<atomic<u32>, max(TILE, max(THREADS * 9u, TEAMS * RADIX))>;
+const RADIX_SORT_WORDS = max(TILE, max(THREADS * 9u, TEAMS * RADIX));
+#if TRIES_BINS
+var<workgroup> staging: array<atomic<u32>, max(RADIX_SORT_WORDS, BIN_SORT_WORDS)>;
+#else
+var<workgroup> staging: array<atomic<u32>, RADIX_SORT_WORDS>;
+#endif
 
 var<private> keys: array<Key, ITEMS>;   // By position.
 var<private> ranks: array<u32, ITEMS>;  // By position: each key's slot, if ranked by atomics.
@@ -56,13 +61,18 @@ fn load_keys() {
 // By position: each key's segment above the position that it started from.
 var<private> labels: array<u32, ITEMS>;
 var<private> label_shift: u32;
+
+// A block is often half empty, and teams that hold only padding sit out.
+fn team_has_keys() -> bool { return first_position - thread % 32u < tile_count; }
+#else
+fn team_has_keys() -> bool { return true; }
 #endif
 
 fn item_digit(item: u32) -> u32 {
 #if HAS_HEADS
   // The segment's number continues the key upwards. Padding has the highest number.
   return digit_of(keys[item]) | (((labels[item] & 0xffff0000u) >> label_shift) % RADIX);
-#elif ONLY_FULL_TILES
+#elif ONLY_FULL_TILES || KEYS_ALONE
   return digit_of(keys[item]);
 #else
   return select(digit_mask, digit_of(keys[item]), has_position(item));

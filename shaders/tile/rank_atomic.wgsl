@@ -6,8 +6,8 @@
 
 const_assert RADIX <= THREADS;
 
-// Where a digit takes several instructions to find, it rides above the rank.
-#if FLOAT_KEYS || WIDE_KEYS || SORTS_AGAIN
+// A digit rides above its rank, unless the key is a token and so stays at hand anyway.
+#if !KEY_IS_TOKEN
 const DIGIT_PLACE = 0x10000u;
 fn ranked_digit(item: u32) -> u32 { return ranks[item] >> 16u; }
 fn ranked_slot(item: u32) -> u32 { return ranks[item] & 0xffffu; }
@@ -64,6 +64,7 @@ fn rank_in_crowded_team() -> bool { return false; }
 
 // Ranks each key within its team and digit. REVERSE_RANKING is a test switch.
 fn rank_in_teams() {
+  if !team_has_keys() { return; }
   if rank_in_crowded_team() { return; }
   for (var turn = 0u; turn < ITEMS; turn++) { // unroll
     let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
@@ -101,8 +102,10 @@ fn scan_team_counters(count: u32) -> u32 {
 
 // Turns ranks within teams into slots. Leaves `staging` free.
 fn finish_ranks() {
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    ranks[i] += atomicLoad(&staging[team_counters + ranked_digit(i)]);
+  if team_has_keys() {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      ranks[i] += atomicLoad(&staging[team_counters + ranked_digit(i)]);
+    }
   }
   workgroupBarrier();
 }
@@ -110,7 +113,11 @@ fn finish_ranks() {
 // Leaves the tokens in `staging`, sorted by digit, after a barrier.
 fn place_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[ranked_slot(i)], ranked_token(i));
+    var token = ranked_token(i);
+#if TOKEN_HAS_NEXT_DIGIT
+    token = token * 256u + next_digit(keys[i]);
+#endif
+    atomicStore(&staging[ranked_slot(i)], token);
   }
   workgroupBarrier();
 }

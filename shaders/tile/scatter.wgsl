@@ -44,12 +44,12 @@ fn take_tokens() {
 
 // The part that needs no offsets, to run while other tiles publish theirs.
 fn prepare_scatter() {
-#if PACKS_NEXT_DIGIT
+#if PACKS_NEXT_DIGIT && !TOKEN_HAS_NEXT_DIGIT
   for (var i = 0u; i < ITEMS; i++) { // unroll
 #if !HAS_VALUES_IN
     values[i] = tile_first + position(i);
 #endif
-    values[i] = pack_next_digit(values[i], keys[i]);
+    values[i] = pack_next_digit(values[i], next_digit(keys[i]));
   }
 #endif
 #if HAS_KEYS_OUT && !KEY_IS_TOKEN
@@ -81,6 +81,8 @@ fn scatter_keys() {
 #endif
 #if KEY_IS_TOKEN || DROPS_TOKENS
     destinations[i] = destination(digit_of(key), slot(i));
+#elif TOKEN_HAS_NEXT_DIGIT
+    destinations[i] = destination(tokens[i] >> 24u, slot(i));
 #else
     destinations[i] = destination(token_digit(tokens[i]), slot(i));
 #endif
@@ -88,7 +90,10 @@ fn scatter_keys() {
 #if HAS_KEYS_OUT
       write_key(destinations[i], key);
 #endif
-#if HAS_VALUES_OUT && !HAS_VALUES_IN && !PACKS_NEXT_DIGIT
+#if TOKEN_HAS_NEXT_DIGIT
+      let index = tile_first + extractBits(tokens[i], 8u, 16u);
+      values_out_store(destinations[i], pack_next_digit(index, tokens[i] % 256u));
+#elif HAS_VALUES_OUT && !HAS_VALUES_IN && !PACKS_NEXT_DIGIT
       values_out_store(destinations[i], tile_first + (tokens[i] & 0xffffu));
 #endif
     }
@@ -103,7 +108,7 @@ fn scatter_values() {
   }
   workgroupBarrier();
   write_wide_values();
-#elif HAS_VALUES_IN || PACKS_NEXT_DIGIT
+#elif HAS_VALUES_IN || PACKS_NEXT_DIGIT && !TOKEN_HAS_NEXT_DIGIT
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
     stage(i, values[i]);

@@ -10,7 +10,7 @@ fn find_span(group: u32) -> Span {
   return Span(group / 2u, bounds[0], bounds[1]);
 #else
   // The last tile may be partial and so slow, but it needs no other: it goes first.
-  return Span(select(group, work.groups, group == 0u) - 1u, 0u, work.count);
+  return Span(select(group - 1u, (work.count - 1u) / TILE, group == 0u), 0u, work.count);
 #endif
 }
 

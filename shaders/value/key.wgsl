@@ -63,7 +63,11 @@ fn key_pack(key: Key) -> array<u32, 1> { return array<u32, 1>(key); }
 
 fn unflipped(key: Key) -> Key {
   var bits = key;
-#if FLOAT_KEYS
+#if FLOAT_KEYS && ONLY_ORDER_MATTERS
+  // Not the documented form, but in half the instructions: the distance from -infinity.
+  let zero = params.infinity;
+  bits = min(select(zero + key, (zero + params.sign) - key, key >= params.sign), 2u * zero + 1u);
+#elif FLOAT_KEYS
   bits = select(key | params.sign, key ^ params.ones, key > params.sign);
   bits = select(bits, params.ones, is_nan(key));
 #endif

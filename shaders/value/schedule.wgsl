@@ -1,8 +1,12 @@
-// The words of a long sort's `schedule`. Each gives every pass its digit, in 4 bits.
+// The words of a long sort's `schedule`. The first two give every pass its digit, in 4 bits.
+//
+// A hybrid sort has EARLY passes before its shortcut's finish. Without the shortcut, those are
+// simply the first passes. Then come all passes again, of which the first are in reserve for a
+// shortcut that fails.
 
-const FULL_SORT = 0u;
-const SHORTCUT = 1u; // A hybrid sort's top passes.
-const RESERVE = 2u;  // What FULL_SORT becomes if the shortcut fails.
+const EARLY = 0u;
+const LATE = 1u;
+const SORTED_BITS = 2u; // The bits of a whole 32-bit key that the passes sort by.
 
 const NO_DIGIT = 15u;
 const NO_PASSES = 0xffffffffu;

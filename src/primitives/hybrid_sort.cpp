@@ -52,9 +52,9 @@ std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& til
 }
 
 void plan_shortcut(Planner& planner, const SortJob& job, Passes& passes, const HybridShape& shape) {
-  passes.plan_schedule(shape.group_bits);
+  passes.plan_schedule(shape.group_bits, shape.top_passes);
+  passes.plan_early_passes();
   const Planner::Scope scope{planner, "shortcut"};
-  passes.plan_onesweep_passes(passes.count() - shape.top_passes);
 
   const std::uint32_t groups = 1U << shape.group_bits;
   const Array& keys = passes.keys_at(shape.top_passes);

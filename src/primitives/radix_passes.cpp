@@ -18,8 +18,8 @@ constexpr std::uint32_t moderate_capacity = 1U << 23U;
 // Counters that kernels/sort_offsets.wgsl may spend on copies, and still share a core.
 constexpr std::uint32_t offset_counters = 4096;
 
-// An index of so many bits shares a word with a digit.
-constexpr std::uint32_t index_bits = 24;
+// Workgroups that take tiles by ticket: enough for a large GPU, and few enough to end at once.
+constexpr std::uint32_t ticket_takers = 264;
 
 // Where an array stands before each pass and after the last. No pass may write what it reads, since
 // a fallback reads other tiles' keys.
@@ -51,8 +51,9 @@ Passes::Passes(Planner& planner, const SortJob& job, const RadixTile& tile, cons
       passes_(job.key.digits(tile.digit_bits)), tiles_(job.count.tiles(tile.size())),
       is_long_(tiles_.capacity >= many_tiles && !spans &&
                (!job.count.gpu || job.count.capacity > moderate_capacity)),
+      index_bits_(32 - 1 - (job.key.bits.end - job.key.bits.begin - 1) % tile.digit_bits),
       packs_(!job.keys.out && !job.values.in && passes_ > 1 && job.keys.in.words() == 1 &&
-             job.count.capacity <= 1U << index_bits && tile.route.algorithm != Algorithm::hybrid),
+             job.count.capacity <= 1U << index_bits_ && tile.route.algorithm != Algorithm::hybrid),
       keys_(plan_stops(planner, job.keys, passes_ - (packs_ ? 1 : 0), job.count, "copy keys")),
       values_(plan_stops(planner, job.values, passes_, job.count, "copy values")) {
   if (std::uint64_t{tiles_.capacity} * (spans ? passes_ + 2 : 3) * tile.radix() > max_count) {
@@ -71,35 +72,35 @@ bool Passes::orders_once() const {
   return !job_.keys.out && info(job_.key.type).kind == TypeKind::floating_point;
 }
 
-Passes::Source Passes::source(std::uint32_t pass, std::uint32_t stop) const {
-  if (packs_ && stop + 1 == passes_) {
-    const std::uint32_t width = job_.key.bits.end - job_.key.bits.begin - pass * tile_.digit_bits;
-    return {{Type::u32, Order::ascending, {index_bits, index_bits + width}}, 0, values_[stop], {}};
+Passes::Source Passes::source(std::uint32_t pass) const {
+  if (packs_ && pass + 1 == passes_) {
+    return {{Type::u32, Order::ascending, {index_bits_, 32}}, 0, values_[pass], {}};
   }
-  return {orders_once() && stop > 0 ? job_.key.of_ordered() : job_.key, pass, keys_[stop],
-          values_[stop]};
+  return {orders_once() && pass > 0 ? job_.key.of_ordered() : job_.key, pass, keys_[pass],
+          values_[pass]};
 }
 
-Launch Passes::pass_launch(std::uint32_t pass, std::uint32_t from) const {
-  const std::uint32_t to = from + 1;
-  const Source in = source(pass, from);
+Launch Passes::pass_launch(std::uint32_t pass) const {
+  const std::uint32_t to = pass + 1;
+  const Source in = source(pass);
+  const bool packs = packs_ && to + 1 == passes_;
   const bool unpacks = packs_ && to == passes_;
   const bool only_full_tiles = is_long_ && tile_.by_atomics();
-  const bool prefetches =
-      tile_.route.look_ahead != 0 && !in.values && in.keys.bytes == 4 && only_full_tiles;
+  const bool prefetches = tile_.route.look_ahead != 0 && only_full_tiles &&
+                          (in.values ? in.values : in.keys).stride == 4;
   const bool needs_tokens =
       (!unpacks && !keys_[to]) || in.values.words() > 1 || (values_[to] && !in.values && !unpacks);
   return tile_
       .rank_launch(planner_, "sort_pass", in.key, {in.keys, unpacks ? values_[to] : keys_[to]},
                    {in.values, unpacks ? Array{} : values_[to]})
-      .constant("INDEX_BITS", index_bits)
-      .flag("PACKS_NEXT_DIGIT", packs_ && to + 1 == passes_)
+      .param("index_bits", index_bits_)
+      .flag("PACKS_NEXT_DIGIT", packs)
+      .flag("TOKEN_HAS_NEXT_DIGIT", packs && !in.values && tile_.by_atomics())
       .flag("UNPACKS_INDEX", unpacks)
       .param("key_digit", in.digit)
       .param("passes", passes_)
-      .param("first_bit", (pass - from) * tile_.digit_bits)
       .flag("KEY_IS_TOKEN", tile_.key_is_token)
-      .flag("WRITES_ORDERED", orders_once() && from == 0)
+      .flag("WRITES_ORDERED", orders_once() && pass == 0)
       .flag("DROPS_TOKENS", only_full_tiles && !needs_tokens && !tile_.key_is_token)
       .flag("ONLY_FULL_TILES", only_full_tiles)
       .constant("LOOK_AHEAD", prefetches ? tile_.route.look_ahead : 0)
@@ -113,7 +114,7 @@ void Passes::plan_reduce_then_scan() {
   const Array spine = planner_.scratch(4, counts.capacity);
   for (std::uint32_t pass = 0; pass < passes_; ++pass) {
     const Planner::Scope scope{planner_, cat("pass ", pass)};
-    const Source in = source(pass, pass);
+    const Source in = source(pass);
     planner_.dispatch("count",
                       tile_.digit_launch("sort_count", in.key, tile_.route.threads)
                           .constant("TILE", tile_.size())
@@ -125,15 +126,20 @@ void Passes::plan_reduce_then_scan() {
       const Planner::Scope spine_scope{planner_, "spine"};
       plan_scan(planner_, {word_sum(), spine, counts}, {spine, {}, true});
     }
-    planner_.dispatch("scatter", pass_launch(pass, pass).read("spine", spine), grid());
+    planner_.dispatch("scatter", pass_launch(pass).read("spine", spine), grid());
   }
 }
 
-void Passes::plan_offsets() {
-  // For each segment a row of offsets for each pass, then two sets of a row for each tile.
-  status_ = planner_.scratch(4, rows(2) * tile_.radix());
-  plan_fill(planner_, "clear", status_, segments().times(passes_ * tile_.radix()));
+void Passes::plan_clear() {
+  core::plan_clear(planner_, status(), segments().times(head_rows() * tile_.radix()));
+}
 
+const Array& Passes::status() {
+  if (!status_) status_ = planner_.scratch(4, rows(2) * tile_.radix());
+  return status_;
+}
+
+void Passes::plan_offsets() {
   // Copies of the counters avoid bank conflicts, but only long inputs repay clearing them.
   const std::uint32_t group = std::min(passes_, 4U);
   const std::uint32_t groups = ceil_div(passes_, group);
@@ -146,6 +152,7 @@ void Passes::plan_offsets() {
                                             : add_visit(launch, threads, keys_[0], !spans_);
   launch.constant("TILE", tile_.size())
       .constant("DIGITS", passes_)
+      .flag("GLANCES", collects_keys())
       .constant("GROUP", group)
       .constant("GROUPS", groups)
       .constant("COPIES", std::bit_floor(copies))
@@ -162,30 +169,53 @@ bool Passes::may_skip() const {
   return is_long_ && !job_.count.gpu && !packs_ && passes_ >= 4 && tile_.digit_bits == 8;
 }
 
-void Passes::plan_schedule(std::uint32_t group_bits) {
+bool Passes::collects_keys() const { return may_skip() && job_.keys.in.words() == 1; }
+
+void Passes::plan_schedule(std::uint32_t group_bits, std::uint32_t early_passes) {
   schedule_ = planner_.scratch(4, 4, usage::uniform);
+  early_passes_ = early_passes;
   planner_.dispatch("choose",
                     Launch{"sort_choose", tile_.radix()}
                         .constant("DIGITS", passes_)
-                        .flag("HYBRID", group_bits != 0)
+                        .constant("EARLY_PASSES", early_passes)
+                        .flag("HYBRID", early_passes != 0)
+                        .flag("COLLECTS_KEYS", collects_keys())
                         .read("status", status_)
                         .write("schedule", schedule_)
                         .param("group_bits", group_bits),
                     {job_.count, 1, 1, 1});
 }
 
-void Passes::plan_onesweep_passes(std::uint32_t first) {
-  for (std::uint32_t pass = first; pass < passes_; ++pass) {
-    planner_.dispatch(cat("pass ", pass),
-                      pass_launch(pass, pass - first)
-                          .constant("WINDOW", tile_.route.window)
-                          .constant("MAX_SPINS", tile_.route.spins)
-                          .atomic("status", status_)
-                          .uniform("schedule", schedule_, "vec4u")
-                          .param("rows", rows(pass % 2))
-                          .param("next_rows", rows(1 - pass % 2)),
-                      grid());
-  }
+void Passes::plan_onesweep_pass(std::uint32_t pass, bool is_early) {
+  const bool in_reserve = !is_early && pass < early_passes_;
+  // Values leave no registers for the next keys, and without those tickets cost a little.
+  const bool loads_ahead = is_long_ && tile_.by_atomics() && !job_.values.out;
+  const bool tickets = in_reserve || loads_ahead;
+  const std::uint32_t ticket_word =
+      (passes_ + 1) * tile_.radix() + 1 + pass + (is_early ? passes_ : 0);
+  Grid groups = grid();
+  if (tickets) groups.max_groups = ticket_takers;
+  planner_.dispatch(cat(in_reserve ? "reserve " : "pass ", pass),
+                    pass_launch(pass)
+                        .constant("WINDOW", tile_.route.window)
+                        .constant("MAX_SPINS", tile_.route.spins)
+                        .flag("TAKES_TICKETS", tickets)
+                        .flag("LOADS_AHEAD", loads_ahead)
+                        .atomic("status", status_)
+                        .uniform("schedule", schedule_, "vec4u")
+                        .param("schedule_word", is_early ? 0 : 1)
+                        .param("ticket_word", ticket_word)
+                        .param("rows", rows(pass % 2))
+                        .param("next_rows", rows(1 - pass % 2)),
+                    groups);
+}
+
+void Passes::plan_early_passes() {
+  for (std::uint32_t pass = 0; pass < early_passes_; ++pass) plan_onesweep_pass(pass, true);
+}
+
+void Passes::plan_onesweep_passes() {
+  for (std::uint32_t pass = 0; pass < passes_; ++pass) plan_onesweep_pass(pass, false);
 }
 
 } // namespace upsweep::core

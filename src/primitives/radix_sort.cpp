@@ -43,6 +43,7 @@ void plan_sort(Planner& planner, const SortJob& job) {
   }
   Passes passes{planner, job, tile};
   if (!sweeps) return passes.plan_reduce_then_scan();
+  passes.plan_clear();
   passes.plan_offsets();
   if (hybrid) {
     plan_shortcut(planner, job, passes, *hybrid);

@@ -40,7 +40,9 @@ Launch RadixTile::digit_launch(std::string kernel, const KeyOrder& key,
                                std::uint32_t threads) const {
   Launch launch{std::move(kernel), threads};
   key.attach(launch, digit_bits);
-  launch.with(word_sum().shader);
+  launch.with(word_sum().shader)
+      .flag("ONLY_ORDER_MATTERS",
+            info(key.type).kind == TypeKind::floating_point && key.is_whole());
   return launch;
 }
 
@@ -59,8 +61,23 @@ Launch RadixTile::rank_launch(const Planner& planner, std::string kernel, const 
   return launch;
 }
 
-Launch RadixTile::block_launch(const Planner& planner, const SortJob& job) const {
-  return rank_launch(planner, "sort_block", job.key, job.keys, job.values);
+Launch RadixTile::block_launch(const Planner& planner, const SortJob& job,
+                               const Array& heads) const {
+  Launch launch = rank_launch(planner, "sort_block", job.key, job.keys, job.values);
+  launch.flag("KEYS_ALONE", key_is_token && !heads).read("heads", heads);
+  if (heads || job.keys.in.words() != 1 || !std::has_single_bit(route.threads)) return launch;
+
+  // A thread's bins lie between two of tile/bin_sort.wgsl's padding words.
+  const Target& target = planner.target();
+  const std::uint32_t bins = std::bit_ceil(size());
+  const std::uint32_t words =
+      bins + bins / 32 + workgroup_scan_words(target, route.threads, 1) + 32;
+  if (bins / route.threads <= 32 && words * 4 <= target.device().max_workgroup_bytes) {
+    launch.flag("TRIES_BINS")
+        .constant("BINS_A_THREAD", bins / route.threads)
+        .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(bins)));
+  }
+  return launch;
 }
 
 } // namespace upsweep::core

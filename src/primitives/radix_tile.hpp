@@ -45,7 +45,7 @@ struct RadixTile {
   Launch rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
                      const SortStream& keys, const SortStream& values) const;
   /// For kernels/sort_block.wgsl.
-  Launch block_launch(const Planner& planner, const SortJob& job) const;
+  Launch block_launch(const Planner& planner, const SortJob& job, const Array& heads = {}) const;
 };
 
 } // namespace upsweep::core

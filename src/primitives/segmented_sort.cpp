@@ -1,5 +1,5 @@
-// Short segments are sorted many to a workgroup, in one kernel. Long ones take OneSweep's passes,
-// which the GPU skips if there are none.
+// Short segments are sorted in one kernel: a workgroup for each or, if they are tiny, many to a
+// workgroup. Long ones take OneSweep's passes, which the GPU skips if there are none.
 
 #include "primitives/segmented_sort.hpp"
 
@@ -13,29 +13,87 @@
 namespace upsweep::core {
 namespace {
 
-// Past a few keys, a block is as large as for so many. A smaller one would leave segments to the
-// passes, which costs more than it saves.
+// Where lengths are unknown, a block has room for so many keys at least. A smaller one would leave
+// segments to the passes, which costs more than it saves.
 constexpr std::uint32_t few_keys = 2048;
 constexpr std::uint32_t large_tiles_from = 1U << 20U;
+
+// So many segments get a workgroup each however short, and that can look at all their offsets.
+constexpr std::uint32_t few_segments = 1024;
+
+// From this mean length on, any number of segments get a workgroup each.
+constexpr std::uint32_t long_mean = 512;
+
+// Up to so many tiles, passes with nothing to do cost less than finding that out.
+constexpr std::uint32_t few_tiles = 512;
 
 const Algebra& word_maximum() {
   static const Algebra algebra = *Algebra::create(Type::u32, Op::max);
   return algebra;
 }
 
-} // namespace
+RadixTile large_tile(const Planner& planner, SortJob job) {
+  job.count.capacity = std::max(job.count.capacity, large_tiles_from);
+  return {planner.target(), job, true};
+}
 
-void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList& segments) {
-  if (job.key.bits.begin == job.key.bits.end ||
-      (!segments.offsets && segments.count.capacity <= 1)) {
-    return plan_sort(planner, job);
+// The smallest tile for a row, or for nearly twice the mean length. Few shapes mean few kernels.
+RadixTile tile_for_segment(const Planner& planner, const SortJob& job,
+                           const SegmentList& segments) {
+  const std::uint32_t n = job.count.capacity;
+  const std::uint32_t mean = n / std::max(segments.count.capacity, 1U);
+  const std::uint32_t length =
+      std::min(n, segments.offsets ? std::max(mean + mean / 4 * 3, few_keys) : segments.row_length);
+  RadixTile tile = large_tile(planner, job);
+  Route& route = tile.route;
+  if (length <= few_keys) route.threads = std::min(route.threads, 256U);
+  route.items = std::min(route.items, round_up(ceil_div(std::max(length, 1U), route.threads), 4));
+  return tile;
+}
+
+void plan_workgroup_each(Planner& planner, const SortJob& job, const SegmentList& segments) {
+  const RadixTile tile = tile_for_segment(planner, job, segments);
+  planner.describe({Algorithm::onesweep, tile.digit_bits});
+  Array offsets = segments.offsets;
+  const bool scans_offsets = offsets && segments.count.capacity > few_segments;
+  if (scans_offsets) {
+    offsets = planner.scratch(4, offsets.length);
+    plan_scan(planner, {word_maximum(), segments.offsets, {offsets.length}}, {offsets});
   }
-  const Planner::Scope scope{planner, "segmented sort"};
+  Launch launch = tile.block_launch(planner, job);
+  launch.flag("OWN_SEGMENT")
+      .flag("OFFSETS_RISE", scans_offsets)
+      .read("offsets", offsets)
+      .param("row_length", segments.row_length);
+  const Grid grid = offsets ? Grid{job.count, 1, offsets.length + 1, offsets.length + 1}
+                            : Grid{job.count, segments.row_length};
+  if (job.count.capacity <= tile.size() || (!offsets && segments.row_length <= tile.size())) {
+    return planner.dispatch("segments", std::move(launch), grid);
+  }
+
+  // `any_long` follows the spans, since a ninth binding is past the default limit.
+  const std::uint32_t tiles = job.count.tiles(tile.size()).capacity;
+  const Array spans = planner.scratch(8, tiles * 2 + 1);
+  const Array any_long = offsets && tiles > few_tiles ? spans.slice(tiles * 2, 1) : Array{};
+  if (any_long) plan_fill(planner, "clear count", any_long, {1});
+  Passes passes{planner, job, tile, spans};
+  planner.dispatch("short segments",
+                   launch.atomic("spans", spans)
+                       .write("status", passes.status())
+                       .param("any_long_at", tiles * 2)
+                       .param("passes", passes.count()),
+                   grid);
+  const Planner::Scope scope{planner, "long segments"};
+  if (any_long) passes.follow(planner.gpu_extent(any_long, job.count.capacity));
+  passes.plan_offsets();
+  passes.plan_onesweep_passes();
+}
+
+void plan_windows(Planner& planner, const SortJob& job, const SegmentList& segments) {
   // A block reaches a fifth of itself past its window, so a segment of that length is never long.
-  SortJob routed = job;
-  if (segments.offsets && job.count.capacity > few_keys)
-    routed.count.capacity = std::max(job.count.capacity, large_tiles_from);
-  RadixTile block{planner.target(), routed, true};
+  RadixTile block = segments.offsets && job.count.capacity > few_keys
+                        ? large_tile(planner, job)
+                        : RadixTile{planner.target(), job, true};
   planner.describe({Algorithm::onesweep, block.digit_bits});
   RadixTile window = block;
   window.route.items = std::max(block.route.items * 4 / 5, 1U);
@@ -52,9 +110,8 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
   const Array first_heads = all_short ? Array{} : planner.scratch(4, windows.capacity);
   const Array last_heads = all_short ? Array{} : planner.scratch(4, windows.capacity);
   planner.dispatch("short segments",
-                   block.block_launch(planner, job)
+                   block.block_launch(planner, job, heads)
                        .constant("WINDOW_KEYS", window.size())
-                       .read("heads", heads)
                        .write("first_heads", first_heads)
                        .write("last_heads", last_heads),
                    {job.count, window.size()});
@@ -78,8 +135,24 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
   SortJob rest = job;
   rest.count = planner.gpu_extent(any_long, job.count.capacity);
   Passes passes{planner, rest, window, spans};
+  passes.plan_clear();
   passes.plan_offsets();
   passes.plan_onesweep_passes();
+}
+
+} // namespace
+
+void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList& segments) {
+  if (job.key.bits.begin == job.key.bits.end ||
+      (!segments.offsets && segments.count.capacity <= 1)) {
+    return plan_sort(planner, job);
+  }
+  const Planner::Scope scope{planner, "segmented sort"};
+  const bool knows_mean = !segments.offsets || !segments.count.gpu;
+  const bool are_few_or_long =
+      segments.count.capacity <= std::max(few_segments, job.count.capacity / long_mean);
+  if (knows_mean && are_few_or_long) return plan_workgroup_each(planner, job, segments);
+  plan_windows(planner, job, segments);
 }
 
 } // namespace upsweep::core

@@ -15,7 +15,7 @@ constexpr std::uint32_t n = 65'000;
 // A stand-in for a kernel shows whether the result depends on it.
 Context hybrid(const std::string& disabled_kernel = "") {
   ContextOptions options = base_options();
-  for (const Workload workload : {Workload::sort_pairs, Workload::sort_wide}) {
+  for (const Workload workload : {Workload::sort_keys, Workload::sort_pairs, Workload::sort_wide}) {
     options.routes.push_back({workload, 30, Algorithm::hybrid, 256, 4, device().facts().software});
   }
   if (!disabled_kernel.empty()) options.testing.shaders[disabled_kernel] = "fn run(group: u32) {}";
@@ -68,6 +68,7 @@ TEST(Hybrid, KeysThatOnlyLookEven) {
   }
   EXPECT_TRUE(takes_shortcut(u32, keys));
   for (const bool in_place : {false, true}) check_sort(hybrid(), {{.value = u32}, keys, in_place});
+  check_sort(hybrid(), {{}, keys, true});
   check_sort(hybrid(), {{.output = SortOutput::indices}, keys});
   check_sort(hybrid(), {{.output = SortOutput::keys_and_indices}, keys, true});
 

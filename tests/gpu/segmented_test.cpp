@@ -187,6 +187,37 @@ TEST(Segmented, SortInEveryForm) {
   }
 }
 
+// A workgroup takes one segment if they are few or long, and otherwise a window of them.
+TEST(Segmented, SortFewAndManySegments) {
+  // Every seventh segment has the greatest length, and the others less than the usual one.
+  const struct {
+    std::uint32_t segments, usual, greatest;
+  } cases[] = {{30, T, T}, {30, T, 9 * T}, {1100, 9, 2 * T}, {1100, T, 9 * T}};
+  for (const auto& [segments, usual, greatest] : cases) {
+    Words offsets{0};
+    for (const std::uint32_t r : random_integers<std::uint32_t>(segments))
+      offsets.push_back(offsets.back() + (r % 7 == 0 ? greatest : r / 7 % usual));
+    check_segmented_sort(small_tiles(), {.value = u32}, {offsets}, usual != greatest);
+  }
+}
+
+TEST(Segmented, SortsLoseNoKeysToOffsetsOutOfOrder) {
+  for (const auto& [segments, n] : {std::pair{100U, 40 * T}, {1100U, 40 * T}, {1100U, 1200 * T}}) {
+    Words cuts = random_integers<std::uint32_t>(segments + 1);
+    for (std::uint32_t i = 0; i < cuts.size(); ++i)
+      cuts[i] = cuts[i] % (n / 8) + i * (n / segments);
+    Words before = random_integers<std::uint32_t>(n);
+    const Guarded offsets{cuts};
+    const Guarded keys{before};
+    run(small_tiles().segmented_sort({}),
+        {.keys = keys, .count = n, .segments = {offsets, segments}});
+    Words after = keys.read<std::uint32_t>();
+    std::ranges::sort(after);
+    std::ranges::sort(before);
+    EXPECT_TRUE(same(after, before));
+  }
+}
+
 TEST(Segmented, OffsetsOutOfOrderDoNoHarm) {
   const std::uint32_t n = 20 * T;
   const Words input = random_integers<std::uint32_t>(n);

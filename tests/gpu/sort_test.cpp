@@ -98,9 +98,21 @@ TEST(Sort, EveryKindOfKeyInOneWorkgroup) {
                           .gpu_count = 10});
 }
 
+// Evenly spread keys are ranked by bins, and the rest by as many digits as vary.
+TEST(BlockSortMatrix, SpreadAndCrowdedKeys) {
+  for (const std::uint64_t mask : {0xffffffffU, 0x1ffU, 0x8000ffffU, 0x703U, 0U}) {
+    std::vector<std::uint64_t> keys = random_bits(777, mask);
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = i % 5 == 4 ? keys[i / 2] : keys[i];
+    for (std::uint64_t& key : keys) key ^= 0x41200000;
+    check_sort(defaults(), {{.key = i32, .order = Order::descending}, keys, true});
+    check_sort(defaults(), {{f32, u32}, keys});
+    check_sort(defaults(), {{f32, u32}, keys, true, BitRange{1, 20}});
+  }
+}
+
 TEST(Sort, Indices) {
   for (const SortOutput output : {SortOutput::keys_and_indices, SortOutput::indices}) {
-    for (const std::uint32_t end : {8U, 16U, 24U, 32U}) {
+    for (const std::uint32_t end : {8U, 16U, 18U, 24U, 32U}) {
       check_sort(small_tiles(),
                  {{.output = output}, awkward_keys(u32, 2 * T + 9), end == 24, BitRange{0, end}});
     }
@@ -176,11 +188,13 @@ TEST(Sort, FailedChecksAreRepaired) {
 
 TEST(Sort, FailedChecksAreRepairedInOneWorkgroup) {
   ContextOptions options = base_options();
-  options.routes.push_back({Workload::sort_pairs, 10, Algorithm::one_workgroup, 256, 4});
+  for (const Workload workload : {Workload::sort_keys, Workload::sort_pairs})
+    options.routes.push_back({workload, 10, Algorithm::one_workgroup, 256, 4});
   options.testing.reverse_ranking = true;
   const Context reversed = make_context(options);
   for (const std::uint32_t n : {2U, 1000U, 1024U}) {
     check_sort(reversed, {{.value = u32}, random_bits(n, 0x30003), true, BitRange{0, 24}});
+    check_sort(make_context(options), {{}, random_bits(n, 0x30003), true});
   }
 }
 

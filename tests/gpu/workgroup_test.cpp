@@ -168,7 +168,7 @@ TEST(Workgroup, CrowdedTeamsAreRankedByVotes) {
         output_store(work.count + thread, u32(rank_in_crowded_team()));
         workgroupBarrier();
         _ = rank_by_atomics();
-        for (var i = 0u; i < ITEMS; i++) { output_store(ranks[i], position(i)); }
+        for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }
       })",
                                   {128, radix_tile(5, true)}, keys, keys.size() + 128, options);
   Words expected = iota(keys.size());
@@ -186,7 +186,9 @@ TEST(Workgroup, ConstantDigitsAreLeftOutInPairs) {
       for (std::uint32_t value = 0; value < 256; ++value)
         offsets.push_back(digit != 'c' ? value * count : value > 7 ? 256 * count : 0);
     }
-    const auto attach = [&](core::Launch& launch) { launch.constant("DIGITS", count); };
+    const auto attach = [&](core::Launch& launch) {
+      launch.constant("DIGITS", count).constant("EARLY_PASSES", 0);
+    };
     return run_probe(R"(
         #include "kernels/sort_choose.wgsl"
         fn status_load(i: u32) -> u32 { return keys_in_load(i); }
