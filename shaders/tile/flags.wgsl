@@ -27,9 +27,29 @@ fn source_index(tile: u32, row: u32) -> u32 {
 
 fn is_kept(row: u32) -> bool { return (kept & (1u << row)) != 0u; }
 
+#if RUNS
+var<private> rotated: Key; // Of the row before.
+
+// Returns the key of the lane below, and to lane 0 the last lane's.
+fn rotate(key: Key) -> Key {
+  var words = key_pack(key);
+#if SUBGROUPS
+  for (var w = 0u; w < KEYS_WORDS; w++) { // unroll
+    words[w] = lane_read(words[w], (lane + lanes - 1u) & (lanes - 1u));
+  }
+#endif
+  return key_unpack(words);
+}
+#endif
+
+// Takes the rows in order.
 fn passes(row: u32, i: u32) -> bool {
 #if RUNS
-  return starts_run(key_unpack(elements[row]), key_before(i), i);
+  let key = key_unpack(elements[row]);
+  var above = rotated;
+  if row == 0u { above = key_before(i); }
+  rotated = rotate(key);
+  return starts_run(key, select(rotated, above, lane == 0u), select(1u, i, row == 0u));
 #elif HAS_FLAGS
   return flags_load(i) != 0u;
 #else
@@ -46,19 +66,23 @@ fn kept_count(sum: Sum) -> u32 { return sum; }
 // Returns what is kept before the subgroup's rows in the tile, and in the whole tile.
 fn scan_tile(tile: u32) -> Scanned {
 #if HAS_KEYS
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    elements[row] = keys_read(source_index(tile, row));
+  if (tile + 1u) * TILE <= work.count {
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      elements[row] = keys_read(element_index(tile, row));
+    }
+  } else {
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      elements[row] = keys_read(source_index(tile, row));
+    }
   }
 #endif
   kept = 0u;
-  var last = 0u;
   for (var row = 0u; row < ROWS; row++) { // unroll
-    let index = element_index(tile, row);
-    if passes(row, source_index(tile, row)) & (index < work.count) {
-      kept |= 1u << row;
-      last = index;
-    }
+    if passes(row, source_index(tile, row)) { kept |= 1u << row; }
   }
+  let first = element_index(tile, 0u);
+  kept = extractBits(kept, 0u, (max(work.count, first) - first + lanes - 1u) / lanes);
+  let last = select(first + firstLeadingBit(kept) * lanes, 0u, kept == 0u);
   let count = countOneBits(kept);
 #if LENGTHS
   return scan_subgroup_totals(subgroup_scan(vec2u(count, last)).total);

@@ -11,7 +11,8 @@ fn prefetch() {
   for (var i = 0u; i < PREFETCHES; i++) { // unroll
     let at = slot(i) * 16u;
 #if HAS_VALUES_IN
-    if at < TILE { prefetched[i] = values_in_load(tile_first + at); }
+    // With TILE for a bound, a compiler moves the load up to the keys', which is slower.
+    if at < tile_count { prefetched[i] = values_in_load(tile_first + at); }
 #else
     let index = tile_first + LOOK_AHEAD * TILE + at;
     if (at < TILE) & (index < work.count) { prefetched[i] = keys_in_load(index); }

@@ -36,9 +36,11 @@ std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& til
   HybridShape shape;
   shape.group_bits = static_cast<std::uint32_t>(std::bit_width((n - 1) / usual_mean));
   shape.bins = usual_mean;
-  if (shape.group_bits == 2 * digit_bits + 1) { // Larger groups cost less than more passes.
-    --shape.group_bits;
-    shape.bins *= 2;
+  // Larger groups cost less than more passes. A tile shows how large a workgroup may be.
+  const std::uint32_t most_doublings = tile.route.threads >= 512 && tile.size() >= 8192 ? 2 : 1;
+  if (shape.group_bits > 2 * digit_bits && shape.group_bits <= 2 * digit_bits + most_doublings) {
+    shape.bins <<= shape.group_bits - 2 * digit_bits;
+    shape.group_bits = 2 * digit_bits;
   }
   // An even number, so that the keys are back where the passes can start from.
   shape.top_passes = round_up(ceil_div(shape.group_bits, digit_bits), 2);
@@ -46,7 +48,7 @@ std::optional<HybridShape> hybrid_shape(const SortJob& job, const RadixTile& til
   // A quarter more than the mean is 8 standard deviations, or 6 in the densest group allowed.
   const std::uint32_t mean = ceil_div(n, 1U << shape.group_bits);
   const std::uint32_t room = mean + std::max(mean, usual_mean) / 4;
-  shape.threads = room <= usual_mean ? 128 : 256;
+  shape.threads = room <= usual_mean ? 128 : std::max(shape.bins / 8, 256U);
   shape.items = ceil_div(room, shape.threads);
   return shape;
 }
