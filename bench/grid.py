@@ -24,7 +24,9 @@ CASES = [
     c for c in dict.fromkeys([*SORTS, "permutation", *FEELS_SKEW, *BASELINES]) if c not in FORCED
 ]
 
-SIZES = [*(1 << log2 for log2 in range(8, 29, 2)), 100_003, 3_000_017, 25_000_009]
+# An H100's cache ends near 2^23 elements, and its merge at 20 tiles of 4,096.
+STEPS = [1 << 23, 81_920, 81_921]
+SIZES = [*(1 << log2 for log2 in range(8, 29, 2)), 100_003, 3_000_017, 25_000_009, *STEPS]
 FEW_SIZES = [1 << 16, 1 << 20, 1 << 24, 1 << 26]
 DISTRIBUTIONS = [
     "uniform",

@@ -29,11 +29,14 @@ constexpr std::string_view reduce_candidates[] = {
     "hierarchical,128,8",  "hierarchical,512,32",
 };
 constexpr std::string_view sort_candidates[] = {
-    "onesweep,256,15,atomic",         "reduce-then-scan,256,13,exact",  "four-bit,256,9,exact",
-    "one-workgroup,256,4,exact",      "reduce-then-scan,256,13,atomic", "onesweep,256,15,exact",
-    "one-workgroup,256,4,atomic",     "onesweep,512,22,atomic",         "onesweep,512,8,atomic",
-    "reduce-then-scan,512,16,atomic", "reduce-then-scan,128,15,exact",  "four-bit,128,15,exact",
-    "four-bit,256,15,atomic",         "onesweep,512,16,exact",          "hybrid,512,16,atomic",
+    "onesweep,256,15,atomic",         "reduce-then-scan,256,13,exact",
+    "four-bit,256,9,exact",           "one-workgroup,256,4,exact",
+    "reduce-then-scan,256,13,atomic", "onesweep,256,15,exact",
+    "one-workgroup,256,4,atomic",     "onesweep,512,22,atomic",
+    "onesweep,512,8,atomic",          "reduce-then-scan,512,16,atomic",
+    "reduce-then-scan,128,15,exact",  "four-bit,128,15,exact",
+    "four-bit,256,15,atomic",         "onesweep,512,16,exact",
+    "hybrid,512,16,atomic",           "merge,512,8,atomic",
 };
 
 struct Tunable {
@@ -67,8 +70,9 @@ struct Contest {
 Result<Microseconds> time_variant(Subject& subject, const Variant& variant) {
   const auto validated = subject.validate(variant);
   if (!validated) return validated.error();
-  if (algorithm_of(variant) == Algorithm::one_workgroup &&
-      validated->call.method().algorithm != Algorithm::one_workgroup) {
+  const Algorithm asked = algorithm_of(variant);
+  if ((asked == Algorithm::one_workgroup || asked == Algorithm::merge) &&
+      validated->call.method().algorithm != asked) {
     return Microseconds::max();
   }
   Microseconds best = Microseconds::max();

@@ -1,5 +1,6 @@
 // Turns a GPU count into the `work` uniform and the indirect arguments of every dispatch that
-// follows it. An entry of `table` holds a Grid, as src/core/extent.hpp defines it. It may also clear the port `zeroed`, to save a dispatch.
+// follows it. An entry of `table` holds a Grid, as src/core/extent.hpp defines it.
+// It may also clear the port `zeroed`, to save a dispatch.
 
 #include "value/grid.wgsl"
 

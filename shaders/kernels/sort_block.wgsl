@@ -1,12 +1,14 @@
-// Sorts a block of at most one tile, all digits in turn: the whole input, one segment or, with the
-// port `heads`, a window's short segments. It reads everything before it writes, so it may work in
-// place. KEYS_ALONE need no labels, since nobody can tell equal ones apart.
+// Sorts a block of at most one tile: a span, one segment or, with the port `heads`, a window's
+// short segments. It reads everything before it writes, so it may work in place. KEYS_ALONE need
+// no labels, since nobody can tell equal ones apart.
 
 #include "tile/rank.wgsl"
 #if HAS_HEADS
 #include "tile/segment_window.wgsl"
 #elif OWN_SEGMENT
 #include "tile/own_segment.wgsl"
+#else
+#include "tile/span.wgsl"
 #endif
 #if TRIES_BINS
 #include "tile/spread_block.wgsl"
@@ -180,7 +182,9 @@ fn run(group: u32) {
   if !choose_segment(group) { return; }
   let segment_bits = 0u;
 #else
-  choose_tile(0u, work.count);
+  let span = find_span(group);
+  if span.end == 0u { return; }
+  choose_tile(span_first(span), span_count(span));
   let segment_bits = 0u;
 #endif
   load_block(group);

@@ -9,7 +9,8 @@ const_assert THREADS == RADIX;
 var<workgroup> largest: array<atomic<u32>, DIGITS>; // Each digit's largest count.
 
 fn offset(digit: u32, value: u32) -> u32 {
-  return select(status_load(digit * RADIX + value % RADIX) & 0x3fffffffu, work.count, value == RADIX);
+  let word = status_load(digit * RADIX + value % RADIX);
+  return select(word & 0x3fffffffu, work.count, value == RADIX);
 }
 
 #if COLLECTS_KEYS

@@ -10,9 +10,6 @@
 #if HAS_STATUS
 #include "tile/digit_look_back.wgsl"
 #endif
-#if TAKES_TICKETS
-#include "tile/tickets.wgsl"
-#endif
 #if HAS_SCHEDULE
 #include "value/schedule.wgsl"
 #endif
@@ -35,9 +32,6 @@ fn publish_count(count: u32) {
 fn counted(count: u32) {
   publish_count(count);
   prefetch();
-#if LOADS_AHEAD
-  take_ticket_early();
-#endif
 }
 
 // Ends after a barrier. A segment's last tile needs no other: its keys end where their digits do.
@@ -68,17 +62,8 @@ fn write_tile(digit_run: DigitRun, is_last: bool) {
   start_look_back(own_span, READS_AHEAD & !is_last);
 #endif
   prepare_scatter();
-#if LOADS_AHEAD
-  share_ticket();
-#endif
   set_destinations(digit_run, is_last, READS_AHEAD);
-#if LOADS_AHEAD && !WIDE_KEYS
-  load_next_keys();
-#endif
   scatter_tile();
-#if LOADS_AHEAD && WIDE_KEYS
-  load_next_keys(); // Until now `keys` held the low words.
-#endif
 }
 
 #if HAS_MEMO
@@ -86,11 +71,7 @@ fn write_tile(digit_run: DigitRun, is_last: bool) {
 // repair writes the same places again, from the same threads.
 fn try_atomics(is_last: bool) -> bool {
   consult_memo();
-#if LOADS_AHEAD
-  if !has_keys { load_keys(); }
-#else
   load_keys();
-#endif
   if !count_if_trusted() { return false; }
   let digit_run = rank_by_atomics();
   place_tokens();
@@ -140,6 +121,12 @@ fn sort_span(span: Span) {
   sort_tile(ends_segment(span));
 }
 
+// A pass that is seldom needed has few workgroups, so that it ends at once. They take all tiles in
+// turn, by a zeroed counter in `status`.
+#if TAKES_TICKETS
+var<workgroup> ticket: u32;
+#endif
+
 fn run(group: u32) {
 #if HAS_SCHEDULE
   let digit = (schedule[params.schedule_word] >> (params.digit * 4u)) % 16u;
@@ -154,7 +141,8 @@ fn run(group: u32) {
 #endif
 #if TAKES_TICKETS
   loop {
-    let turn = next_turn();
+    if thread == 0u { ticket = status_add(params.ticket_word, 1u); }
+    let turn = workgroupUniformLoad(&ticket);
     if turn * TILE >= work.count { break; }
     sort_span(find_span(turn));
   }

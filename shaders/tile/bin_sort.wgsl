@@ -2,7 +2,8 @@
 // leaves about one key in each bin, and then each key counts the smaller ones in its bin. That
 // costs the same for any key width, and does not depend on the order of atomics.
 //
-//     clear_bins(); barrier; add_to_bin() for each item; scan_bins(); rank_in_bins(place_keys());
+//     clear_bins(); barrier; add_to_bin() for each item; scan_bins(); barrier;
+//     rank_in_bins(place_keys());
 //
 // The kernel defines `is_member(item)`, and `tie_break(item)`: distinct numbers of TIE_BITS.
 

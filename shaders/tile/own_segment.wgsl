@@ -1,8 +1,8 @@
 // Gives each workgroup of a segmented sort one segment: a row, or what lies between two `offsets`.
 // The first and the last workgroup then take what lies outside those.
 //
-// With the port `spans`, a segment that is longer than a tile is left to OneSweep. Its workgroup
-// lists it for every tile that it touches (see tile/span.wgsl), and zeroes its rows of `status`.
+// With the port `spans`, a segment that is longer than a tile is left for later. Its workgroup
+// lists it for every tile that it touches (see tile/span.wgsl), and zeroes OneSweep's `status`.
 
 #include "tile/radix_tile.wgsl"
 
@@ -46,11 +46,13 @@ fn list_spans(begin: u32, end: u32) {
       spans_write(tile * 2u + 1u, array<u32, 2>(span[0], select(span[1], 0u, covers_first)));
     }
   }
+#if HAS_STATUS
   if !is_long { return; }
   if thread == 0u { spans_store(params.any_long_at, work.count); }
   for (var i = thread; i < params.passes * RADIX; i += THREADS) {
     status_store(begin / TILE * params.passes * RADIX + i, 0u);
   }
+#endif
 }
 #endif
 

@@ -20,5 +20,7 @@ fn span_count(span: Span) -> u32 {
 }
 fn ends_segment(span: Span) -> bool { return (span.tile + 1u) * TILE >= span.end; }
 
+#if HAS_STATUS
 // In OneSweep's `status`, the first of the rows that hold the segment's digit offsets.
 fn offsets_row(span: Span) -> u32 { return span.begin / TILE * params.passes; }
+#endif

@@ -11,6 +11,9 @@ namespace {
 // The widest subgroup. Workgroups are multiples of it, so that every subgroup can be full.
 constexpr std::uint32_t thread_step = 128;
 
+// A merge's work grows with the square of its tiles.
+constexpr std::uint32_t most_merged_tiles = 20;
+
 // Fewer items come first, if they help: the tile keeps its threads, which hide latency.
 Route fit(Route route, const Capabilities& device, const MemoryNeed& words) {
   const auto fits = [&] { return words(route) * 4 <= device.max_workgroup_bytes; };
@@ -35,7 +38,7 @@ bool serves(Algorithm algorithm, Workload workload) {
   case Workload::sort_keys:
   case Workload::sort_pairs:
   case Workload::sort_wide:
-    return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::hybrid;
+    return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::merge;
   }
   return false;
 }
@@ -68,17 +71,20 @@ Status check_route(const Route& route) {
 }
 
 Route choose_route(const Target& target, Workload workload, std::uint32_t capacity,
-                   Algorithm forced, const MemoryNeed& words) {
+                   Algorithm forced, const MemoryNeed& words, bool may_merge) {
   for (Route route : target.routes()) {
     if (route.workload != workload || capacity > 1U << route.max_log2_count) continue;
-    const bool one_workgroup = route.algorithm == Algorithm::one_workgroup;
+    const std::uint32_t most_tiles = route.algorithm == Algorithm::one_workgroup ? 1
+                                     : route.algorithm == Algorithm::merge       ? most_merged_tiles
+                                                                                 : 0;
+    if (route.algorithm == Algorithm::merge && !may_merge) continue;
     if (forced != Algorithm::automatic) {
-      if (one_workgroup) continue;
+      if (most_tiles != 0) continue;
       route.algorithm = forced;
     }
     route.exact_ranking = route.exact_ranking || target.testing().exact_ranking;
     route = fit(route, target.device(), words);
-    if (!one_workgroup || capacity <= route.threads * route.items) return route;
+    if (most_tiles == 0 || capacity <= most_tiles * route.threads * route.items) return route;
   }
   return {}; // Not reached: the built-in rows cover everything.
 }

@@ -30,6 +30,6 @@ using MemoryNeed = std::function<std::uint32_t(const Route&)>;
 /// The first row for the workload and capacity, with the `forced` algorithm unless that is
 /// automatic, and with its tile shrunk until it fits the device.
 Route choose_route(const Target& target, Workload workload, std::uint32_t capacity,
-                   Algorithm forced, const MemoryNeed& words);
+                   Algorithm forced, const MemoryNeed& words, bool may_merge = false);
 
 } // namespace upsweep::core

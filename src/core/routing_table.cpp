@@ -33,15 +33,17 @@ constexpr Route nvidia[] = {
     {sort_keys, 10, one_workgroup, 256, 4},
     {sort_keys, 11, one_workgroup, 512, 4},
     {sort_keys, 12, one_workgroup, 512, 8},
-    {sort_keys, 13, one_workgroup, 512, 12},
+    {sort_keys, 15, merge, 512, 4},
+    {sort_keys, 17, merge, 512, 8},
     {sort_keys, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_keys, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_keys, 21, onesweep, 512, 16, atomic, 12, 16},
-    {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 100},
+    {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 120},
     {sort_pairs, 10, one_workgroup, 256, 4},
     {sort_pairs, 11, one_workgroup, 512, 4},
     {sort_pairs, 12, one_workgroup, 512, 8},
-    {sort_pairs, 13, one_workgroup, 512, 12},
+    {sort_pairs, 15, merge, 512, 4},
+    {sort_pairs, 17, merge, 512, 8},
     {sort_pairs, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_pairs, 21, onesweep, 512, 16, atomic, 8, 16},
@@ -51,7 +53,8 @@ constexpr Route nvidia[] = {
     {sort_wide, 10, one_workgroup, 256, 4},
     {sort_wide, 11, one_workgroup, 512, 4},
     {sort_wide, 12, one_workgroup, 512, 8},
-    {sort_wide, 13, one_workgroup, 512, 12},
+    {sort_wide, 15, merge, 512, 4},
+    {sort_wide, 17, merge, 512, 8},
     {sort_wide, 18, onesweep, 512, 8, atomic, 8, 16},
     {sort_wide, 19, hybrid, 512, 8, atomic, 8, 16},
     {sort_wide, 22, hybrid, 512, 17, atomic, 8, 16},
@@ -63,10 +66,13 @@ constexpr Route portable[] = {
     {scan, any, hierarchical, 256, 16, atomic, 32, 16},
     {reduce, any, hierarchical, 256, 16},
     {sort_keys, 10, one_workgroup, 256, 4, exact},
+    {sort_keys, 14, merge, 256, 8, exact},
     {sort_keys, any, reduce_then_scan, 256, 13, exact},
     {sort_pairs, 10, one_workgroup, 256, 4, exact},
+    {sort_pairs, 14, merge, 256, 8, exact},
     {sort_pairs, any, reduce_then_scan, 256, 13, exact},
     {sort_wide, 10, one_workgroup, 256, 4, exact},
+    {sort_wide, 14, merge, 256, 8, exact},
     {sort_wide, any, reduce_then_scan, 256, 9, exact},
 };
 
@@ -77,9 +83,11 @@ constexpr Route desktop[] = {
 
 // Not measured: PlayCanvas reports that 4-bit digits win or hold steady on these.
 constexpr Route small_digits[] = {
-    {sort_keys, 10, one_workgroup, 256, 4, exact},  {sort_keys, any, four_bit, 256, 9, exact},
-    {sort_pairs, 10, one_workgroup, 256, 4, exact}, {sort_pairs, any, four_bit, 256, 9, exact},
-    {sort_wide, 10, one_workgroup, 256, 4, exact},  {sort_wide, any, four_bit, 256, 9, exact},
+    {sort_keys, 10, one_workgroup, 256, 4, exact}, {sort_keys, 14, merge, 256, 8, exact},
+    {sort_keys, any, four_bit, 256, 9, exact},     {sort_pairs, 10, one_workgroup, 256, 4, exact},
+    {sort_pairs, 14, merge, 256, 8, exact},        {sort_pairs, any, four_bit, 256, 9, exact},
+    {sort_wide, 10, one_workgroup, 256, 4, exact}, {sort_wide, 14, merge, 256, 8, exact},
+    {sort_wide, any, four_bit, 256, 9, exact},
 };
 
 struct Vendor {

@@ -188,23 +188,17 @@ void Passes::plan_schedule(std::uint32_t group_bits, std::uint32_t early_passes)
 
 void Passes::plan_onesweep_pass(std::uint32_t pass, bool is_early) {
   const bool in_reserve = !is_early && pass < early_passes_;
-  // Values leave no registers for the next keys, and without those tickets cost a little.
-  const bool loads_ahead = is_long_ && tile_.by_atomics() && !job_.values.out;
-  const bool tickets = in_reserve || loads_ahead;
-  const std::uint32_t ticket_word =
-      (passes_ + 1) * tile_.radix() + 1 + pass + (is_early ? passes_ : 0);
   Grid groups = grid();
-  if (tickets) groups.max_groups = ticket_takers;
+  if (in_reserve) groups.max_groups = ticket_takers;
   planner_.dispatch(cat(in_reserve ? "reserve " : "pass ", pass),
                     pass_launch(pass)
                         .constant("WINDOW", tile_.route.window)
                         .constant("MAX_SPINS", tile_.route.spins)
-                        .flag("TAKES_TICKETS", tickets)
-                        .flag("LOADS_AHEAD", loads_ahead)
+                        .flag("TAKES_TICKETS", in_reserve)
                         .atomic("status", status_)
                         .uniform("schedule", schedule_, "vec4u")
                         .param("schedule_word", is_early ? 0 : 1)
-                        .param("ticket_word", ticket_word)
+                        .param("ticket_word", (passes_ + 1) * tile_.radix() + 1 + pass)
                         .param("rows", rows(pass % 2))
                         .param("next_rows", rows(1 - pass % 2)),
                     groups);

@@ -3,6 +3,7 @@
 #include "primitives/radix_sort.hpp"
 
 #include "primitives/hybrid_sort.hpp"
+#include "primitives/merge_sort.hpp"
 #include "primitives/visit.hpp"
 
 namespace upsweep::core {
@@ -41,6 +42,7 @@ void plan_sort(Planner& planner, const SortJob& job) {
     return planner.dispatch("one workgroup", tile.block_launch(planner, job),
                             {job.count, tile.size()});
   }
+  if (algorithm == Algorithm::merge) return plan_merge_sort(planner, job, tile);
   Passes passes{planner, job, tile};
   if (!sweeps) return passes.plan_reduce_then_scan();
   passes.plan_clear();

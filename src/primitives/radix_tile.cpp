@@ -15,6 +15,13 @@ constexpr std::uint32_t max_tile = 65535;
 // A block holds a label for each key as well, and more would not fit in registers.
 constexpr std::uint32_t max_segmented_items = 18;
 
+// A merge loses to passes sooner where those are few, or where tiles are slow to sort, as floats'
+// are. A GPU count stops early too: from 2^16 up, what it costs depends little on its capacity.
+bool may_merge(const SortJob& job) {
+  if (job.count.gpu || job.key.digits(8) <= 2) return job.count.capacity <= 1U << 15U;
+  return info(job.key.type).kind != TypeKind::floating_point || job.count.capacity <= 1U << 16U;
+}
+
 } // namespace
 
 RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
@@ -24,12 +31,13 @@ RadixTile::RadixTile(const Target& target, const SortJob& job, bool segmented) {
                             : !job.values.out      ? Workload::sort_keys
                                                    : Workload::sort_pairs;
   const Algorithm forced = segmented ? Algorithm::onesweep : job.algorithm;
-  route = choose_route(target, workload, job.count.capacity, forced, [&](const Route& r) {
+  const auto words = [&](const Route& r) {
     const std::uint32_t tile = r.threads * r.items;
     if (tile > max_tile || (segmented && r.items > max_segmented_items)) return ~0U / 4;
     const std::uint32_t table = segmented ? std::max(256U, tile / 16 + 16) : 256;
     return std::max(tile, r.threads * 9) + workgroup_scan_words(target, r.threads, 1) + table + 32;
-  });
+  };
+  route = choose_route(target, workload, job.count.capacity, forced, words, may_merge(job));
   key_is_token = whole_words && !job.values.out;
   // One thread looks after each value of a digit, so 128 threads take 7 bits.
   const auto widest = static_cast<std::uint32_t>(std::bit_width(route.threads)) - 1;

@@ -161,12 +161,11 @@ public:
 
 Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
                  std::uint32_t capacity, Algorithm forced) {
-  // In workgroup memory, vectors may pad a Sum and a Report to 16 bytes.
+  // In workgroup memory, vectors may pad a Sum to 16 bytes.
   const std::uint32_t packed = algebra.sum_bytes() / 4;
   const std::uint32_t words = packed <= 2 ? packed : round_up(packed, 4);
   return choose_route(planner.target(), workload, capacity, forced, [&](const Route& r) {
-    return workgroup_scan_words(planner.target(), r.threads, words) + (r.window + 1) * (words + 4) +
-           16;
+    return workgroup_scan_words(planner.target(), r.threads, words) + (r.window + 1) * words + 16;
   });
 }
 

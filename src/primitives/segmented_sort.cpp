@@ -1,11 +1,12 @@
 // Short segments are sorted in one kernel: a workgroup for each or, if they are tiny, many to a
-// workgroup. Long ones take OneSweep's passes, which the GPU skips if there are none.
+// workgroup. Long ones take a merge or OneSweep's passes, which the GPU skips if there are none.
 
 #include "primitives/segmented_sort.hpp"
 
 #include <algorithm>
 
 #include "primitives/copy.hpp"
+#include "primitives/merge_sort.hpp"
 #include "primitives/radix_passes.hpp"
 #include "primitives/radix_sort.hpp"
 #include "primitives/scan.hpp"
@@ -23,6 +24,9 @@ constexpr std::uint32_t few_segments = 1024;
 
 // From this mean length on, any number of segments get a workgroup each.
 constexpr std::uint32_t long_mean = 512;
+
+// Up to here a merge is bearable even if, against the odds, one segment has all the keys.
+constexpr std::uint32_t most_keys_to_merge = 1U << 17U;
 
 // Up to so many tiles, passes with nothing to do cost less than finding that out.
 constexpr std::uint32_t few_tiles = 512;
@@ -51,6 +55,16 @@ RadixTile tile_for_segment(const Planner& planner, const SortJob& job,
   return tile;
 }
 
+// A merge has two dispatches to OneSweep's five or more, which counts if no segment is long.
+bool merges_long_segments(const Planner& planner, const SortJob& job, const SegmentList& segments,
+                          const RadixTile& tile) {
+  const std::uint32_t n = job.count.capacity;
+  const Algorithm unsegmented = RadixTile{planner.target(), job}.route.algorithm;
+  return unsegmented == Algorithm::one_workgroup || unsegmented == Algorithm::merge ||
+         (segments.offsets && n <= most_keys_to_merge &&
+          n / tile.size() <= segments.count.capacity);
+}
+
 void plan_workgroup_each(Planner& planner, const SortJob& job, const SegmentList& segments) {
   const RadixTile tile = tile_for_segment(planner, job, segments);
   planner.describe({Algorithm::onesweep, tile.digit_bits});
@@ -65,7 +79,7 @@ void plan_workgroup_each(Planner& planner, const SortJob& job, const SegmentList
       .flag("OFFSETS_RISE", scans_offsets)
       .read("offsets", offsets)
       .param("row_length", segments.row_length);
-  const Grid grid = offsets ? Grid{job.count, 1, offsets.length + 1, offsets.length + 1}
+  const Grid grid = offsets ? Grid{job.count, tile.size(), offsets.length + 1, offsets.length + 1}
                             : Grid{job.count, segments.row_length};
   if (job.count.capacity <= tile.size() || (!offsets && segments.row_length <= tile.size())) {
     return planner.dispatch("segments", std::move(launch), grid);
@@ -74,12 +88,17 @@ void plan_workgroup_each(Planner& planner, const SortJob& job, const SegmentList
   // `any_long` follows the spans, since a ninth binding is past the default limit.
   const std::uint32_t tiles = job.count.tiles(tile.size()).capacity;
   const Array spans = planner.scratch(8, tiles * 2 + 1);
+  launch.atomic("spans", spans);
+  if (merges_long_segments(planner, job, segments, tile)) {
+    planner.dispatch("short segments", std::move(launch), grid);
+    const Planner::Scope scope{planner, "long segments"};
+    return plan_merge_sort(planner, job, tile, spans);
+  }
   const Array any_long = offsets && tiles > few_tiles ? spans.slice(tiles * 2, 1) : Array{};
   if (any_long) plan_fill(planner, "clear count", any_long, {1});
   Passes passes{planner, job, tile, spans};
   planner.dispatch("short segments",
-                   launch.atomic("spans", spans)
-                       .write("status", passes.status())
+                   launch.write("status", passes.status())
                        .param("any_long_at", tiles * 2)
                        .param("passes", passes.count()),
                    grid);
@@ -148,10 +167,13 @@ void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList
     return plan_sort(planner, job);
   }
   const Planner::Scope scope{planner, "segmented sort"};
-  const bool knows_mean = !segments.offsets || !segments.count.gpu;
-  const bool are_few_or_long =
-      segments.count.capacity <= std::max(few_segments, job.count.capacity / long_mean);
-  if (knows_mean && are_few_or_long) return plan_workgroup_each(planner, job, segments);
+  // A count on the GPU leaves the mean length unknown.
+  const bool knows_mean = !segments.offsets || (!segments.count.gpu && !job.count.gpu);
+  const bool are_few =
+      (!segments.offsets || !segments.count.gpu) && segments.count.capacity <= few_segments;
+  if (are_few || (knows_mean && segments.count.capacity <= job.count.capacity / long_mean)) {
+    return plan_workgroup_each(planner, job, segments);
+  }
   plan_windows(planner, job, segments);
 }
 

@@ -67,6 +67,10 @@ std::vector<Call> every_call() {
       call("wide segmented scan", SegmentedScanDescriptor{.monoid = widest}, {a, b, {}, offsets}),
       call("segmented reduce", SegmentedReduceDescriptor{}, {a, b, {}, offsets}),
       call("segmented sort", SegmentedSortDescriptor{u32, u32}, {a, b, {}, offsets}),
+      call("sort of 300 segments", SegmentedSortDescriptor{u32, u32},
+           {a, b, {}, {offsets.offsets, 300}}),
+      call("sort of 3,000 segments", SegmentedSortDescriptor{},
+           {a, {}, {}, {offsets.offsets, 3000}}),
       call("wide row sort", SegmentedSortDescriptor{u64}, {a, {}, {}, {.row_length = 9000}}),
       call("top-k", TopKDescriptor{}, {a, {}, 1000, 0, b, c}),
       call("top-k of long rows", TopKDescriptor{}, {a, {}, 100, 6500, b, c}),
@@ -177,7 +181,7 @@ TEST(Scratch, IsEnoughForEverySmallerCount) {
   const std::vector<Call> calls = every_call();
   for (const Target& target : every_target()) {
     for (const Call& each : calls) {
-      for (const std::uint32_t most : {70'001U, 5'000'000U, 20'000'001U}) {
+      for (const std::uint32_t most : {70'001U, 450'000U, 5'000'000U, 20'000'001U}) {
         if (most > 1'000'000 && each.name.starts_with("wide")) continue;
         const bool on_gpu = most % 2 == 1;
         const auto needs = ok(core::scratch_needs(
@@ -236,6 +240,10 @@ TEST(Routing, FollowsVendorAndSize) {
   using enum Algorithm;
   const std::uint32_t n = 1U << 23U;
   EXPECT_EQ(sort_method(h100, 1000).algorithm, one_workgroup);
+  EXPECT_EQ(sort_method(h100, 60'000).algorithm, merge);
+  const Target merging{h100_limits, {.routes = {{Workload::sort_keys, 30, merge, 256, 4}}}};
+  EXPECT_EQ(sort_method(merging, 20 * 1024).algorithm, merge);
+  EXPECT_EQ(sort_method(merging, n).algorithm, onesweep); // Too many tiles.
   EXPECT_EQ(sort_method(h100, n).algorithm, onesweep);
   EXPECT_EQ(sort_method({h100_limits, {}}, n).algorithm, onesweep);
   EXPECT_EQ(sort_method(plain, n).algorithm, reduce_then_scan);
@@ -271,7 +279,7 @@ TEST(Routing, TheCallerComesFirstAndThenTheProfile) {
                        {{Workload::sort_keys, 8, reduce_then_scan}}}};
   EXPECT_EQ(sort_method(target, 256).algorithm, reduce_then_scan);
   EXPECT_EQ(sort_method(target, 257).algorithm, four_bit);
-  EXPECT_EQ(sort_method(target, 65537).algorithm, onesweep);
+  EXPECT_EQ(sort_method(target, 100'000).algorithm, onesweep);
 }
 
 TEST(Routing, BadRowsAndDevicesAreRefused) {

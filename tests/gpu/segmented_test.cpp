@@ -174,6 +174,9 @@ TEST(SegmentedMatrix, SortPairs) {
 }
 
 TEST(Segmented, SortInEveryForm) {
+  check_segmented_sort(tuned(), {.value = u32}, {{0, 5, 9000, 9001, 12'000, 14'100, 30'000}},
+                       false);
+  check_segmented_sort(defaults(), {.key = f32}, rows(16'000, 5000), false);
   check_segmented_sort(tuned(), {}, {mixed_offsets(600'001, 60'000)}, false);
   check_segmented_sort(defaults(),
                        {.key = f64, .output = SortOutput::indices, .order = Order::descending},

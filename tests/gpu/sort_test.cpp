@@ -110,6 +110,26 @@ TEST(BlockSortMatrix, SpreadAndCrowdedKeys) {
   }
 }
 
+// Tiles of 384 keys are no power of two.
+TEST(BlockSortMatrix, TilesAreMerged) {
+  ContextOptions options = base_options();
+  for (const Workload workload : {Workload::sort_keys, Workload::sort_pairs, Workload::sort_wide})
+    options.routes.push_back({workload, 30, Algorithm::merge, 128, 3});
+  const Context context = make_context(options);
+  for (const std::uint32_t n : {1U, 384U, 385U, 20U * 384}) {
+    check_sort(context, {{.value = u32}, random_bits(n, 0x80000103), true});
+  }
+  check_sort(context, {{}, random_bits(5000, 0xffffffff), false, {}, 1});
+  for (const std::uint32_t count : {0U, 9U, 3001U})
+    check_sort(context, {{.value = u32}, random_bits(5000, 0xfff), true, {}, 0, count});
+  check_sort(context,
+             {{f32, 12, SortOutput::keys, Order::descending}, awkward_keys(f32, 5000), true});
+  check_sort(context, {{.key = f64, .output = SortOutput::indices}, awkward_keys(f64, 3000)});
+  check_sort(
+      context,
+      {{i16, {}, SortOutput::keys_and_indices}, awkward_keys(i16, 3001), true, BitRange{3, 16}, 1});
+}
+
 TEST(Sort, Indices) {
   for (const SortOutput output : {SortOutput::keys_and_indices, SortOutput::indices}) {
     for (const std::uint32_t end : {8U, 16U, 18U, 24U, 32U}) {

@@ -95,7 +95,8 @@ export type Segments = { offsets: View; count: Count } | { rowLength: number };
 
 export type ScanAlgorithm = "single-pass" | "hierarchical";
 export type SortAlgorithm = "onesweep" | "reduce-then-scan" | "four-bit";
-export type Algorithm = "auto" | ScanAlgorithm | SortAlgorithm | "one-workgroup" | "hybrid";
+export type Algorithm =
+  "auto" | ScanAlgorithm | SortAlgorithm | "one-workgroup" | "hybrid" | "merge";
 
 /** How a call runs. */
 export interface Method {
