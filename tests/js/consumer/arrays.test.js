@@ -155,7 +155,7 @@ test("wrong arrays are refused by name", async () => {
   await assert.rejects(arrays.gather(gpu, words, floats), /indices: must be a Uint32Array/);
   await assert.rejects(
     arrays.segmentedSort(gpu, words, Uint32Array.of(0, 5)),
-    /must rise from 0 to 9001/,
+    /must rise from 0 to 20001/,
   );
   await assert.rejects(arrays.topK(gpu, iota(3), 4), /k: /);
   await assert.rejects(arrays.histogram(gpu, floats, { count: -1, low: 0, high: 1 }), /bins.count/);

@@ -6,7 +6,7 @@ export const gpu = await createContext(device);
 after(() => device.destroy());
 
 /** Enough for several tiles, and a multiple of nothing. */
-export const n = 9001;
+export const n = 20_001;
 
 /** The same whole numbers below `bound` on every run. */
 export function random(count, bound = 2 ** 32, seed = 1) {
