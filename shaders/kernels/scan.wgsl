@@ -6,8 +6,9 @@
 
 fn run(tile: u32) {
   let scanned = scan_tile_in_sequence(tile);
-  store_tile(tile, scanned.before);
 #if HAS_TOTAL
+  // First, so that it holds no register meanwhile.
   if (tile + 1u == work.groups) & (thread == 0u) { total_write(0u, sum_pack(scanned.total)); }
 #endif
+  store_tile(tile, scanned.before);
 }

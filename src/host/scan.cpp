@@ -36,7 +36,7 @@ struct Chunk {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
   Scalar initial; ///< The result of all that comes before.
-  View total;     ///< Where the result goes that includes this chunk.
+  View total;     ///< Where the result goes that includes this chunk, if it is needed.
 };
 
 /// Uploads each chunk, an empty one if there is no other, and has `process` run it. The running
@@ -52,7 +52,7 @@ Status for_each_chunk(RoundTrip& trip, const Stream& stream, const Scalar& initi
     std::swap(chunk.total, spare);
     chunk.count = std::min(stream.chunk, stream.count - chunk.first);
     const bool last = chunk.first + chunk.count == stream.count;
-    if (last && !total.empty()) chunk.total = trip.output(total, chunk.total);
+    if (last) chunk.total = total.empty() ? View{} : trip.output(total, chunk.total);
     chunk.input = trip.input(
         stream.input.subspan(chunk.first * stream.sizes.input, chunk.count * stream.sizes.input));
     process(chunk);

@@ -172,7 +172,7 @@ std::optional<Estimate> estimate_bins(Type type, double low, double high, std::u
                   static_cast<float>(bias * unit + margin),
                   static_cast<std::uint32_t>(fraction_bits),
                   margin,
-                  static_cast<std::uint32_t>(error) + 2};
+                  margin < unit / 2 ? 0 : static_cast<std::uint32_t>(error) + 2};
 }
 
 std::optional<Estimate> estimate_bins(Type type, std::span<const double> edges) {

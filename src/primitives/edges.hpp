@@ -41,7 +41,7 @@ struct Estimate {
   float bias = 0;
   std::uint32_t fraction_bits = 0;
   std::uint32_t margin = 0; ///< Bounds the error, in fixed point; at most half a bin.
-  std::uint32_t reach = 0;  ///< Bounds the error, in bins.
+  std::uint32_t reach = 0;  ///< Edges on either side of the nearest that may decide a bin.
 };
 
 /// Nothing if the type is too wide, or the range does not suit f32. Edges may be `uneven` by so

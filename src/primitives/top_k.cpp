@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint32_t min_group_size = 8;
 
 // Up to this many keys in all, one sort is quicker than three.
-constexpr std::uint32_t few_keys = 1U << 16U;
+constexpr std::uint32_t few_keys = 1U << 17U;
 
 // A power of two, which changes only as the length passes one.
 std::uint32_t group_size(std::uint32_t length, std::uint32_t k) {

@@ -267,27 +267,27 @@ void check_top_k(const TopKDescriptor& d, const std::vector<std::uint64_t>& keys
   EXPECT_TRUE(same(out.read<std::byte>(best.size() * size_of(d.key)), pack_keys(d.key, best)));
 }
 
-TEST(TopKMatrix, OneArray) { check_top_k({u32}, random_bits(70'001, 0xfff), 100); }
+TEST(TopKMatrix, OneArray) { check_top_k({u32}, random_bits(140'001, 0xfff), 100); }
 
 TEST(TopK, AnyKAndType) {
-  for (const std::uint32_t k : {0U, 1U, 1024U, large_count()})
-    check_top_k({u32}, random_bits(large_count(), ~0U), k);
+  const std::uint32_t n = 2 * large_count();
+  for (const std::uint32_t k : {0U, 1U, 1024U, n}) check_top_k({u32}, random_bits(n, ~0U), k);
   for (const Type type : {f32, f64, i8})
-    check_top_k({type, type == f32}, awkward_keys(type, 70'001), 33);
+    check_top_k({type, type == f32}, awkward_keys(type, 140'001), 33);
   check_top_k({u32}, {5, 7, 7}, 2);
 }
 
 // Every key is the worst one, which is what pads the last group.
 TEST(TopK, TiesGoToTheLowestIndex) {
-  check_top_k({u32}, std::vector<std::uint64_t>(70'001, 0), 10);
+  check_top_k({u32}, std::vector<std::uint64_t>(140'001, 0), 10);
 }
 
 TEST(TopK, RowsAndGpuCounts) {
-  check_top_k({u32}, random_bits(100'003, 0xffff), 5, 10'000);
-  check_top_k({u32}, random_bits(100'003, 0xffff), 3, 7);
+  check_top_k({u32}, random_bits(140'003, 0xffff), 5, 10'000);
+  check_top_k({u32}, random_bits(140'003, 0xffff), 3, 7);
   for (const std::uint32_t count : {0U, 4U, 30'000U})
-    check_top_k({u32}, random_bits(100'003, 0xffff), 9, 0, count);
-  check_top_k({u32}, random_bits(100'003, 0xffff), 5, 10'000, 25'000);
+    check_top_k({u32}, random_bits(140'003, 0xffff), 9, 0, count);
+  check_top_k({u32}, random_bits(140'003, 0xffff), 5, 10'000, 25'000);
 }
 
 } // namespace
