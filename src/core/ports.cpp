@@ -129,8 +129,6 @@ Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabil
     for (const std::size_t port : layout.bindings_[binding].ports)
       layout.binding_of_[port] = binding;
   }
-  for (std::size_t port = 0; port < ports.size(); ++port)
-    layout.has_bases_ = layout.has_bases_ || layout.base(port) != 0;
   return layout;
 }
 
@@ -152,8 +150,16 @@ std::uint32_t PortLayout::base(std::size_t port) const {
   return static_cast<std::uint32_t>(array.narrow() ? bytes : bytes / 4);
 }
 
+// Usually every base is zero, and not adding them saves an instruction for each access.
+bool PortLayout::has_bases() const {
+  for (std::size_t port = 0; port < ports_.size(); ++port) {
+    if (base(port) != 0) return true;
+  }
+  return false;
+}
+
 std::string PortLayout::key() const {
-  std::string key = has_bases_ ? "bases;" : "";
+  std::string key = has_bases() ? "bases;" : "";
   for (std::size_t index = 0; index < ports_.size(); ++index) {
     const Port& port = ports_[index];
     const Binding& binding = bindings_[binding_of_[index]];
@@ -175,7 +181,7 @@ std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user)
       continue;
     }
     const StorageVariable variable{cat("binding", first_binding + index), binding.atomic,
-                                   binding.vector, has_bases_};
+                                   binding.vector, has_bases()};
     text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
                 variable.name, ": array<", variable.element_type(), ">;\n");
     for (const std::size_t port : binding.ports) text += accessors(ports_[port], variable, user);

@@ -63,11 +63,11 @@ public:
   };
 
 private:
+  bool has_bases() const;
+
   std::span<const Port> ports_;
   std::vector<Binding> bindings_;
   std::vector<std::size_t> binding_of_;
-  // Usually every base is zero, and not adding them saves an instruction for each access.
-  bool has_bases_ = false;
 };
 
 } // namespace upsweep::core
