@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "core/routing.hpp"
 #include "files.hpp"
 #include "report.hpp"
 #include "run.hpp"
@@ -71,8 +72,7 @@ Result<Microseconds> time_variant(Subject& subject, const Variant& variant) {
   const auto validated = subject.validate(variant);
   if (!validated) return validated.error();
   const Algorithm asked = algorithm_of(variant);
-  if ((asked == Algorithm::one_workgroup || asked == Algorithm::merge) &&
-      validated->call.method().algorithm != asked) {
+  if (core::most_tiles(asked) && validated->call.method().algorithm != asked) {
     return Microseconds::max();
   }
   Microseconds best = Microseconds::max();

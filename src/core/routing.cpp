@@ -11,9 +11,6 @@ namespace {
 // The widest subgroup. Workgroups are multiples of it, so that every subgroup can be full.
 constexpr std::uint32_t thread_step = 128;
 
-// A merge's work grows with the square of its tiles.
-constexpr std::uint32_t most_merged_tiles = 20;
-
 // Fewer items come first, if they help: the tile keeps its threads, which hide latency.
 Route fit(Route route, const Capabilities& device, const MemoryNeed& words) {
   const auto fits = [&] { return words(route) * 4 <= device.max_workgroup_bytes; };
@@ -41,6 +38,12 @@ bool serves(Algorithm algorithm, Workload workload) {
     return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::merge;
   }
   return false;
+}
+
+std::optional<std::uint32_t> most_tiles(Algorithm algorithm) {
+  if (algorithm == Algorithm::one_workgroup) return 1;
+  if (algorithm == Algorithm::merge) return 20; // Its work grows with the square of its tiles.
+  return std::nullopt;
 }
 
 Status check_route(const Route& route) {
@@ -74,17 +77,15 @@ Route choose_route(const Target& target, Workload workload, std::uint32_t capaci
                    Algorithm forced, const MemoryNeed& words, bool may_merge) {
   for (Route route : target.routes()) {
     if (route.workload != workload || capacity > 1U << route.max_log2_count) continue;
-    const std::uint32_t most_tiles = route.algorithm == Algorithm::one_workgroup ? 1
-                                     : route.algorithm == Algorithm::merge       ? most_merged_tiles
-                                                                                 : 0;
+    const std::optional<std::uint32_t> tiles = most_tiles(route.algorithm);
     if (route.algorithm == Algorithm::merge && !may_merge) continue;
     if (forced != Algorithm::automatic) {
-      if (most_tiles != 0) continue;
+      if (tiles) continue;
       route.algorithm = forced;
     }
     route.exact_ranking = route.exact_ranking || target.testing().exact_ranking;
     route = fit(route, target.device(), words);
-    if (most_tiles == 0 || capacity <= most_tiles * route.threads * route.items) return route;
+    if (!tiles || capacity <= *tiles * route.threads * route.items) return route;
   }
   return {}; // Not reached: the built-in rows cover everything.
 }

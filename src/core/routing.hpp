@@ -21,6 +21,9 @@ std::uint32_t most_direct_groups(const std::optional<AdapterFacts>& adapter,
 /// Whether the algorithm is one of the workload's.
 bool serves(Algorithm algorithm, Workload workload);
 
+/// The tiles that an algorithm for small inputs takes at most. Nothing for the others.
+std::optional<std::uint32_t> most_tiles(Algorithm algorithm);
+
 /// Refuses a row whose numbers are out of range or whose algorithm is not its workload's.
 Status check_route(const Route& route);
 

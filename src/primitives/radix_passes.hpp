@@ -27,7 +27,7 @@ public:
   void plan_clear();
   const Array& status();
   void plan_offsets();
-  /// Whether leaving out the passes of constant digits can repay the dispatch that finds them.
+  /// Whether leaving out passes that decide nothing can repay the dispatch that finds them.
   bool may_skip() const;
   /// See value/schedule.wgsl. Only a hybrid sort has `group_bits` and `early_passes`.
   void plan_schedule(std::uint32_t group_bits = 0, std::uint32_t early_passes = 0);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/routing.hpp"
 #include "primitives/copy.hpp"
 #include "primitives/merge_sort.hpp"
 #include "primitives/radix_passes.hpp"
@@ -60,9 +61,8 @@ bool merges_long_segments(const Planner& planner, const SortJob& job, const Segm
                           const RadixTile& tile) {
   const std::uint32_t n = job.count.capacity;
   const Algorithm unsegmented = RadixTile{planner.target(), job}.route.algorithm;
-  return unsegmented == Algorithm::one_workgroup || unsegmented == Algorithm::merge ||
-         (segments.offsets && n <= most_keys_to_merge &&
-          n / tile.size() <= segments.count.capacity);
+  return most_tiles(unsegmented) || (segments.offsets && n <= most_keys_to_merge &&
+                                     n / tile.size() <= segments.count.capacity);
 }
 
 void plan_workgroup_each(Planner& planner, const SortJob& job, const SegmentList& segments) {
