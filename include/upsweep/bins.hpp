@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "upsweep/reflect.hpp"
 #include "upsweep/view.hpp"
 
 namespace upsweep {
@@ -28,5 +29,19 @@ struct Bins {
   View gpu_edges;              ///< Or the same on the GPU, of the samples' type.
   std::uint32_t first_bit = 0; ///< Of a bit field.
 };
+
+inline table::Choice describe(Binning /*type*/) {
+  return {"Binning", {"even", "edges", "bit-field", "function"}};
+}
+
+inline table::Record describe(const Bins& b) {
+  return {"Bins",
+          {{"count", b.count},
+           {"low", b.low},
+           {"high", b.high},
+           {"edges", b.edges},
+           {"gpu_edges", b.gpu_edges},
+           {"first_bit", b.first_bit}}};
+}
 
 } // namespace upsweep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "upsweep/program.hpp"
+#include "upsweep/table.hpp"
 #include "upsweep/type.hpp"
 #include "upsweep/view.hpp"
 
@@ -18,7 +19,15 @@ struct CopyDescriptor {
 
   Payload element = Type::u32;
 };
+using Copy = Primitive<CopyArgs>;
 
 ProgramResult<CopyArgs> make_program(const core::Target& target, const CopyDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const CopyDescriptor& d, const CopyArgs& a) {
+  t.descriptor({{"element", d.element}});
+  t.input("input", a.input, d.element);
+  t.output_of("input", "output", a.output).may_be_in_place();
+  t.count(a.count);
+}
 
 } // namespace upsweep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "upsweep/program.hpp"
+#include "upsweep/table.hpp"
 #include "upsweep/view.hpp"
 
 namespace upsweep {
@@ -18,6 +19,7 @@ struct GatherDescriptor {
 
   Payload element = Type::u32;
 };
+using Gather = Primitive<GatherArgs>;
 
 struct ScatterArgs {
   View input;
@@ -34,10 +36,27 @@ struct ScatterDescriptor {
 
   Payload element = Type::u32;
 };
+using Scatter = Primitive<ScatterArgs>;
 
 ProgramResult<GatherArgs> make_program(const core::Target& target,
                                        const GatherDescriptor& descriptor);
 ProgramResult<ScatterArgs> make_program(const core::Target& target,
                                         const ScatterDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const GatherDescriptor& d, const GatherArgs& a) {
+  t.descriptor({{"element", d.element}});
+  t.input("input", a.input, d.element).length(table::Length::whole);
+  t.input("indices", a.indices, Type::u32).holds(table::Contents::indices);
+  t.output_of("input", "output", a.output);
+  t.count(a.count);
+}
+
+inline void describe(table::Builder& t, const ScatterDescriptor& d, const ScatterArgs& a) {
+  t.descriptor({{"element", d.element}});
+  t.input("indices", a.indices, Type::u32).holds(table::Contents::indices);
+  t.input("input", a.input, d.element);
+  t.output_of("input", "output", a.output).length(table::Length::whole);
+  t.count(a.count);
+}
 
 } // namespace upsweep

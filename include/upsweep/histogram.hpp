@@ -3,6 +3,7 @@
 #include "upsweep/bins.hpp"
 #include "upsweep/program.hpp"
 #include "upsweep/snippet.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -26,8 +27,22 @@ struct HistogramDescriptor {
   Transform function;      ///< For Binning::function: "return u32(x) % 10u;".
   SnippetScope wgsl;
 };
+using Histogram = Primitive<HistogramArgs>;
 
 ProgramResult<HistogramArgs> make_program(const core::Target& target,
                                           const HistogramDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const HistogramDescriptor& d, const HistogramArgs& a) {
+  t.descriptor({{"type", d.type},
+                {"binning", d.binning},
+                {"close_last", d.close_last},
+                {"function", d.function}});
+  t.snippets(d.wgsl, a.wgsl);
+  t.input("input", a.input, t.wgsl_type(d.function.input, d.type));
+  t.bins(a.bins, d.type);
+  t.output("output", a.output, Type::u32).length(table::Length::per_bin);
+  t.count(a.count);
+  t.options({{"accumulate", a.accumulate}, {"first_index", a.first_index}});
+}
 
 } // namespace upsweep

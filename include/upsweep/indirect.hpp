@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "upsweep/program.hpp"
+#include "upsweep/table.hpp"
 #include "upsweep/view.hpp"
 
 namespace upsweep {
@@ -28,8 +29,25 @@ struct IndirectDescriptor {
 
   IndirectCommand command = IndirectCommand::dispatch;
 };
+using Indirect = Primitive<IndirectArgs>;
 
 ProgramResult<IndirectArgs> make_program(const core::Target& target,
                                          const IndirectDescriptor& descriptor);
+
+inline table::Choice describe(IndirectCommand /*type*/) {
+  return {"IndirectCommand",
+          {"dispatch", "draw-vertices", "draw-instances", "draw-indexed-instances"}};
+}
+
+inline void describe(table::Builder& t, const IndirectDescriptor& d, const IndirectArgs& a) {
+  using enum IndirectCommand;
+  const std::uint32_t words = d.command == dispatch                 ? 3
+                              : d.command == draw_indexed_instances ? 5
+                                                                    : 4;
+  t.descriptor({{"command", d.command}});
+  t.count(a.count);
+  t.output("output", a.output, Payload{words * 4}).length(table::Length::one);
+  t.options({{"per_element", a.per_element}});
+}
 
 } // namespace upsweep

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "upsweep/reflect.hpp"
+
 namespace upsweep {
 
 /// Integers wrap in their type. Float min and max propagate NaN. The bitwise ops take integers.
@@ -25,5 +27,17 @@ struct Monoid {
   std::string identity; ///< "return Value(1.0, 0.0);"
   std::string combine;  ///< Sees `a` and `b`: "return Value(a.a * b.a, a.b * b.a + b.b);"
 };
+
+inline table::Choice describe(Op /*type*/) {
+  return {"Op", {"add", "mul", "min", "max", "and", "or", "xor", "argmin", "argmax"}};
+}
+
+inline table::Record describe(const Monoid& m) {
+  using table::required;
+  return {"Monoid",
+          {{"type", m.type, required},
+           {"identity", m.identity, required},
+           {"combine", m.combine, required}}};
+}
 
 } // namespace upsweep

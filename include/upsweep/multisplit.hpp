@@ -4,6 +4,7 @@
 #include "upsweep/program.hpp"
 #include "upsweep/snippet.hpp"
 #include "upsweep/sort.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -32,8 +33,19 @@ struct MultisplitDescriptor {
   Transform function; ///< For Binning::function. With an `input` type, that is the keys'.
   SnippetScope wgsl;
 };
+using Multisplit = Primitive<MultisplitArgs>;
 
 ProgramResult<MultisplitArgs> make_program(const core::Target& target,
                                            const MultisplitDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const MultisplitDescriptor& d, const MultisplitArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  t.bins(a.bins, d.key);
+  describe_reordering(t, d, a, t.wgsl_type(d.function.input, d.key));
+  t.descriptor({{"binning", d.binning}, {"function", d.function}});
+  t.output("output_offsets", a.output_offsets, Type::u32)
+      .length(table::Length::per_bin, 1)
+      .optional();
+}
 
 } // namespace upsweep

@@ -12,6 +12,8 @@ class Planner;
 class Target;
 } // namespace core
 
+template <class Args> class Primitive;
+
 /// A checked description, bound to a device's capabilities. Each primitive's header declares
 /// `make_program(const core::Target&, const Descriptor&)`, which Context::create() calls.
 template <class Args> class Program {

@@ -6,6 +6,7 @@
 #include "upsweep/monoid.hpp"
 #include "upsweep/program.hpp"
 #include "upsweep/snippet.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -29,8 +30,19 @@ struct ReduceDescriptor {
   Transform transform;
   SnippetScope wgsl;
 };
+using Reduce = Primitive<ReduceArgs>;
 
 ProgramResult<ReduceArgs> make_program(const core::Target& target,
                                        const ReduceDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const ReduceDescriptor& d, const ReduceArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
+  t.input("input", a.input, input);
+  t.scalar("initial", a.initial, result);
+  t.output("output", a.output, result).length(table::Length::one);
+  t.count(a.count);
+  t.options({{"first_index", a.first_index}});
+}
 
 } // namespace upsweep

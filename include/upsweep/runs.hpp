@@ -9,6 +9,7 @@
 #include "upsweep/monoid.hpp"
 #include "upsweep/program.hpp"
 #include "upsweep/snippet.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -25,6 +26,7 @@ struct UniqueDescriptor {
 
   Type key = Type::u32;
 };
+using Unique = Primitive<UniqueArgs>;
 
 struct RunLengthArgs {
   View keys;
@@ -39,6 +41,7 @@ struct RunLengthDescriptor {
 
   Type key = Type::u32;
 };
+using RunLength = Primitive<RunLengthArgs>;
 
 struct ReduceByKeyArgs {
   View keys;
@@ -61,6 +64,7 @@ struct ReduceByKeyDescriptor {
   Transform transform;
   SnippetScope wgsl;
 };
+using ReduceByKey = Primitive<ReduceByKeyArgs>;
 
 ProgramResult<UniqueArgs> make_program(const core::Target& target,
                                        const UniqueDescriptor& descriptor);
@@ -68,5 +72,33 @@ ProgramResult<RunLengthArgs> make_program(const core::Target& target,
                                           const RunLengthDescriptor& descriptor);
 ProgramResult<ReduceByKeyArgs> make_program(const core::Target& target,
                                             const ReduceByKeyDescriptor& descriptor);
+
+/// What all three have.
+template <class Descriptor>
+void describe_runs(table::Builder& t, const Descriptor& d, const typename Descriptor::Args& a) {
+  t.descriptor({{"key", d.key}});
+  t.input("keys", a.keys, d.key);
+  t.count(a.count);
+  t.output_of("keys", "output_keys", a.output_keys).bounded().may_be_in_place();
+  t.output_count(a.output_count);
+}
+
+inline void describe(table::Builder& t, const UniqueDescriptor& d, const UniqueArgs& a) {
+  describe_runs(t, d, a);
+  t.output("output_indices", a.output_indices, Type::u32).bounded();
+}
+
+inline void describe(table::Builder& t, const RunLengthDescriptor& d, const RunLengthArgs& a) {
+  describe_runs(t, d, a);
+  t.output("output_lengths", a.output_lengths, Type::u32).bounded();
+}
+
+inline void describe(table::Builder& t, const ReduceByKeyDescriptor& d, const ReduceByKeyArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
+  describe_runs(t, d, a);
+  t.input("values", a.values, input);
+  t.output("output_values", a.output_values, result).bounded().may_be_in_place("values");
+}
 
 } // namespace upsweep

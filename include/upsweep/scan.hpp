@@ -7,6 +7,7 @@
 #include "upsweep/program.hpp"
 #include "upsweep/route.hpp"
 #include "upsweep/snippet.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -33,7 +34,20 @@ struct ScanDescriptor {
   SnippetScope wgsl;
   Algorithm algorithm = Algorithm::automatic; ///< Or single_pass, or hierarchical.
 };
+using Scan = Primitive<ScanArgs>;
 
 ProgramResult<ScanArgs> make_program(const core::Target& target, const ScanDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const ScanDescriptor& d, const ScanArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
+  t.descriptor({{"exclusive", d.exclusive}, {"algorithm", d.algorithm}});
+  t.input("input", a.input, input);
+  t.scalar("initial", a.initial, result);
+  t.output("output", a.output, result).may_be_in_place("input");
+  t.output("total", a.total, result).length(table::Length::one).optional();
+  t.count(a.count);
+  t.options({{"first_index", a.first_index}});
+}
 
 } // namespace upsweep

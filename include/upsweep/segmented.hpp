@@ -7,6 +7,7 @@
 #include "upsweep/program.hpp"
 #include "upsweep/snippet.hpp"
 #include "upsweep/sort.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -42,6 +43,7 @@ struct SegmentedScanDescriptor {
   Transform transform;
   SnippetScope wgsl;
 };
+using SegmentedScan = Primitive<SegmentedScanArgs>;
 
 struct SegmentedReduceArgs {
   View input;
@@ -60,6 +62,7 @@ struct SegmentedReduceDescriptor {
   Transform transform;
   SnippetScope wgsl;
 };
+using SegmentedReduce = Primitive<SegmentedReduceArgs>;
 
 struct SegmentedSortArgs {
   View keys;
@@ -81,6 +84,7 @@ struct SegmentedSortDescriptor {
   SortOutput output = SortOutput::keys;
   Order order = Order::ascending;
 };
+using SegmentedSort = Primitive<SegmentedSortArgs>;
 
 ProgramResult<SegmentedScanArgs> make_program(const core::Target& target,
                                               const SegmentedScanDescriptor& descriptor);
@@ -88,5 +92,38 @@ ProgramResult<SegmentedReduceArgs> make_program(const core::Target& target,
                                                 const SegmentedReduceDescriptor& descriptor);
 ProgramResult<SegmentedSortArgs> make_program(const core::Target& target,
                                               const SegmentedSortDescriptor& descriptor);
+
+inline table::Record describe(const Segments& s) {
+  return {"Segments", {{"offsets", s.offsets}, {"count", s.count}, {"row_length", s.row_length}}};
+}
+
+inline void describe(table::Builder& t, const SegmentedScanDescriptor& d,
+                     const SegmentedScanArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
+  t.descriptor({{"exclusive", d.exclusive}});
+  t.input("input", a.input, input);
+  t.segments(a.segments);
+  t.output("output", a.output, result).may_be_in_place("input");
+  t.count(a.count);
+}
+
+inline void describe(table::Builder& t, const SegmentedReduceDescriptor& d,
+                     const SegmentedReduceArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
+  t.input("input", a.input, input);
+  t.segments(a.segments);
+  t.output("output", a.output, result).length(table::Length::per_segment);
+  t.count(a.count);
+}
+
+inline void describe(table::Builder& t, const SegmentedSortDescriptor& d,
+                     const SegmentedSortArgs& a) {
+  t.segments(a.segments);
+  describe_reordering(t, d, a, d.key);
+  t.descriptor({{"order", d.order}});
+  t.options({{"bits", a.bits}});
+}
 
 } // namespace upsweep

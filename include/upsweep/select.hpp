@@ -4,6 +4,7 @@
 
 #include "upsweep/program.hpp"
 #include "upsweep/snippet.hpp"
+#include "upsweep/table.hpp"
 
 namespace upsweep {
 
@@ -32,8 +33,34 @@ struct SelectDescriptor {
   bool partition = false; ///< The rejected elements follow the kept ones, in order too.
   SnippetScope wgsl;
 };
+using Select = Primitive<SelectArgs>;
 
 ProgramResult<SelectArgs> make_program(const core::Target& target,
                                        const SelectDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const SelectDescriptor& d, const SelectArgs& a) {
+  const bool by_flags = d.predicate.empty();
+  const bool has_payload = d.payload.bytes != 0;
+  const table::Length kept = d.partition ? table::Length::per_element : table::Length::bounded;
+  t.descriptor({{"type", d.type},
+                {"element", d.element},
+                {"predicate", d.predicate},
+                {"flag", d.flag},
+                {"payload", d.payload},
+                {"partition", d.partition}});
+  t.snippets(d.wgsl, a.wgsl);
+  t.input("input", a.input, t.wgsl_type(d.element, d.type)).optional(by_flags);
+  t.input("flags", a.flags, d.flag).only_if(by_flags);
+  t.input("payload", a.payload, d.payload).optional().only_if(has_payload);
+  t.count(a.count);
+  t.output_of("input", "output", a.output).length(kept).optional().may_be_in_place();
+  t.output_of("payload", "output_payload", a.output_payload)
+      .length(kept)
+      .optional()
+      .may_be_in_place()
+      .only_if(has_payload);
+  t.output("output_indices", a.output_indices, Type::u32).length(kept).optional();
+  t.output_count(a.output_count);
+}
 
 } // namespace upsweep

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "upsweep/program.hpp"
+#include "upsweep/table.hpp"
 #include "upsweep/view.hpp"
 
 namespace upsweep {
@@ -18,6 +19,7 @@ struct PermutationArgs {
 struct PermutationDescriptor {
   using Args = PermutationArgs;
 };
+using Permutation = Primitive<PermutationArgs>;
 
 struct ShuffleArgs {
   View input;
@@ -32,10 +34,26 @@ struct ShuffleDescriptor {
 
   Payload element = Type::u32;
 };
+using Shuffle = Primitive<ShuffleArgs>;
 
 ProgramResult<PermutationArgs> make_program(const core::Target& target,
                                             const PermutationDescriptor& descriptor);
 ProgramResult<ShuffleArgs> make_program(const core::Target& target,
                                         const ShuffleDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const PermutationDescriptor& /*d*/,
+                     const PermutationArgs& a) {
+  t.output("output", a.output, Type::u32);
+  t.count(a.count);
+  t.options({{"seed", a.seed}});
+}
+
+inline void describe(table::Builder& t, const ShuffleDescriptor& d, const ShuffleArgs& a) {
+  t.descriptor({{"element", d.element}});
+  t.input("input", a.input, d.element);
+  t.output_of("input", "output", a.output).may_be_in_place();
+  t.count(a.count);
+  t.options({{"seed", a.seed}});
+}
 
 } // namespace upsweep

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "upsweep/reflect.hpp"
 #include "upsweep/view.hpp"
 
 namespace upsweep {
@@ -32,5 +33,22 @@ struct Transform {
   std::string input; ///< The WGSL type of the stored element; by default, the result's type.
   std::string body;  ///< Sees the stored element `x` and its index `i`: "return x * x;".
 };
+
+inline table::Record describe(const SnippetBuffer& b) {
+  return {"SnippetBuffer", {{"name", b.name, table::required}, {"type", b.type, table::required}}};
+}
+
+inline table::Record describe(const SnippetScope& s) {
+  return {"SnippetScope",
+          {{"declarations", s.declarations}, {"uniforms", s.uniforms}, {"buffers", s.buffers}}};
+}
+
+inline table::Record describe(const SnippetArgs& a) {
+  return {"SnippetArgs", {{"uniforms", a.uniforms}, {"buffers", a.buffers}}};
+}
+
+inline table::Record describe(const Transform& t) {
+  return {"Transform", {{"input", t.input}, {"body", t.body, table::required}}};
+}
 
 } // namespace upsweep

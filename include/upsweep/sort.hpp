@@ -5,6 +5,7 @@
 
 #include "upsweep/program.hpp"
 #include "upsweep/route.hpp"
+#include "upsweep/table.hpp"
 #include "upsweep/type.hpp"
 #include "upsweep/view.hpp"
 
@@ -45,7 +46,40 @@ struct SortDescriptor {
   Order order = Order::ascending;
   Algorithm algorithm = Algorithm::automatic; ///< Or onesweep, reduce_then_scan or four_bit.
 };
+using Sort = Primitive<SortArgs>;
 
 ProgramResult<SortArgs> make_program(const core::Target& target, const SortDescriptor& descriptor);
+
+inline table::Choice describe(Order /*type*/) { return {"Order", {"ascending", "descending"}}; }
+
+inline table::Choice describe(SortOutput /*type*/) {
+  return {"SortOutput", {"keys", "keys-and-indices", "indices"}};
+}
+
+inline table::Record describe(const BitRange& b) {
+  return {"BitRange", {{"begin", b.begin}, {"end", b.end, table::required}}};
+}
+
+/// What every kind of sort has, and a multisplit.
+template <class Descriptor>
+void describe_reordering(table::Builder& t, const Descriptor& d, const typename Descriptor::Args& a,
+                         table::Element key) {
+  const bool has_values = d.value.bytes != 0;
+  t.descriptor({{"key", d.key}, {"value", d.value}, {"output", d.output}});
+  t.input("keys", a.keys, key);
+  t.input("values", a.values, d.value).only_if(has_values);
+  t.count(a.count);
+  t.output_of("keys", "output_keys", a.output_keys)
+      .in_place_by_default()
+      .only_if(d.output != SortOutput::indices);
+  t.output_of("values", "output_values", a.output_values).in_place_by_default().only_if(has_values);
+  t.output("output_indices", a.output_indices, Type::u32).only_if(d.output != SortOutput::keys);
+}
+
+inline void describe(table::Builder& t, const SortDescriptor& d, const SortArgs& a) {
+  describe_reordering(t, d, a, d.key);
+  t.descriptor({{"order", d.order}, {"algorithm", d.algorithm}});
+  t.options({{"bits", a.bits}});
+}
 
 } // namespace upsweep

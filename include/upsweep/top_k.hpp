@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "upsweep/program.hpp"
+#include "upsweep/table.hpp"
 #include "upsweep/view.hpp"
 
 namespace upsweep {
@@ -26,7 +27,18 @@ struct TopKDescriptor {
   Type key = Type::f32;
   bool largest = true;
 };
+using TopK = Primitive<TopKArgs>;
 
 ProgramResult<TopKArgs> make_program(const core::Target& target, const TopKDescriptor& descriptor);
+
+inline void describe(table::Builder& t, const TopKDescriptor& d, const TopKArgs& a) {
+  using enum table::Length;
+  t.descriptor({{"key", d.key}, {"largest", d.largest}});
+  t.input("keys", a.keys, d.key);
+  t.count(a.count);
+  t.k_per_row(a.k, a.row_length);
+  t.output_of("keys", "output_keys", a.output_keys).length(k_per_row).optional();
+  t.output("output_indices", a.output_indices, Type::u32).length(k_per_row).optional();
+}
 
 } // namespace upsweep

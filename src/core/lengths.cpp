@@ -1,0 +1,58 @@
+#include "core/lengths.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "upsweep/bins.hpp"
+#include "upsweep/segmented.hpp"
+
+namespace upsweep::core {
+
+using table::member_at;
+
+std::uint64_t Lengths::of(const table::Argument& argument) const {
+  using enum table::Length;
+  switch (argument.length) {
+  case per_element:
+  case bounded: return elements + argument.extra;
+  case per_bin: return bins + argument.extra;
+  case per_segment: return segments + argument.extra;
+  case k_per_row: return top_k;
+  case one: return 1;
+  case whole: break;
+  }
+  return 0;
+}
+
+Result<Lengths> lengths_of(const table::Table& table, const void* args, std::uint64_t elements,
+                           std::optional<std::uint64_t> offsets) {
+  constexpr ErrorCode invalid = ErrorCode::invalid_argument;
+  Lengths lengths{elements};
+  if (table.bins) {
+    const Bins& bins = member_at<Bins>(args, *table.bins);
+    lengths.bins = bins.edges.empty() ? bins.count : bins.edges.size() - 1;
+    if (lengths.bins == 0)
+      return Error{invalid, "bins: there are no bins; give a count, or at least two edges"};
+    if (lengths.bins > max_bins) {
+      return Error{ErrorCode::limit_exceeded,
+                   cat("bins: ", lengths.bins, " are more than the most, ", max_bins)};
+    }
+  }
+  if (table.segments) {
+    const std::uint32_t row_length = member_at<Segments>(args, *table.segments).row_length;
+    if (offsets.has_value() == (row_length != 0))
+      return Error{invalid, "segments: give either offsets or a row_length above zero"};
+    if (offsets == 0U)
+      return Error{invalid, "segments.offsets: is empty; even no segments have the offset 0"};
+    lengths.segments = offsets ? *offsets - 1 : (elements + row_length - 1) / row_length;
+  }
+  if (table.k && table.row_length && elements != 0) {
+    const std::uint64_t given = member_at<std::uint32_t>(args, *table.row_length);
+    const std::uint64_t row = given == 0 ? elements : given;
+    const auto k = std::min<std::uint64_t>(member_at<std::uint32_t>(args, *table.k), row);
+    lengths.top_k = elements / row * k + std::min(elements % row, k);
+  }
+  return lengths;
+}
+
+} // namespace upsweep::core
