@@ -58,7 +58,8 @@ Result<BinRule> BinRule::create(Type type, Binning binning, bool close_last,
 }
 
 Attachment BinRule::even(Planner& planner, const Bins& bins) const {
-  if (!std::isfinite(bins.low) || !std::isfinite(bins.high) || bins.low >= bins.high) {
+  if (!std::isfinite(bins.low.nearest) || !std::isfinite(bins.high.nearest) ||
+      at_most(bins.high, bins.low)) {
     planner.refuse("bins",
                    "the range is empty, reversed or not finite; low must be less than high");
     return {};
@@ -86,7 +87,7 @@ Attachment BinRule::by_edges(Planner& planner, const Bins& bins, std::uint32_t c
                   count + 1, close_last_);
   }
   for (std::size_t index = 0; index < bins.edges.size(); ++index) {
-    if (bins.edges[index] >= bins.edges[index == 0 ? 0 : index - 1]) continue;
+    if (at_most(bins.edges[index == 0 ? 0 : index - 1], bins.edges[index])) continue;
     planner.refuse("bins.edges", "edge ", index,
                    " is NaN or less than the one before; they must be sorted");
     return {};

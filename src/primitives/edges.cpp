@@ -1,6 +1,7 @@
 #include "primitives/edges.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -26,12 +27,6 @@ struct IntegerRange {
   }
 };
 
-// Of a whole number in [-2^63, 2^64).
-std::uint64_t twos_complement(double whole_number) {
-  return whole_number < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(whole_number))
-                          : static_cast<std::uint64_t>(whole_number);
-}
-
 struct Sample {
   std::uint64_t bits = 0;
   bool is_exact = false;
@@ -50,20 +45,66 @@ Sample half_not_below(double edge) {
   return {static_cast<std::uint64_t>(std::ceil(steps)), std::ceil(steps) == steps && !overflows};
 }
 
-// The least sample that is not below the edge, if there is one.
-std::optional<Sample> not_below(Type type, double edge) {
-  if (type == Type::f64) return Sample{std::bit_cast<std::uint64_t>(edge), true};
-  if (type == Type::f16) return half_not_below(edge);
-  if (type == Type::f32) {
-    constexpr double most = std::numeric_limits<float>::max();
-    auto sample = static_cast<float>(std::isinf(edge) ? edge : std::clamp(edge, -most, most));
-    if (sample < edge) sample = std::nextafter(sample, std::numeric_limits<float>::infinity());
-    return Sample{std::bit_cast<std::uint32_t>(sample), sample == edge};
+// A fixed-point number: digits in base 2^32, worth 2^32, 1 and 2^-32. The first has the sign.
+using Fixed = std::array<std::int64_t, 3>;
+constexpr std::int64_t base = std::int64_t{1} << 32U;
+
+// Brings the lower digits into [0, base).
+Fixed carried(Fixed x) {
+  for (const int digit : {2, 1}) {
+    x[digit - 1] += x[digit] >> 32U;
+    x[digit] &= base - 1;
   }
-  const IntegerRange range{type};
-  const double sample = std::max(std::ceil(edge), range.least);
-  if (sample >= range.end) return std::nullopt;
-  return Sample{twos_complement(sample), sample == edge};
+  return x;
+}
+
+// Rounds up to a multiple of 2^-32. The magnitude is at most 2^90.
+Fixed to_fixed(Bound x) {
+  const auto high = static_cast<std::int64_t>(x.nearest / base);
+  const double rest = x.nearest - static_cast<double>(high) * base;
+  const auto units = static_cast<std::int64_t>(rest);
+  const double fraction = std::ceil((rest - static_cast<double>(units)) * base);
+  return carried(
+      {high, units + static_cast<std::int64_t>(x.rest), static_cast<std::int64_t>(fraction)});
+}
+
+bool fits_fixed(Bound x) {
+  return std::abs(x.nearest) <= 0x1p90 && x.nearest * base == std::floor(x.nearest * base);
+}
+
+std::optional<Sample> integer_not_below(Type type, const Fixed& edge) {
+  const bool is_signed = info(type).kind == TypeKind::signed_integer;
+  const std::uint32_t bits = 8 * size_of(type) - (is_signed ? 1 : 0);
+  const Fixed end =
+      bits < 32 ? Fixed{0, std::int64_t{1} << bits} : Fixed{std::int64_t{1} << (bits - 32)};
+  const Fixed least = is_signed ? carried({-end[0], -end[1]}) : Fixed{};
+  const Fixed sample = std::max(carried({edge[0], edge[1] + (edge[2] != 0 ? 1 : 0)}), least);
+  if (sample >= end) return std::nullopt;
+  return Sample{static_cast<std::uint64_t>(sample[0]) << 32U |
+                    static_cast<std::uint64_t>(sample[1]),
+                sample == edge};
+}
+
+Sample float_not_below(Type type, double edge) {
+  if (type == Type::f64) return {std::bit_cast<std::uint64_t>(edge), true};
+  if (type == Type::f16) return half_not_below(edge);
+  constexpr double most = std::numeric_limits<float>::max();
+  auto sample = static_cast<float>(std::isinf(edge) ? edge : std::clamp(edge, -most, most));
+  if (sample < edge) sample = std::nextafter(sample, std::numeric_limits<float>::infinity());
+  return {std::bit_cast<std::uint32_t>(sample), sample == edge};
+}
+
+// The least sample that is not below the edge, if there is one.
+std::optional<Sample> not_below(Type type, Bound edge) {
+  if (is_float(type)) {
+    const Sample sample = float_not_below(
+        type, edge.rest > 0 ? std::nextafter(edge.nearest, infinity) : edge.nearest);
+    return Sample{sample.bits, sample.is_exact && edge.rest == 0};
+  }
+  if (std::abs(edge.nearest) > 0x1p65) edge = std::copysign(0x1p65, edge.nearest);
+  auto sample = integer_not_below(type, to_fixed(edge));
+  if (sample && !fits_fixed(edge)) sample->is_exact = false;
+  return sample;
 }
 
 void add(EdgeTable& table, Type type, const std::optional<Sample>& sample) {
@@ -76,26 +117,20 @@ void add(EdgeTable& table, Type type, const std::optional<Sample>& sample) {
   ++table.count;
 }
 
-// Edge k is low + ceil(k * span / bins), in 64-bit integers counted from `base`. A span may be
-// 2^64.
-EdgeTable integer_edges(Type type, double low, double high, std::uint32_t bins, double base) {
-  const IntegerRange range{type};
-  const auto from_base = [&](double x) { return twos_complement(x) - twos_complement(base); };
-  const auto just_below = [&](double x) {
-    return x == base + power_of_two(64) ? ~std::uint64_t{0} : from_base(x) - 1;
-  };
-  const std::uint64_t least = from_base(range.least);
-  const std::uint64_t most = just_below(range.end);
-  const std::uint64_t span_less_one = just_below(high) - from_base(low);
-  const std::uint64_t quotient = span_less_one / bins;
-  const std::uint64_t remainder = span_less_one % bins + 1;
-
+// Edge k is low + k * (high - low) / bins, by long division, rounded up in the last digit.
+EdgeTable integer_edges(Type type, const Fixed& low, const Fixed& high, std::int64_t bins) {
+  Fixed step = carried({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+  std::int64_t remainder = 0;
+  for (std::int64_t& digit : step) {
+    digit += remainder * base;
+    remainder = digit % bins;
+    digit /= bins;
+  }
   EdgeTable table;
-  for (std::uint64_t k = 0; k <= bins; ++k) {
-    const std::uint64_t edge = from_base(low) + k * quotient + (k * remainder + bins - 1) / bins;
-    const bool is_above = edge > most || (k != 0 && edge <= from_base(low)); // Or it wrapped.
-    const Sample sample{std::max(edge, least) + twos_complement(base), edge >= least};
-    add(table, type, is_above ? std::nullopt : std::optional{sample});
+  for (std::int64_t k = 0; k <= bins; ++k) {
+    const Fixed edge{low[0] + k * step[0], low[1] + k * step[1],
+                     low[2] + k * step[2] + (k * remainder + bins - 1) / bins};
+    add(table, type, integer_not_below(type, carried(edge)));
   }
   return table;
 }
@@ -106,24 +141,24 @@ bool are_whole(double low, double high) {
 
 } // namespace
 
-EdgeTable explicit_edges(Type type, std::span<const double> edges) {
+EdgeTable explicit_edges(Type type, std::span<const Bound> edges) {
   EdgeTable table;
-  for (const double edge : edges) add(table, type, not_below(type, edge));
+  for (const Bound edge : edges) add(table, type, not_below(type, edge));
   return table;
 }
 
-EdgeTable even_edges(Type type, double low, double high, std::uint32_t bins) {
-  const double base = type == Type::u64 ? 0 : -power_of_two(63);
-  if (!is_float(type) && are_whole(low, high) && low >= base && high <= base + power_of_two(64)) {
-    return integer_edges(type, low, high, bins, base);
+EdgeTable even_edges(Type type, Bound low, Bound high, std::uint32_t bins) {
+  if (!is_float(type) && fits_fixed(low) && fits_fixed(high)) {
+    return integer_edges(type, to_fixed(low), to_fixed(high), bins);
   }
   // As NumPy's linspace, unless the span overflows.
   const double step = high - low < infinity ? (high - low) / bins : high / bins - low / bins;
   EdgeTable table;
   for (std::uint32_t k = 0; k < bins; ++k) {
     const volatile double distance = k * step; // Rounded apart from the sum, on every compiler.
-    const double edge = distance < infinity ? low + distance : high - (bins - k) * step;
-    add(table, type, not_below(type, k == 0 ? low : std::min(edge, high)));
+    const Bound edge = distance < infinity ? low + distance : high - (bins - k) * step;
+    const bool inside = k != 0 && at_most(low, edge);
+    add(table, type, not_below(type, !inside ? low : at_most(edge, high) ? edge : high));
   }
   add(table, type, not_below(type, high));
   return table;
@@ -175,7 +210,7 @@ std::optional<Estimate> estimate_bins(Type type, double low, double high, std::u
                   margin < unit / 2 ? 0 : static_cast<std::uint32_t>(error) + 2};
 }
 
-std::optional<Estimate> estimate_bins(Type type, std::span<const double> edges) {
+std::optional<Estimate> estimate_bins(Type type, std::span<const Bound> edges) {
   const double low = edges.front();
   const double span = edges.back() - low;
   if (!std::isfinite(span) || span == 0) return std::nullopt;

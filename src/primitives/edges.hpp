@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "upsweep/type.hpp"
+#include "upsweep/bins.hpp"
 
 namespace upsweep::core {
 
@@ -20,11 +20,16 @@ struct EdgeTable {
   bool last_is_exact = false; ///< Whether a sample can equal the last edge.
 };
 
+/// Compares exactly. False if either is NaN.
+inline bool at_most(Bound a, Bound b) {
+  return a.nearest < b.nearest || (a.nearest == b.nearest && a.rest <= b.rest);
+}
+
 /// The edges must not fall, nor be NaN.
-EdgeTable explicit_edges(Type type, std::span<const double> edges);
+EdgeTable explicit_edges(Type type, std::span<const Bound> edges);
 
 /// Requires low < high, both finite.
-EdgeTable even_edges(Type type, double low, double high, std::uint32_t bins);
+EdgeTable even_edges(Type type, Bound low, Bound high, std::uint32_t bins);
 
 /// Even bins over integers of up to 32 bits need no table if their width is whole.
 struct WholeWidth {
@@ -50,6 +55,6 @@ std::optional<Estimate> estimate_bins(Type type, double low, double high, std::u
                                       double uneven = 0);
 
 /// The same for sorted edges that are even but for rounding, as NumPy's are.
-std::optional<Estimate> estimate_bins(Type type, std::span<const double> edges);
+std::optional<Estimate> estimate_bins(Type type, std::span<const Bound> edges);
 
 } // namespace upsweep::core

@@ -114,11 +114,11 @@ TEST(Histogram, EveryTypeByEdgesAndEvenly) {
 }
 
 template <class I>
-void check_even_integers(double low, double high, std::uint32_t bins, bool close_last) {
+void check_even_integers(Bound low, Bound high, std::uint32_t bins, bool close_last) {
   SCOPED_TRACE(testing::Message() << bins << " bins from " << low << " to " << high);
   __extension__ using Wide = __int128;
-  const auto first = static_cast<Wide>(low);
-  const Wide span = static_cast<Wide>(high) - first;
+  const auto first = static_cast<Wide>(low.nearest) + static_cast<Wide>(low.rest);
+  const Wide span = static_cast<Wide>(high.nearest) + static_cast<Wide>(high.rest) - first;
   std::vector<I> samples = from_bytes<I>(pack_keys(type_of<I>, awkward_keys(type_of<I>, 500)));
   for (Wide k = 0; k <= bins; k += 1 + bins / 2000) {
     for (const Wide step : {-1, 0, 1})
@@ -149,6 +149,28 @@ TEST(Histogram, IntegersBinExactlyOverTheWholeRange) {
   check_even_integers<std::uint64_t>(0, 0x1p64, 7, true);
   check_even_integers<std::int64_t>(-0x1p63, 0x1p63, 3, false);
   check_even_integers<std::int64_t>(-7, 0x1p60, 1001, true);
+}
+
+constexpr std::int64_t timestamp = 1'700'000'000'000'000'000;
+
+TEST(Histogram, RangesNeedNotFitAnF64OrTheType) {
+  check_even_integers<std::int64_t>(timestamp + 1, timestamp + 1001, 10, true);
+  check_even_integers<std::int64_t>(-timestamp - 77, timestamp + 3, 7, false);
+  check_even_integers<std::uint64_t>(~0ULL - 1000, ~0ULL, 3, true);
+  check_even_integers<std::uint64_t>(-5, 0x1p63, 1001, true);
+  check_even_integers<std::int64_t>(-1e19, 1e19, 1001, false);
+}
+
+TEST(Histogram, WideIntegerEdgesAreExact) {
+  std::vector<std::int64_t> samples(1001);
+  std::iota(samples.begin(), samples.end(), timestamp);
+  const std::vector<std::int64_t> edges{timestamp + 1, timestamp + 100, timestamp + 999};
+  EXPECT_EQ(histogram({i64, Binning::edges, true}, to_bytes(samples), {.edges = edges}),
+            (Words{99, 900}));
+  // The f64s here are 256 apart.
+  const Doubles floats{1.7e18, 1.7e18 + 256, 1.7e18 + 768, 1.7e18 + 1024};
+  EXPECT_EQ(histogram({f64, Binning::edges, true}, to_bytes(floats), {.edges = edges}),
+            (Words{0, 2}));
 }
 
 TEST(Histogram, AllSamplesInOneBin) {
