@@ -10,19 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "upsweep/copy.hpp"
-#include "upsweep/gather.hpp"
-#include "upsweep/histogram.hpp"
-#include "upsweep/indirect.hpp"
-#include "upsweep/multisplit.hpp"
 #include "upsweep/options.hpp"
-#include "upsweep/reduce.hpp"
-#include "upsweep/runs.hpp"
-#include "upsweep/scan.hpp"
-#include "upsweep/segmented.hpp"
-#include "upsweep/select.hpp"
-#include "upsweep/shuffle.hpp"
-#include "upsweep/top_k.hpp"
+#include "upsweep/primitives.hpp"
 
 namespace upsweep::verify {
 
@@ -46,21 +35,19 @@ template <class Descriptor> struct Use {
   typename Descriptor::Args args; ///< Buffer i of the case is placeholder(i).
 };
 
-using AnyUse =
-    std::variant<Use<CopyDescriptor>, Use<GatherDescriptor>, Use<HistogramDescriptor>,
-                 Use<IndirectDescriptor>, Use<MultisplitDescriptor>, Use<PermutationDescriptor>,
-                 Use<ReduceDescriptor>, Use<ReduceByKeyDescriptor>, Use<RunLengthDescriptor>,
-                 Use<ScanDescriptor>, Use<ScatterDescriptor>, Use<SegmentedReduceDescriptor>,
-                 Use<SegmentedScanDescriptor>, Use<SegmentedSortDescriptor>, Use<SelectDescriptor>,
-                 Use<ShuffleDescriptor>, Use<SortDescriptor>, Use<TopKDescriptor>,
-                 Use<UniqueDescriptor>>;
+/// The Uses of all but the first, which gives a list with a comma before each item a start.
+template <class First, class... Descriptors> using UseOf = std::variant<Use<Descriptors>...>;
 
-/// In the order of AnyUse.
-inline constexpr std::string_view primitive_names[] = {
-    "copy",           "gather",         "histogram",  "indirect", "multisplit", "permutation",
-    "reduce",         "reduce-by-key",  "run-length", "scan",     "scatter",    "segmented-reduce",
-    "segmented-scan", "segmented-sort", "select",     "shuffle",  "sort",       "top-k",
-    "unique"};
+#define UPSWEEP_DESCRIPTOR(Name, name) , Name##Descriptor
+#define UPSWEEP_KIND(Name, name) name,
+#define UPSWEEP_NAME(Name, name) #name,
+// These three are in one order.
+using AnyUse = UseOf<void UPSWEEP_PRIMITIVES(UPSWEEP_DESCRIPTOR)>;
+enum class Kind : std::uint8_t { UPSWEEP_PRIMITIVES(UPSWEEP_KIND) };
+inline constexpr std::string_view primitive_names[] = {UPSWEEP_PRIMITIVES(UPSWEEP_NAME)};
+#undef UPSWEEP_DESCRIPTOR
+#undef UPSWEEP_KIND
+#undef UPSWEEP_NAME
 
 struct Call {
   AnyUse use;
@@ -69,6 +56,18 @@ struct Call {
 
 inline std::size_t buffer_index(Buffer buffer) {
   return reinterpret_cast<std::uintptr_t>(buffer) - 1;
+}
+
+/// The arguments of a call, with `buffers[i]` in the place of placeholder(i).
+template <class Descriptor, class Buffers>
+typename Descriptor::Args placed(const Use<Descriptor>& use, const Buffers& buffers) {
+  auto args = use.args;
+  const table::Table described = table::table_of(use.descriptor);
+  for (const table::Argument& argument : described.arguments) {
+    View* view = argument.view(&args);
+    if (view != nullptr && *view) view->buffer = buffers[buffer_index(view->buffer)];
+  }
+  return args;
 }
 
 /// A buffer's part of a case's memory, in whole words.

@@ -8,29 +8,6 @@
 
 namespace upsweep::verify {
 
-/// In the order of AnyUse.
-enum class Kind : std::uint8_t {
-  copy,
-  gather,
-  histogram,
-  indirect,
-  multisplit,
-  permutation,
-  reduce,
-  reduce_by_key,
-  run_length,
-  scan,
-  scatter,
-  segmented_reduce,
-  segmented_scan,
-  segmented_sort,
-  select,
-  shuffle,
-  sort,
-  top_k,
-  unique,
-};
-
 enum class Layout : std::uint8_t {
   aligned, ///< Each view in its own buffer, at a multiple of 16 bytes, between guards.
   shifted, ///< The same, one word or one narrow element further.

@@ -5,13 +5,8 @@
 namespace upsweep::verify {
 
 void follow_recipe(Script& s) {
-  using namespace recipe;
-  constexpr void (*recipes[])(Script&) = {
-      copy,           gather,         histogram,      indirect, multisplit, permutation,
-      reduce,         reduce_by_key,  run_length,     scan,     scatter,    segmented_reduce,
-      segmented_scan, segmented_sort, recipe::select, shuffle,  sort,       top_k,
-      unique};
-  static_assert(std::size(recipes) == std::variant_size_v<AnyUse>);
+#define RECIPE(Name, name) recipe::name,
+  constexpr void (*recipes[])(Script&) = {UPSWEEP_PRIMITIVES(RECIPE)};
   recipes[static_cast<int>(s.form.kind)](s);
 }
 

@@ -11,25 +11,9 @@ void follow_recipe(Script& s);
 
 namespace recipe {
 
-void copy(Script& s);
-void gather(Script& s);
-void histogram(Script& s);
-void indirect(Script& s);
-void multisplit(Script& s);
-void permutation(Script& s);
-void reduce(Script& s);
-void reduce_by_key(Script& s);
-void run_length(Script& s);
-void scan(Script& s);
-void scatter(Script& s);
-void segmented_reduce(Script& s);
-void segmented_scan(Script& s);
-void segmented_sort(Script& s);
-void select(Script& s);
-void shuffle(Script& s);
-void sort(Script& s);
-void top_k(Script& s);
-void unique(Script& s);
+#define UPSWEEP_RECIPE(Name, name) void name(Script& s);
+UPSWEEP_PRIMITIVES(UPSWEEP_RECIPE)
+#undef UPSWEEP_RECIPE
 
 /// Segments as a call is given them, and where they start and end.
 struct Segmentation {

@@ -3,10 +3,11 @@
 //   FOLDER/wasm/*.wasm  ->  FOLDER/package, FOLDER/upsweep.tgz, FOLDER/pages, FOLDER/playcanvas.js
 
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { declarations } from "./declarations.js";
 
 const here = import.meta.dirname;
 const root = join(here, "../..");
@@ -41,6 +42,15 @@ const shared = {
 
 async function buildPackage() {
   rmSync(packageFolder, { recursive: true, force: true });
+  // tsconfig.json's `rootDirs` makes the first of these a neighbour of the sources.
+  const declared = await declarations(
+    join(out, "wasm/declarations.wasm"),
+    join(root, "include/upsweep"),
+  );
+  for (const folder of [join(out, "generated"), join(packageFolder, "dist")]) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "primitives.d.ts"), declared);
+  }
   await build({
     ...shared,
     entryPoints: [

@@ -9,33 +9,13 @@ namespace {
 
 using Buffers = std::vector<host::DeviceBuffer>;
 
-/// Puts the real buffers where `args` has placeholders.
-template <class Args> Args placed(Args args, const Buffers& buffers) {
-  const auto place = [&](View& view) {
-    if (view) view.buffer = buffers[buffer_index(view.buffer)];
-  };
-#define VIEW(member)                                                                               \
-  if constexpr (requires { args.member; }) place(args.member);
-  // clang-format off
-  VIEW(input) VIEW(keys) VIEW(values) VIEW(flags) VIEW(payload) VIEW(indices) VIEW(initial.view)
-  VIEW(segments.offsets) VIEW(output) VIEW(output_keys) VIEW(output_values) VIEW(output_payload)
-  VIEW(output_indices) VIEW(output_offsets) VIEW(output_lengths) VIEW(output_count) VIEW(total)
-  if (args.count.gpu) place(*args.count.gpu);
-  // clang-format on
-#undef VIEW
-  if constexpr (requires { args.segments; }) {
-    if (args.segments.count.gpu) place(*args.segments.count.gpu);
-  }
-  return args;
-}
-
-/// Calls `work(primitive, args)` for each call of the case, until one fails.
+/// Calls `work(primitive, use)` for each call of the case, until one fails.
 template <class Work> Status for_calls(const Context& context, const Case& test, const Work& work) {
   for (std::size_t index = 0; index < test.calls.size(); ++index) {
     const Status done = std::visit(
         [&](const auto& use) -> Status {
           const auto primitive = context.create(use.descriptor);
-          return primitive ? work(*primitive, use.args) : primitive.error();
+          return primitive ? work(*primitive, use) : primitive.error();
         },
         test.calls[index].use);
     if (done) continue;
@@ -50,8 +30,8 @@ template <class Work> Status for_calls(const Context& context, const Case& test,
 Result<Buffers> dirty_scratch(const host::Device& device, const Case& test) {
   std::vector<std::uint64_t> sizes;
   const Status sized =
-      for_calls(device.context(), test, [&](const auto& primitive, const auto& args) -> Status {
-        const auto needs = primitive.scratch(args);
+      for_calls(device.context(), test, [&](const auto& primitive, const auto& use) -> Status {
+        const auto needs = primitive.scratch(use.args);
         if (!needs) return needs.error();
         sizes.resize(std::max(sizes.size(), needs->size()));
         for (std::size_t i = 0; i < needs->size(); ++i)
@@ -76,9 +56,9 @@ Result<std::vector<BoundCall>> bind_calls(const host::Device& device, const Case
   const Workspace workspace;
   std::vector<BoundCall> calls;
   const Status bound =
-      for_calls(device.context(), test, [&](const auto& primitive, const auto& args) -> Status {
-        auto call = test.dirty_scratch ? primitive.bind(placed(args, buffers), views)
-                                       : primitive.bind(placed(args, buffers), workspace);
+      for_calls(device.context(), test, [&](const auto& primitive, const auto& use) -> Status {
+        auto call = test.dirty_scratch ? primitive.bind(placed(use, buffers), views)
+                                       : primitive.bind(placed(use, buffers), workspace);
         if (!call) return call.error();
         calls.push_back(*std::move(call));
         return {};

@@ -65,11 +65,12 @@ enum class Contents : std::uint8_t {
 
 struct Element {
   std::uint32_t bytes = 0;
-  std::optional<Type> type; ///< If it is a number. With `indexed`, that of its value.
-  bool indexed = false;     ///< An Indexed<T>.
+  std::optional<Type> type;   ///< If it is a number.
+  bool indexed = false;       ///< An Indexed of a `component`.
+  Type component = Type::u32; ///< What it is made of. Words, if that is several types or unknown.
 
   Element() = default;
-  Element(Type number) : bytes(Payload{number}.bytes), type(number) {}
+  Element(Type number) : bytes(Payload{number}.bytes), type(number), component(number) {}
   Element(Payload moved) : bytes(moved.bytes) {}
 };
 

@@ -1,5 +1,7 @@
 #include "upsweep/table.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "core/wgsl_type.hpp"
 #include "upsweep/bins.hpp"
@@ -208,11 +210,14 @@ Element Builder::wgsl_type(std::string_view type, Element otherwise) const {
   if (type.empty()) return otherwise;
   const auto layout = core::wgsl_layout(type, declarations_);
   if (!layout) return otherwise;
+  Element element = Payload{layout->stride()};
   for (const Type number : {Type::u32, Type::i32, Type::f32}) {
-    const core::WgslLayout::Scalar& first = layout->scalars.front();
-    if (first.path.empty() && first.type == name(number)) return number;
+    const auto is_number = [&](const auto& scalar) { return scalar.type == name(number); };
+    if (!std::ranges::all_of(layout->scalars, is_number)) continue;
+    if (layout->scalars.front().path.empty()) return number;
+    element.component = number;
   }
-  return Payload{layout->stride()};
+  return element;
 }
 
 Builder::Fold Builder::fold(const Type& type, const Op& op, const std::optional<Monoid>& monoid,
@@ -222,6 +227,7 @@ Builder::Fold Builder::fold(const Type& type, const Op& op, const std::optional<
   Element result = operand;
   if (!monoid && (op == Op::argmin || op == Op::argmax)) {
     result.indexed = true;
+    result.type.reset();
     result.bytes *= 2; // The index is padded to the value's size.
   }
   return {wgsl_type(transform.input, operand), result};

@@ -1,40 +1,54 @@
-// The primitives on typed arrays: each uploads, runs and reads back. Inputs are left as they are.
+// The primitives on typed arrays, whose classes give the types. Inputs are left as they are.
 // Options that a function does not name go to the primitive's descriptor, which checks them.
 
 import { typeOf, type TypedArray } from "./buffers.js";
 import type { Context } from "./context.js";
-import { classOf, refuse } from "./error.js";
-import type { ScanDescriptor, SortDescriptor } from "./primitives.js";
-import { withTrip, type Trip } from "./trip.js";
-import type { BitRange, Op, Segments, Transform } from "./types.js";
+import { refuse } from "./error.js";
+import { call, type OnHost } from "./round-trip.js";
+import type * as P from "./types.js";
 
-export interface SortOptions extends Pick<SortDescriptor, "order" | "algorithm"> {
-  bits?: BitRange;
+export { call, type OnHost, type Outputs } from "./round-trip.js";
+
+export interface SortOptions extends Pick<P.SortDescriptor, "order" | "algorithm"> {
+  bits?: P.BitRange;
 }
 
+/** Options under which a result has the input's own type. */
 export interface FoldOptions {
-  op?: Exclude<Op, "argmin" | "argmax">;
-  transform?: Pick<Transform, "body">;
+  op?: Exclude<P.Op, "argmin" | "argmax">;
+  transform?: Pick<P.Transform, "body">;
 }
 
-export interface ScanOptions extends FoldOptions, Pick<ScanDescriptor, "exclusive" | "algorithm"> {
+export interface ScanOptions
+  extends FoldOptions, Pick<P.ScanDescriptor, "exclusive" | "algorithm"> {
   initial?: number | bigint;
 }
 
-/** Even bins, or the bins between edges. */
-export type HostBins = { count: number; low: number; high: number } | { edges: ArrayLike<number> };
+/** Bins as the buffer form has them. Edges imply that binning. */
+export type HostBins = Omit<P.Bins, "gpuEdges">;
 
 /** Offsets from 0 to the number of elements, or the length of a row. */
 export type HostSegments = Uint32Array | number;
 
-function checkLengths(name: string, array: TypedArray, keys: TypedArray): void {
-  if (array.length === keys.length) return;
-  refuse(`${name}: has ${array.length} elements, but must have ${keys.length}`);
+/** The values behind `options.wgsl`. */
+export type HostSnippetArgs = OnHost<P.SnippetArgs>;
+
+type Initial = Pick<P.ScanArgs, "initial">;
+interface IndexingOp {
+  op: "argmin" | "argmax";
 }
 
-function checkU32(name: string, array: Uint32Array): void {
-  if (typeOf(array) !== "u32") refuse(`${name}: must be a Uint32Array, not ${classOf(array)}`);
-}
+/** The results of a fold of a T. A monoid's come as an array of the type of its components. */
+export type Folded<T, Options> = Options extends IndexingOp
+  ? { values: Values<T, Options>; indices: Uint32Array }
+  : Values<T, Options>;
+type Values<T, Options> = Options extends { monoid: object } | { type: string } ? TypedArray : T;
+
+export type Reduced<T extends TypedArray, Options> = Options extends IndexingOp
+  ? { value: Values<T, Options>[number]; index: number }
+  : Options extends { monoid: object }
+    ? TypedArray
+    : Values<T, Options>[number];
 
 /** The caller's options, and what the arrays themselves decide. */
 function describe<Options extends object, const Decided extends object>(
@@ -46,292 +60,232 @@ function describe<Options extends object, const Decided extends object>(
   return { ...options, ...decided };
 }
 
-/** A descriptor whose results are of the input's own type. */
-function fold<Options extends FoldOptions>(input: TypedArray, options: Options) {
-  const changesType = (options.op as Op | undefined)?.startsWith("arg") ?? false;
-  if (changesType || "monoid" in options || "input" in (options.transform ?? {})) {
-    refuse("options: argmin, argmax, monoids and a transform's input need the buffer form");
-  }
-  return describe(options, { type: typeOf(input) });
+/** The result has the input's type, unless a transform converts to another. */
+function fold<Options extends P.ReduceDescriptor>(input: TypedArray, options: Options) {
+  const type = typeOf(input);
+  return options.transform?.input ? { type, ...options } : describe(options, { type });
 }
 
-function segmentsOf(trip: Trip, segments: HostSegments, length: number) {
-  if (typeof segments === "number") {
-    const rows = segments > 0 ? Math.ceil(length / segments) : 0;
-    return { segments: { rowLength: segments } satisfies Segments, rows };
-  }
-  checkU32("segments", segments);
-  const rising = segments.every((offset, i) => i === 0 || segments[i - 1] <= offset);
-  if (!rising || segments[0] !== 0 || segments.at(-1) !== length) {
-    refuse(`segments: the offsets must rise from 0 to ${length}`);
-  }
-  const rows = segments.length - 1;
-  return { segments: { offsets: trip.input(segments), count: rows } satisfies Segments, rows };
+const indexes = ({ op, monoid }: P.ReduceDescriptor) => !monoid && op?.startsWith("arg");
+
+/** Parts the values of argmin and argmax from their indices, which are padded to their size. */
+function unzip(pairs: TypedArray) {
+  const words = new Uint32Array(pairs.buffer);
+  const step = pairs.BYTES_PER_ELEMENT / 4;
+  const values = pairs.filter((_, i) => i % 2 === 0);
+  return { values, indices: words.filter((_, i) => i % (2 * step) === step) };
 }
 
-const binningOf = (bins: HostBins) => ("edges" in bins ? "edges" : "even");
-const binCount = (bins: HostBins) => ("edges" in bins ? bins.edges.length - 1 : bins.count);
-
-/** Room for a u32 a bin and one more. The core refuses a count that this cuts. */
-function binBytes(bins: HostBins): number {
-  const mostBins = 2 ** 24;
-  return 4 * (Math.min(Math.max(binCount(bins) || 0, 0), mostBins) + 1);
+function folded<T, Options extends P.ReduceDescriptor>(output: TypedArray, options?: Options) {
+  return (indexes(options ?? {}) ? unzip(output) : output) as Folded<T, Options>;
 }
 
-export function sort<T extends TypedArray>(gpu: Context, keys: T, options: SortOptions = {}) {
-  return withTrip(gpu, async (trip) => {
-    const { bits, ...descriptor } = options;
-    const args = { keys: trip.input(keys), count: keys.length, bits };
-    await trip.run(gpu.sort(describe(descriptor, { key: typeOf(keys) })), args);
-    return trip.read(args.keys, keys);
-  });
+const segmentsOf = (cuts: HostSegments) =>
+  typeof cuts === "number" ? { rowLength: cuts } : { offsets: cuts };
+
+function binningOf(bins: HostBins | undefined, options: Pick<P.HistogramDescriptor, "function">) {
+  if (options.function) return "function";
+  return bins?.edges ? "edges" : bins?.firstBit === undefined ? "even" : "bit-field";
 }
 
-export function sortPairs<K extends TypedArray, V extends TypedArray>(
+export async function sort<T extends TypedArray>(gpu: Context, keys: T, options: SortOptions = {}) {
+  const { bits, ...rest } = options;
+  return (await call(gpu, "sort", describe(rest, { key: typeOf(keys) }), { keys, bits }))
+    .outputKeys as T;
+}
+
+/** `options.value` gives the bytes of a value that is several elements of its array. */
+export async function sortPairs<K extends TypedArray, V extends TypedArray>(
   gpu: Context,
   keys: K,
   values: V,
-  options: SortOptions = {},
+  options: SortOptions & { value?: number } = {},
 ) {
-  return withTrip(gpu, async (trip) => {
-    const { bits, ...descriptor } = options;
-    const args = { keys: trip.input(keys), values: trip.input(values), count: keys.length, bits };
-    checkLengths("values", values, keys);
-    await trip.run(
-      gpu.sort(describe(descriptor, { key: typeOf(keys), value: typeOf(values) })),
-      args,
-    );
-    return { keys: await trip.read(args.keys, keys), values: await trip.read(args.values, values) };
-  });
+  const { bits, ...rest } = options;
+  const descriptor = describe({ value: typeOf(values), ...rest }, { key: typeOf(keys) });
+  const out = await call(gpu, "sort", descriptor, { keys, values, bits });
+  return { keys: out.outputKeys as K, values: out.outputValues as V };
 }
 
 /** The indices that sort the keys, stably. */
-export function argsort(gpu: Context, keys: TypedArray, options: SortOptions = {}) {
-  return withTrip(gpu, async (trip) => {
-    const { bits, ...descriptor } = options;
-    const count = keys.length;
-    const args = { keys: trip.input(keys), outputIndices: trip.output(4 * count), count, bits };
-    await trip.run(gpu.sort(describe(descriptor, { key: typeOf(keys), output: "indices" })), args);
-    return trip.readU32(args.outputIndices, count);
-  });
+export async function argsort(gpu: Context, keys: TypedArray, options: SortOptions = {}) {
+  const { bits, ...rest } = options;
+  const descriptor = describe(rest, { key: typeOf(keys), output: "indices" });
+  return (await call(gpu, "sort", descriptor, { keys, bits })).outputIndices as Uint32Array;
 }
 
-export function scan<T extends TypedArray>(gpu: Context, input: T, options: ScanOptions = {}) {
-  return withTrip(gpu, async (trip) => {
-    const { initial, ...descriptor } = options;
-    const args = { input: trip.input(input), output: trip.output(input.byteLength), initial };
-    await trip.run(gpu.scan(fold(input, descriptor)), { ...args, count: input.length });
-    return trip.read(args.output, input);
-  });
+export async function scan<
+  T extends TypedArray,
+  const O extends P.ScanDescriptor & Initial = ScanOptions,
+>(gpu: Context, input: T, options?: O, wgsl?: HostSnippetArgs) {
+  const { initial, ...rest }: P.ScanDescriptor & Initial = options ?? {};
+  const { output } = await call(gpu, "scan", fold(input, rest), { input, initial, wgsl });
+  return folded<T, O>(output, options);
 }
 
-export function reduce<T extends TypedArray>(
-  gpu: Context,
-  input: T,
-  options: Omit<ScanOptions, "exclusive" | "algorithm"> = {},
-): Promise<T[number]> {
-  return withTrip(gpu, async (trip) => {
-    const { initial, ...descriptor } = options;
-    const args = { input: trip.input(input), output: trip.output(8), count: input.length, initial };
-    await trip.run(gpu.reduce(fold(input, descriptor)), args);
-    return (await trip.read(args.output, input, 1))[0];
-  });
+export async function reduce<
+  T extends TypedArray,
+  const O extends P.ReduceDescriptor & Initial = FoldOptions & Initial,
+>(gpu: Context, input: T, options?: O, wgsl?: HostSnippetArgs) {
+  const { initial, ...rest }: P.ReduceDescriptor & Initial = options ?? {};
+  const { output } = await call(gpu, "reduce", fold(input, rest), { input, initial, wgsl });
+  if (!indexes(rest)) return (rest.monoid ? output : output[0]) as Reduced<T, O>;
+  return { value: output[0], index: unzip(output).indices[0] } as Reduced<T, O>;
 }
 
-export function histogram(
+export async function histogram(
   gpu: Context,
   input: TypedArray,
   bins: HostBins,
-  options: { closeLast?: boolean } = {},
+  options: Omit<P.HistogramDescriptor, "type"> = {},
+  wgsl?: HostSnippetArgs,
 ) {
-  return withTrip(gpu, async (trip) => {
-    const args = { input: trip.input(input), output: trip.output(binBytes(bins)), bins };
-    const primitive = gpu.histogram(
-      describe(options, { type: typeOf(input), binning: binningOf(bins) }),
-    );
-    await trip.run(primitive, { ...args, count: input.length });
-    return trip.readU32(args.output, binCount(bins));
+  const descriptor = describe({ binning: binningOf(bins, options), ...options } as const, {
+    type: typeOf(input),
   });
+  return (await call(gpu, "histogram", descriptor, { input, bins, wgsl })).output as Uint32Array;
 }
 
 /** The keys grouped by bin, stably, and where each bucket starts and the last ends. */
-export function multisplit<T extends TypedArray>(gpu: Context, keys: T, bins: HostBins) {
-  return withTrip(gpu, async (trip) => {
-    const args = { keys: trip.input(keys), outputOffsets: trip.output(binBytes(bins)), bins };
-    const primitive = gpu.multisplit({ key: typeOf(keys), binning: binningOf(bins) });
-    await trip.run(primitive, { ...args, count: keys.length });
-    const offsets = await trip.readU32(args.outputOffsets, binCount(bins) + 1);
-    return { keys: await trip.read(args.keys, keys), offsets };
-  });
+export async function multisplit<T extends TypedArray>(
+  gpu: Context,
+  keys: T,
+  bins: HostBins,
+  options: Pick<P.MultisplitDescriptor, "binning" | "function" | "wgsl"> = {},
+  wgsl?: HostSnippetArgs,
+) {
+  const decided = { key: typeOf(keys), output: "keys" } as const;
+  const descriptor = describe({ binning: binningOf(bins, options), ...options } as const, decided);
+  const out = await call(gpu, "multisplit", descriptor, { keys, bins, outputOffsets: true, wgsl });
+  return { keys: out.outputKeys as T, offsets: out.outputOffsets as Uint32Array };
+}
+
+type SelectOptions = Pick<P.SelectDescriptor, "element" | "wgsl">;
+
+function compact(
+  gpu: Context,
+  input: TypedArray,
+  keep: TypedArray | string,
+  options: P.SelectDescriptor,
+  wgsl?: HostSnippetArgs,
+) {
+  const flags = typeof keep === "string" ? undefined : keep;
+  const test = typeof keep === "string" ? { predicate: keep } : { flag: typeOf(keep) };
+  const descriptor = describe(options, { ...test, type: typeOf(input) });
+  return call(gpu, "select", descriptor, { input, flags, output: true, wgsl });
 }
 
 /** The elements whose flag is not zero, or that pass a WGSL predicate such as "return x > 0;". */
-export function select<T extends TypedArray>(gpu: Context, input: T, keep: TypedArray | string) {
-  return withTrip(gpu, async (trip) => {
-    const args = {
-      input: trip.input(input),
-      flags: typeof keep === "string" ? undefined : trip.input(keep),
-      count: input.length,
-      output: trip.output(input.byteLength),
-      outputCount: trip.output(4),
-    };
-    if (typeof keep !== "string") checkLengths("flags", keep, input);
-    const test = typeof keep === "string" ? { predicate: keep } : { flag: typeOf(keep) };
-    await trip.run(gpu.select({ ...test, type: typeOf(input) }), args);
-    const [kept] = await trip.readU32(args.outputCount, 1);
-    return trip.read(args.output, input, kept);
-  });
+export async function select<T extends TypedArray>(
+  gpu: Context,
+  input: T,
+  keep: TypedArray | string,
+  options: SelectOptions = {},
+  wgsl?: HostSnippetArgs,
+) {
+  return (await compact(gpu, input, keep, options, wgsl)).output as T;
 }
 
-export function gather<T extends TypedArray>(gpu: Context, input: T, indices: Uint32Array) {
-  return withTrip(gpu, async (trip) => {
-    checkU32("indices", indices);
-    const count = indices.length;
-    const args = {
-      input: { buffer: trip.input(input), size: input.byteLength },
-      indices: trip.input(indices),
-      output: trip.output(count * input.BYTES_PER_ELEMENT),
-    };
-    await trip.run(gpu.gather({ element: typeOf(input) }), { ...args, count });
-    return trip.read(args.output, input, count);
-  });
+/** The first `kept` of the `elements` are those that select() gives, and the others follow. */
+export async function partition<T extends TypedArray>(
+  gpu: Context,
+  input: T,
+  keep: TypedArray | string,
+  options: SelectOptions = {},
+  wgsl?: HostSnippetArgs,
+) {
+  const out = await compact(gpu, input, keep, describe(options, { partition: true }), wgsl);
+  return { elements: out.output as T, kept: out.outputCount };
 }
 
-function runsOf(trip: Trip, keys: TypedArray) {
-  return {
-    keys: trip.input(keys),
-    count: keys.length,
-    outputKeys: trip.output(keys.byteLength),
-    outputCount: trip.output(4),
-  };
+/** `input[indices[i]]` for each i. An index past the end is refused. */
+export async function gather<T extends TypedArray>(gpu: Context, input: T, indices: Uint32Array) {
+  return (await call(gpu, "gather", { element: typeOf(input) }, { input, indices })).output as T;
+}
+
+/** A copy of `output` that has `input[i]` at each `indices[i]`. An index past the end is refused. */
+export async function scatter<T extends TypedArray>(
+  gpu: Context,
+  input: T,
+  indices: Uint32Array,
+  output: T,
+) {
+  const element = typeOf(input);
+  if (typeOf(output) !== element)
+    refuse(`output: holds ${typeOf(output)}, but input holds ${element}`);
+  return (await call(gpu, "scatter", { element }, { input, indices, output })).output as T;
 }
 
 /** The first key of each run of equal neighbours. */
-export function unique<T extends TypedArray>(gpu: Context, keys: T) {
-  return withTrip(gpu, async (trip) => {
-    const args = runsOf(trip, keys);
-    await trip.run(gpu.unique({ key: typeOf(keys) }), args);
-    const [runs] = await trip.readU32(args.outputCount, 1);
-    return trip.read(args.outputKeys, keys, runs);
-  });
+export async function unique<T extends TypedArray>(gpu: Context, keys: T) {
+  return (await call(gpu, "unique", { key: typeOf(keys) }, { keys, outputKeys: true }))
+    .outputKeys as T;
 }
 
-export function runLength<T extends TypedArray>(gpu: Context, keys: T) {
-  return withTrip(gpu, async (trip) => {
-    const args = { ...runsOf(trip, keys), outputLengths: trip.output(4 * keys.length) };
-    await trip.run(gpu.runLength({ key: typeOf(keys) }), args);
-    const [runs] = await trip.readU32(args.outputCount, 1);
-    const lengths = await trip.readU32(args.outputLengths, runs);
-    return { keys: await trip.read(args.outputKeys, keys, runs), lengths };
-  });
+export async function runLength<T extends TypedArray>(gpu: Context, keys: T) {
+  const args = { keys, outputKeys: true, outputLengths: true };
+  const out = await call(gpu, "runLength", { key: typeOf(keys) }, args);
+  return { keys: out.outputKeys as T, lengths: out.outputLengths as Uint32Array };
 }
 
-export function reduceByKey<K extends TypedArray, V extends TypedArray>(
-  gpu: Context,
-  keys: K,
-  values: V,
-  options: FoldOptions = {},
-) {
-  return withTrip(gpu, async (trip) => {
-    const args = {
-      ...runsOf(trip, keys),
-      values: trip.input(values),
-      outputValues: trip.output(values.byteLength),
-    };
-    checkLengths("values", values, keys);
-    await trip.run(gpu.reduceByKey(describe(fold(values, options), { key: typeOf(keys) })), args);
-    const [runs] = await trip.readU32(args.outputCount, 1);
-    return {
-      keys: await trip.read(args.outputKeys, keys, runs),
-      values: await trip.read(args.outputValues, values, runs),
-    };
-  });
+export async function reduceByKey<
+  K extends TypedArray,
+  V extends TypedArray,
+  const O extends P.ReduceDescriptor = FoldOptions,
+>(gpu: Context, keys: K, values: V, options?: O, wgsl?: HostSnippetArgs) {
+  const descriptor = describe(fold(values, options ?? {}), { key: typeOf(keys) });
+  const args = { keys, values, outputKeys: true, outputValues: true, wgsl };
+  const out = await call(gpu, "reduceByKey", descriptor, args);
+  return { keys: out.outputKeys as K, values: folded<V, O>(out.outputValues, options) };
 }
 
-/** The `k` largest or smallest keys, best first, and their indices. */
-export function topK<T extends TypedArray>(
+/** The `k` largest or smallest keys, best first, and their indices: of each row, if it has rows. */
+export async function topK<T extends TypedArray>(
   gpu: Context,
   keys: T,
   k: number,
-  options: { largest?: boolean } = {},
+  options: { largest?: boolean; rowLength?: number } = {},
 ) {
-  return withTrip(gpu, async (trip) => {
-    const room = k > 0 ? Math.min(k, keys.length) : 0;
-    const args = {
-      keys: trip.input(keys),
-      outputKeys: trip.output(room * keys.BYTES_PER_ELEMENT),
-      outputIndices: trip.output(room * 4),
-    };
-    await trip.run(gpu.topK(describe(options, { key: typeOf(keys) })), {
-      ...args,
-      count: keys.length,
-      k,
-    });
-    const indices = await trip.readU32(args.outputIndices, k);
-    return { keys: await trip.read(args.outputKeys, keys, k), indices };
-  });
+  const { rowLength, ...rest } = options;
+  const args = { keys, k, rowLength, outputKeys: true, outputIndices: true };
+  const out = await call(gpu, "topK", describe(rest, { key: typeOf(keys) }), args);
+  return { keys: out.outputKeys as T, indices: out.outputIndices as Uint32Array };
 }
 
-export function permutation(gpu: Context, count: number, seed: number | bigint) {
-  return withTrip(gpu, async (trip) => {
-    const output = trip.output(count > 0 ? 4 * count : 0);
-    await trip.run(gpu.permutation(), { output, count, seed });
-    return trip.readU32(output, count);
-  });
+export async function permutation(gpu: Context, count: number, seed: number | bigint) {
+  return (await call(gpu, "permutation", {}, { count, seed })).output as Uint32Array;
 }
 
-export function shuffle<T extends TypedArray>(gpu: Context, input: T, seed: number | bigint) {
-  return withTrip(gpu, async (trip) => {
-    const args = { input: trip.input(input), output: trip.output(input.byteLength), seed };
-    await trip.run(gpu.shuffle({ element: typeOf(input) }), { ...args, count: input.length });
-    return trip.read(args.output, input);
-  });
+export async function shuffle<T extends TypedArray>(gpu: Context, input: T, seed: number | bigint) {
+  return (await call(gpu, "shuffle", { element: typeOf(input) }, { input, seed })).output as T;
 }
 
-export function segmentedSort<T extends TypedArray>(
+export async function segmentedSort<T extends TypedArray>(
   gpu: Context,
   keys: T,
   cuts: HostSegments,
   options: Omit<SortOptions, "algorithm"> = {},
 ) {
-  return withTrip(gpu, async (trip) => {
-    const { bits, ...descriptor } = options;
-    const args = { keys: trip.input(keys), count: keys.length, bits };
-    const { segments } = segmentsOf(trip, cuts, keys.length);
-    await trip.run(gpu.segmentedSort(describe(descriptor, { key: typeOf(keys) })), {
-      ...args,
-      segments,
-    });
-    return trip.read(args.keys, keys);
-  });
+  const { bits, ...rest } = options;
+  const args = { keys, segments: segmentsOf(cuts), bits };
+  return (await call(gpu, "segmentedSort", describe(rest, { key: typeOf(keys) }), args))
+    .outputKeys as T;
 }
 
-export function segmentedScan<T extends TypedArray>(
-  gpu: Context,
-  input: T,
-  cuts: HostSegments,
-  options: FoldOptions & { exclusive?: boolean } = {},
-) {
-  return withTrip(gpu, async (trip) => {
-    const count = input.length;
-    const args = { input: trip.input(input), output: trip.output(input.byteLength), count };
-    const { segments } = segmentsOf(trip, cuts, count);
-    await trip.run(gpu.segmentedScan(fold(input, options)), { ...args, segments });
-    return trip.read(args.output, input);
-  });
+export async function segmentedScan<
+  T extends TypedArray,
+  const O extends P.SegmentedScanDescriptor = FoldOptions & { exclusive?: boolean },
+>(gpu: Context, input: T, cuts: HostSegments, options?: O, wgsl?: HostSnippetArgs) {
+  const args = { input, segments: segmentsOf(cuts), wgsl };
+  const { output } = await call(gpu, "segmentedScan", fold(input, options ?? {}), args);
+  return folded<T, O>(output, options);
 }
 
-export function segmentedReduce<T extends TypedArray>(
-  gpu: Context,
-  input: T,
-  cuts: HostSegments,
-  options: FoldOptions = {},
-) {
-  return withTrip(gpu, async (trip) => {
-    const args = { input: trip.input(input), count: input.length };
-    const { segments, rows } = segmentsOf(trip, cuts, input.length);
-    const output = trip.output(rows * input.BYTES_PER_ELEMENT);
-    await trip.run(gpu.segmentedReduce(fold(input, options)), { ...args, output, segments });
-    return trip.read(output, input, rows);
-  });
+export async function segmentedReduce<
+  T extends TypedArray,
+  const O extends P.ReduceDescriptor = FoldOptions,
+>(gpu: Context, input: T, cuts: HostSegments, options?: O, wgsl?: HostSnippetArgs) {
+  const args = { input, segments: segmentsOf(cuts), wgsl };
+  const { output } = await call(gpu, "segmentedReduce", fold(input, options ?? {}), args);
+  return folded<T, O>(output, options);
 }

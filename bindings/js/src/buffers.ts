@@ -22,23 +22,26 @@ export interface ArrayClass<T> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-const types: Partial<Record<string, Type>> = {
-  Uint8Array: "u8",
-  Uint8ClampedArray: "u8",
-  Int8Array: "i8",
-  Uint16Array: "u16",
-  Int16Array: "i16",
-  Float16Array: "f16",
-  Uint32Array: "u32",
-  Int32Array: "i32",
-  Float32Array: "f32",
-  BigUint64Array: "u64",
-  BigInt64Array: "i64",
-  Float64Array: "f64",
+const classNames: Record<Type, string> = {
+  u8: "Uint8Array",
+  i8: "Int8Array",
+  u16: "Uint16Array",
+  i16: "Int16Array",
+  f16: "Float16Array",
+  u32: "Uint32Array",
+  i32: "Int32Array",
+  f32: "Float32Array",
+  u64: "BigUint64Array",
+  i64: "BigInt64Array",
+  f64: "Float64Array",
 };
 
+export const classNameOf = (type: Type): string => classNames[type];
+
 export function typeOf(array: TypedArray): Type {
-  return types[classOf(array)] ?? refuse(`expected a typed array, not ${classOf(array)}`);
+  const name = classOf(array).replace("Clamped", "");
+  const type = (Object.keys(classNames) as Type[]).find((key) => classNames[key] === name);
+  return type ?? refuse(`expected a typed array, not ${name}`);
 }
 
 const wholeWords = (bytes: number) => Math.ceil(bytes / 4) * 4;

@@ -31,11 +31,19 @@ export class BoundCall {
   /** Inputs that the call changes, widened to whole words: restore them to repeat the same work. */
   readonly overwritten: readonly Range[];
   readonly method: Method;
+  /** @internal */
+  readonly parameters: GPUBuffer;
   readonly #steps: readonly Step[];
 
   /** @internal */
-  constructor(steps: readonly Step[], overwritten: readonly Range[], method: Method) {
+  constructor(
+    steps: readonly Step[],
+    parameters: GPUBuffer,
+    overwritten: readonly Range[],
+    method: Method,
+  ) {
     this.#steps = steps;
+    this.parameters = parameters;
     this.labels = steps.map((step) => step.label);
     this.overwritten = overwritten;
     this.method = method;

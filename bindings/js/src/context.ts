@@ -2,8 +2,7 @@ import { instantiate } from "./core.js";
 import { classOf, refuse } from "./error.js";
 import { Executor } from "./executor.js";
 import { Primitive } from "./primitive.js";
-import type { Primitives } from "./primitives.js";
-import type { AdapterFacts, ContextOptions } from "./types.js";
+import type { AdapterFacts, ContextOptions, Primitives } from "./types.js";
 import { checkAlive, checked } from "./webgpu.js";
 import type { Workspace } from "./workspace.js";
 
@@ -14,6 +13,8 @@ export interface Context extends Primitives {
   readonly workspace: Workspace;
   /** Whether kernels use subgroups. */
   readonly subgroups: boolean;
+  /** @internal */
+  readonly executor: Executor;
 }
 
 const knownAdapters = new WeakMap<GPUDevice, AdapterFacts>();
@@ -71,19 +72,16 @@ export async function createContext(
   checkAlive(device);
   const core = await instantiate();
   const opened = core("open", await capabilitiesOf(device), adapterFacts(device), options);
-  const executor = new Executor(device, core, opened.memoBytes);
+  const executor = new Executor(device, core, opened);
 
-  const factories = opened.primitives.map((name, index) => {
-    const create = async (descriptor: unknown = {}) => {
-      const program = core("create", index, descriptor);
-      const primitive = new Primitive(executor, program);
-      await executor.pipelines.prepare(core("check", program));
-      return primitive;
-    };
+  const factories = opened.primitives.map((name) => {
+    const create = async (descriptor: unknown = {}) =>
+      new Primitive(executor, name, descriptor).compile();
     return [name, create] as const;
   });
   return {
     ...(Object.fromEntries(factories) as unknown as Primitives),
+    executor,
     device,
     workspace: executor.workspace,
     subgroups: opened.subgroups !== 0,

@@ -2,7 +2,7 @@
 
 import packed from "upsweep:core.wasm";
 import { loader, type Instance } from "./module.js";
-import type { Method, Range, ScratchNeed } from "./types.js";
+import type { Method, Range, ScratchNeed, Type } from "./types.js";
 
 /** A number is an index into the call's scratch. */
 export interface PlannedRange {
@@ -30,18 +30,39 @@ export interface Plan {
   method: Method;
 }
 
+/** A buffer argument: a row of the primitive's table. */
+export interface Argument {
+  /** Where it is in the arguments: "keys", "wgsl.buffers[0]". */
+  path: string;
+  role: "input" | "output" | "output-count" | "uniform" | "count" | "scalar";
+  presence: "required" | "optional" | "in-place" | "unused";
+  /** Of an element. */
+  bytes: number;
+  /** Set if an element is one number. */
+  type: Type | undefined;
+  component: Type;
+  /** The index of the input whose elements an output moves. */
+  source: number | undefined;
+  /** Set if the output is as long as the call's output count, and then so much longer. */
+  beyondCount: number | undefined;
+}
+
+export interface Opened {
+  primitives: string[];
+  subgroups: number;
+  memoBytes: number;
+}
+
 /** The functions of wasm/exports.cpp. */
 interface Exports {
-  open(
-    capabilities: object,
-    adapter: object | undefined,
-    options: unknown,
-  ): { primitives: string[]; subgroups: number; memoBytes: number };
+  open(capabilities: object, adapter: object | undefined, options: unknown): Opened;
   create(primitive: number, descriptor: unknown): number;
   release(program: number): undefined;
   check(program: number): Plan;
   plan(program: number, args: unknown, scratch: unknown): Plan;
   scratch(program: number, args: unknown): ScratchNeed[];
+  arguments(program: number): Argument[];
+  checkArrays(program: number, args: unknown): { count: number; lengths: number[] };
   kernel(id: number): { name: string; source: string; bindings: GPUBufferBindingType[] };
   explain(id: number, message: string): never;
 }

@@ -1,5 +1,5 @@
 import { BoundCall } from "./call.js";
-import type { Core, Plan, PlannedRange } from "./core.js";
+import type { Core, Opened, Plan, PlannedRange } from "./core.js";
 import { Pipelines } from "./pipelines.js";
 import type { Range } from "./types.js";
 import { scoped, usage } from "./webgpu.js";
@@ -9,13 +9,16 @@ import { Workspace } from "./workspace.js";
 export class Executor {
   readonly device: GPUDevice;
   readonly core: Core;
+  /** The names that the core knows, in its order. */
+  readonly primitives: readonly string[];
   readonly pipelines: Pipelines;
   readonly workspace = new Workspace();
   /** Frees the core's program once nothing refers to its Primitive. */
   readonly programs: FinalizationRegistry<number>;
   readonly #memo: GPUBuffer;
 
-  constructor(device: GPUDevice, core: Core, memoBytes: number) {
+  constructor(device: GPUDevice, core: Core, { primitives, memoBytes }: Opened) {
+    this.primitives = primitives;
     this.device = device;
     this.core = core;
     this.pipelines = new Pipelines(device, core);
@@ -38,7 +41,7 @@ export class Executor {
       call,
       verdict: verdict.catch((error: unknown) => {
         // Whatever failed to be made must not be used again.
-        workspace?.clear();
+        workspace?.retire();
         this.pipelines.forget(plan);
         throw error;
       }),
@@ -66,6 +69,6 @@ export class Executor {
       const bindGroup = this.device.createBindGroup({ label, layout, entries });
       return { label, pipeline, bindGroup, x, y, indirect: indirect && resolve(indirect) };
     });
-    return new BoundCall(steps, plan.overwritten, plan.method);
+    return new BoundCall(steps, parameters, plan.overwritten, plan.method);
   }
 }

@@ -6,7 +6,6 @@ export { createContext, type Context } from "./context.js";
 export { deviceDescriptor, requestDevice, type DeviceOptions } from "./device.js";
 export { UpsweepError, type ErrorCode } from "./error.js";
 export type { Placeholders, Primitive, Scratch } from "./primitive.js";
-export type * from "./primitives.js";
 export type * from "./types.js";
 export { submit } from "./webgpu.js";
 export { Workspace } from "./workspace.js";

@@ -37,6 +37,8 @@ function kindOf(value: unknown): number {
 }
 
 function bytesOf(value: unknown): Uint8Array {
+  // String() would round the last digits of a whole number past 2^53.
+  if (Number.isInteger(value)) value = BigInt(value as number);
   if (!isBytes(value)) return new TextEncoder().encode(String(value));
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
@@ -74,12 +76,22 @@ async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instanc
       if (address !== 0) heap(address, bytes.length).set(bytes);
       return bytes.length;
     },
+    rest(handle: number) {
+      const value = values[handle];
+      const isRounded = typeof value === "bigint" && Number.isFinite(Number(value));
+      return isRounded ? Number(value - BigInt(Number(value))) : 0;
+    },
+    copy(handle: number, offset: number, address: number, size: number) {
+      heap(address, size).set(bytesOf(values[handle]).subarray(offset, offset + size));
+    },
     get: (object: number, key: number) => handleOf(members(object)[values[key] as string]),
     set(object: number, key: number, value: number) {
       members(object)[values[key] as string] = values[value];
     },
     keys: (object: number) => handleOf(Object.keys(members(object))),
     fromNumber: handleOf,
+    fromSum: (nearest: number, rest: number) =>
+      handleOf(rest === 0 ? nearest : BigInt(nearest) + BigInt(rest)),
     fromFlag: (flag: number) => handleOf(flag !== 0),
     fromText: (address: number, size: number) => handleOf(decoder.decode(heap(address, size))),
     fromBytes: (address: number, size: number) => handleOf(heap(address, size).slice().buffer),

@@ -1,4 +1,6 @@
 import type { BoundCall, Encoder } from "./call.js";
+import type { Argument } from "./core.js";
+import { refuse } from "./error.js";
 import type { Executor } from "./executor.js";
 import type { ScratchNeed, View } from "./types.js";
 import { Workspace } from "./workspace.js";
@@ -22,10 +24,34 @@ export class Primitive<Args> {
   readonly #program: number;
 
   /** @internal */
-  constructor(executor: Executor, program: number) {
+  constructor(executor: Executor, name: string, descriptor: unknown) {
+    const index = executor.primitives.indexOf(name);
+    if (index < 0)
+      refuse(`no primitive is named "${name}"; there are ${executor.primitives.join(", ")}`);
     this.#executor = executor;
-    this.#program = program;
-    executor.programs.register(this, program);
+    this.#program = executor.core("create", index, descriptor);
+    executor.programs.register(this, this.#program, this);
+  }
+
+  /** @internal Finds the errors in the user's WGSL. */
+  async compile(): Promise<this> {
+    await this.#executor.pipelines.prepare(this.#executor.core("check", this.#program));
+    return this;
+  }
+
+  /** @internal */
+  arguments(): Argument[] {
+    return this.#executor.core("arguments", this.#program);
+  }
+
+  /** @internal Checks arguments that are typed arrays, and returns the lengths that they imply. */
+  checkArrays(args: unknown): { count: number; lengths: number[] } {
+    return this.#executor.core("checkArrays", this.#program, args);
+  }
+
+  /** @internal Frees the core's program without waiting for the garbage collector. */
+  release(): void {
+    if (this.#executor.programs.unregister(this)) this.#executor.core("release", this.#program);
   }
 
   /** Compiles the kernels that are new to the Context, without stalling the GPU's queue. */

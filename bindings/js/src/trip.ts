@@ -1,6 +1,5 @@
-import { createBuffer, download, upload, type ArrayClass, type TypedArray } from "./buffers.js";
+import { createBuffer, upload, type TypedArray } from "./buffers.js";
 import type { Context } from "./context.js";
-import { classOf } from "./error.js";
 import type { Primitive } from "./primitive.js";
 import { scoped, submit } from "./webgpu.js";
 import { Workspace } from "./workspace.js";
@@ -16,8 +15,8 @@ export class Trip {
     this.#device = device;
   }
 
-  input(data: TypedArray): GPUBuffer {
-    return this.#keep(() => upload(this.#device, data));
+  input(data: TypedArray, moreUsage = 0): GPUBuffer {
+    return this.#keep(() => upload(this.#device, data, moreUsage));
   }
 
   output(bytes: number): GPUBuffer {
@@ -32,20 +31,10 @@ export class Trip {
   async run<Args>(primitive: Promise<Primitive<Args>>, args: NoInfer<Args>): Promise<void> {
     const [ready] = await Promise.all([primitive, this.allocated()]);
     const call = await ready.bind(args, this.workspace);
+    this.#buffers.push(call.parameters);
     await submit(this.#device, (encoder) => {
       call.record(encoder);
     });
-  }
-
-  /** Reads into an array of the same class as `like`. */
-  read<T extends TypedArray>(buffer: GPUBuffer, like: T, length = like.length): Promise<T> {
-    // By name, since a subclass such as Node's Buffer has another constructor.
-    const Class = Reflect.get(globalThis, classOf(like)) as ArrayClass<T>;
-    return download(this.#device, buffer, Class, length);
-  }
-
-  readU32(buffer: GPUBuffer, length: number): Promise<Uint32Array> {
-    return download(this.#device, buffer, Uint32Array, length);
   }
 
   destroy(): void {

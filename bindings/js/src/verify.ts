@@ -7,8 +7,7 @@ import { createContext, deviceName, type Context } from "./context.js";
 import { checkNames, messageOf, refuse } from "./error.js";
 import { loader, type Instance } from "./module.js";
 import type { Primitive } from "./primitive.js";
-import type { Primitives } from "./primitives.js";
-import type { ContextOptions } from "./types.js";
+import type { ContextOptions, Primitives } from "./types.js";
 import { submit, usage } from "./webgpu.js";
 import { Workspace } from "./workspace.js";
 

@@ -3,12 +3,14 @@ import type { Range, ScratchNeed } from "./types.js";
 import { usage } from "./webgpu.js";
 
 /**
- * Scratch buffers that grow on demand. Any calls on one device may share a workspace, in any
- * order. Growing leaves earlier calls their old buffers.
+ * Scratch buffers that grow on demand, by at least half each time. Any calls on one device may share
+ * a workspace, in any order. Growing leaves earlier calls their old buffers.
  */
 export class Workspace {
   #device: GPUDevice | undefined;
   #buffers: GPUBuffer[] = [];
+  /** Unsubmitted commands may use these. They go with the last such call, or with `destroy`. */
+  #outgrown: WeakRef<GPUBuffer>[] = [];
 
   /** Bytes held now. */
   get size(): number {
@@ -18,12 +20,19 @@ export class Workspace {
   /** Lets go of the buffers. Calls that are bound or recorded keep theirs. */
   clear(): void {
     this.#buffers = [];
+    this.#outgrown = [];
   }
 
-  /** Frees the buffers without waiting for the garbage collector. Calls bound to them are spent. */
+  /** Frees all its buffers without waiting for the garbage collector. Calls bound to it are spent. */
   destroy(): void {
-    for (const buffer of this.#buffers) buffer.destroy();
+    this.retire();
+    for (const buffer of this.#outgrown) buffer.deref()?.destroy();
     this.clear();
+  }
+
+  /** @internal Later calls get new buffers. */
+  retire(): void {
+    for (const buffer of this.#buffers.splice(0)) this.#outgrown.push(new WeakRef(buffer));
   }
 
   /** @internal */
@@ -33,16 +42,17 @@ export class Workspace {
     }
     this.#device = device;
     return needs.map(({ size }, index) => {
-      let buffer = this.#buffers.at(index);
-      if (buffer === undefined || buffer.size < size) {
-        // The old buffer is not destroyed: commands not yet submitted may use it.
-        buffer = this.#buffers[index] = device.createBuffer({
+      const old = this.#buffers.at(index);
+      if (old === undefined || old.size < size) {
+        if (old) this.#outgrown.push(new WeakRef(old));
+        const ahead = Math.min(1.5 * (old?.size ?? 0), device.limits.maxBufferSize);
+        this.#buffers[index] = device.createBuffer({
           label: "upsweep scratch",
-          size,
+          size: Math.max(size, ahead - (ahead % 16)),
           usage: usage.storage | usage.uniform | usage.indirect,
         });
       }
-      return { buffer, offset: 0, size };
+      return { buffer: this.#buffers[index], offset: 0, size };
     });
   }
 }

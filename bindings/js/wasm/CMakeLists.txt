@@ -9,16 +9,18 @@ add_compile_options(
 )
 include(../../../cmake/Core.cmake)
 
-add_executable(core exports.cpp reader.cpp runtime.cpp value.cpp)
-target_include_directories(core PRIVATE ../../../src)
-target_link_libraries(core PRIVATE upsweep::core)
+include_directories(../../../src)
+link_libraries(upsweep::core)
+
+add_executable(core arrays.cpp exports.cpp reader.cpp runtime.cpp value.cpp)
+add_executable(declarations declarations.cpp runtime.cpp)
 
 add_subdirectory(../../../verify cases)
 target_compile_options(upsweep_verify PRIVATE -O2) # Its oracles sort millions of keys.
-add_executable(verify verify.cpp runtime.cpp value.cpp)
+add_executable(verify verify.cpp runtime.cpp value.cpp writer.cpp)
 target_link_libraries(verify PRIVATE upsweep_verify)
 
-set_target_properties(core verify PROPERTIES SUFFIX .wasm)
+set_target_properties(core declarations verify PROPERTIES SUFFIX .wasm)
 
 # A module needs none of emscripten's JavaScript, so LLVM links it directly. It takes the system
 # libraries that come prebuilt, since building their other variants takes minutes.

@@ -5,21 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "arrays.hpp"
 #include "core/planner.hpp"
-#include "members.hpp"
-#include "upsweep/copy.hpp"
-#include "upsweep/gather.hpp"
-#include "upsweep/histogram.hpp"
-#include "upsweep/indirect.hpp"
-#include "upsweep/multisplit.hpp"
-#include "upsweep/reduce.hpp"
-#include "upsweep/runs.hpp"
-#include "upsweep/scan.hpp"
-#include "upsweep/segmented.hpp"
-#include "upsweep/select.hpp"
-#include "upsweep/shuffle.hpp"
-#include "upsweep/sort.hpp"
-#include "upsweep/top_k.hpp"
+#include "names.hpp"
+#include "options.hpp"
+#include "reader.hpp"
+#include "upsweep/primitives.hpp"
 
 namespace upsweep::js {
 namespace {
@@ -30,44 +21,44 @@ std::optional<core::Target> target;
 std::vector<std::shared_ptr<const core::Kernel>> kernels; ///< Those planned so far, by id.
 
 /// A Program without its arguments' type.
-class AnyProgram {
-public:
-  virtual ~AnyProgram() = default;
-  virtual void plan(core::Planner& planner, Value args, bool placeholders) const = 0;
-  virtual void plan_check(core::Planner& planner) const = 0;
-};
+struct AnyProgram {
+  table::Table table;
+  std::shared_ptr<void> (*make_args)();
+  std::function<void(core::Planner&, const void* args)> plan;
+  core::PlanFunction plan_check;
 
-template <class Args> class TypedProgram final : public AnyProgram {
-public:
-  TypedProgram(std::shared_ptr<const Program<Args>> program, std::optional<Type> number_type)
-      : program_(std::move(program)), number_type_(number_type) {}
-
-  void plan(core::Planner& planner, Value value, bool placeholders) const override {
-    Reader reader{placeholders, number_type_};
-    Args args;
-    reader.read("args", value, args);
-    if (!reader.status()) return planner.refuse(reader.status().error());
-    program_->plan(planner, args);
+  Result<std::shared_ptr<void>> read_args(Value value, StandIn stand_in) const {
+    std::optional<Type> number_type;
+    for (const table::Argument& argument : table.arguments) {
+      if (argument.role == table::Role::scalar) number_type = argument.element.type;
+    }
+    const std::shared_ptr<void> args = make_args();
+    std::vector<table::Member> members = table::members(table.args, args.get());
+    // Arrays imply the count and the outputs.
+    for (table::Member& member : members) member.required &= stand_in != StandIn::array;
+    Reader reader{stand_in, number_type};
+    reader.read_members("args", value, members);
+    if (!reader.status()) return reader.status().error();
+    return args;
   }
-  void plan_check(core::Planner& planner) const override { program_->plan_check(planner); }
-
-private:
-  std::shared_ptr<const Program<Args>> program_;
-  std::optional<Type> number_type_;
 };
 
 template <class Descriptor> AnyProgram* create(Value value) {
+  using Args = typename Descriptor::Args;
   Reader reader;
   Descriptor descriptor;
-  reader.read("descriptor", value, descriptor);
+  reader.read_members("descriptor", value,
+                      table::members(table::table_of(descriptor).descriptor, &descriptor));
   if (!reader.status()) return fail(reader.status().error()), nullptr;
-  auto program = make_program(*target, descriptor);
-  if (!program) return fail(program.error()), nullptr;
-  std::optional<Type> number_type;
-  if constexpr (requires { descriptor.monoid; }) {
-    if (!descriptor.monoid) number_type = descriptor.type;
-  }
-  return new TypedProgram<typename Descriptor::Args>{std::move(*program), number_type};
+  const auto made = make_program(*target, descriptor);
+  if (!made) return fail(made.error()), nullptr;
+  return new AnyProgram{
+      table::table_of(descriptor),
+      []() -> std::shared_ptr<void> { return std::make_shared<Args>(); },
+      [program = *made](core::Planner& planner, const void* args) {
+        program->plan(planner, *static_cast<const Args*>(args));
+      },
+      [program = *made](core::Planner& planner) { program->plan_check(planner); }};
 }
 
 struct Factory {
@@ -75,27 +66,8 @@ struct Factory {
   AnyProgram* (*create)(Value descriptor);
 };
 
-constexpr Factory factories[] = {
-    {"copy", create<CopyDescriptor>},
-    {"gather", create<GatherDescriptor>},
-    {"histogram", create<HistogramDescriptor>},
-    {"indirect", create<IndirectDescriptor>},
-    {"multisplit", create<MultisplitDescriptor>},
-    {"permutation", create<PermutationDescriptor>},
-    {"reduce", create<ReduceDescriptor>},
-    {"reduceByKey", create<ReduceByKeyDescriptor>},
-    {"runLength", create<RunLengthDescriptor>},
-    {"scan", create<ScanDescriptor>},
-    {"scatter", create<ScatterDescriptor>},
-    {"segmentedReduce", create<SegmentedReduceDescriptor>},
-    {"segmentedScan", create<SegmentedScanDescriptor>},
-    {"segmentedSort", create<SegmentedSortDescriptor>},
-    {"select", create<SelectDescriptor>},
-    {"shuffle", create<ShuffleDescriptor>},
-    {"sort", create<SortDescriptor>},
-    {"topK", create<TopKDescriptor>},
-    {"unique", create<UniqueDescriptor>},
-};
+#define FACTORY(Name, name) {#name, create<Name##Descriptor>},
+constexpr Factory factories[] = {UPSWEEP_PRIMITIVES(FACTORY)};
 
 core::Planner make_planner() {
   return {*target, [](Buffer buffer) {
@@ -104,8 +76,6 @@ core::Planner make_planner() {
                                      static_cast<std::uint64_t>(value["usage"].number())};
           }};
 }
-
-Value number(std::uint64_t value) { return static_cast<double>(value); }
 
 Value write_need(const ScratchNeed& need) {
   return Value::object({{"size", number(need.size)}, {"usage", number(need.usage)}});
@@ -185,7 +155,8 @@ EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
   target.emplace(capabilities, std::move(options));
   if (!target->status()) return fail(target->status().error());
   const Value opened = Value::object({
-      {"primitives", Value::array(factories, [](const Factory& f) { return Value{f.name}; })},
+      {"primitives",
+       Value::array(factories, [](const Factory& f) { return Value{camel_case(f.name)}; })},
       {"subgroups", number(target->device().subgroups)},
       {"memoBytes", number(core::memo_bytes)},
   });
@@ -205,16 +176,29 @@ EXPORT("check") Handle check(Handle program) {
   return finish(planner);
 }
 
-EXPORT("plan") Handle plan(Handle program, Handle args, Handle supplied) {
+EXPORT("plan") Handle plan(Handle program, Handle given, Handle supplied) {
+  const auto args = program_at(program)->read_args(given, StandIn::nothing);
+  if (!args) return fail(args.error());
   core::Planner planner = make_planner();
-  program_at(program)->plan(planner, args, false);
+  program_at(program)->plan(planner, args->get());
   return finish(planner, supplied);
 }
 
-EXPORT("scratch") Handle scratch(Handle program, Handle args) {
+EXPORT("scratch") Handle scratch(Handle program, Handle given) {
+  const auto args = program_at(program)->read_args(given, StandIn::name);
+  if (!args) return fail(args.error());
   const auto needs = core::scratch_needs(
-      *target, [&](core::Planner& planner) { program_at(program)->plan(planner, args, true); });
+      *target, [&](core::Planner& planner) { program_at(program)->plan(planner, args->get()); });
   return needs ? Value::array(*needs, write_need).handle() : fail(needs.error());
+}
+
+EXPORT("arguments") Handle arguments(Handle program) {
+  return Value::array(program_at(program)->table.arguments, write_argument).handle();
+}
+
+EXPORT("checkArrays") Handle arrays(Handle program, Handle given) {
+  const auto args = program_at(program)->read_args(given, StandIn::array);
+  return args ? check_arrays(program_at(program)->table, args->get()) : fail(args.error());
 }
 
 EXPORT("kernel") Handle kernel(Handle id) {

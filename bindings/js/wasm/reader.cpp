@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <charconv>
-#include <utility>
 
 #include "core/text.hpp"
+#include "names.hpp"
+#include "upsweep/bins.hpp"
 
 namespace upsweep::js {
 namespace {
 
 using core::cat;
+using table::Member;
+using table::Ref;
 
-std::string describe(Value value) {
+std::string in_words(Value value) {
   switch (value.kind()) {
   case Kind::string: return cat("\"", value.text(), "\"");
   case Kind::array: return "an array";
@@ -22,56 +25,28 @@ std::string describe(Value value) {
   }
 }
 
+/// A Buffer has no Shape, since it is only ever a part of a view or a count.
+Member buffer_member(Buffer& buffer) { return {"buffer", Ref{&buffer}, table::required}; }
+
 } // namespace
-
-Reader::Members::Members(Reader& reader, Value object) : reader_(reader), object_(object) {
-  reader_.expect(object.kind() == Kind::object, object, "an object");
-}
-
-Reader::Members::~Members() {
-  if (!reader_.status_) return;
-  const Value names = object_.keys();
-  for (double i = 0; names[i] != Value{}; ++i) {
-    const std::string name = names[i].text();
-    if (cat(known_, ",").find(cat(", ", name, ",")) != std::string::npos) continue;
-    reader_.refuse(cat("no option is named \"", name, "\"; there are ",
-                       known_.empty() ? "none" : known_.substr(2)));
-  }
-  // A misspelt name explains a missing one, so it comes first.
-  if (missing_ != nullptr) reader_.refuse(cat("needs the option \"", missing_, "\""));
-}
-
-void Reader::Members::visit(const char* name, void* out, void (*read)(Reader&, Value, void*)) {
-  if (!reader_.status_) return;
-  const std::string key = camel_case(name);
-  known_ += cat(", ", key);
-  const Value value = object_[Value{key}];
-  if (value == Value{}) return;
-  const std::string outer = reader_.path_;
-  reader_.path_ = cat(outer, ".", key);
-  read(reader_, value, out);
-  reader_.path_ = outer;
-}
-
-void Reader::Members::require(const char* name) {
-  if (reader_.status_ && object_[name] == Value{}) missing_ = name;
-}
 
 void Reader::refuse(std::string_view message) {
   if (status_) status_ = Error{ErrorCode::invalid_argument, cat(path_, ": ", message)};
 }
 
 bool Reader::expect(bool right, Value value, std::string_view wanted) {
-  if (!right) refuse(cat("must be ", wanted, ", not ", describe(value)));
+  if (!right) refuse(cat("must be ", wanted, ", not ", in_words(value)));
   return right;
 }
 
 bool Reader::is_buffer(Value value) const {
-  return value.kind() == Kind::buffer || (placeholders_ && value.kind() == Kind::string);
+  const Kind kind = value.kind();
+  return kind == Kind::buffer || (stand_in_ == StandIn::name && kind == Kind::string) ||
+         (stand_in_ == StandIn::array && (kind == Kind::bytes || kind == Kind::boolean));
 }
 
 // Digits are exact for numbers and bigints alike, and a fraction does not parse.
-template <class T> T Reader::integer(Value value, std::string_view wanted) {
+template <class T> T Reader::read_integer(Value value, std::string_view wanted) {
   const std::string digits = value.kind() == Kind::number ? value.text() : "";
   const char* const end = digits.data() + digits.size();
   T out = 0;
@@ -80,97 +55,155 @@ template <class T> T Reader::integer(Value value, std::string_view wanted) {
   return out;
 }
 
-std::size_t Reader::length(Value array) {
-  const bool listed = array.kind() == Kind::array || array.kind() == Kind::bytes;
-  if (!expect(listed && array["length"] != Value{}, array, "an array")) return 0;
-  return static_cast<std::size_t>(array["length"].number());
+void Reader::read_members(Value object, const std::vector<Member>& members) {
+  if (!status_ || !expect(object.kind() == Kind::object, object, "an object")) return;
+  const std::string outer = path_;
+  std::string known;
+  std::string missing;
+  for (const Member& member : members) {
+    const std::string name = camel_case(member.name);
+    known += cat(", ", name);
+    const Value value = object[Value{name}];
+    if (value != Value{}) {
+      path_ = cat(outer, ".", name);
+      read(value, member.value);
+    } else if (member.required && missing.empty()) {
+      missing = name;
+    }
+  }
+  path_ = outer;
+  const Value names = object.keys();
+  for (double i = 0; names[i] != Value{}; ++i) {
+    const std::string name = names[i].text();
+    if (cat(known, ",").find(cat(", ", name, ",")) != std::string::npos) continue;
+    refuse(cat("no option is named \"", name, "\"; there are ",
+               known.empty() ? "none" : known.substr(2)));
+  }
+  // A misspelt name explains a missing one, so it comes first.
+  if (!missing.empty()) refuse(cat("needs the option \"", missing, "\""));
 }
 
-std::size_t Reader::choice(Value value, std::span<const std::string_view> names) {
+void Reader::read_list(Value value, Ref out) {
+  const bool listed = value.kind() == Kind::array || value.kind() == Kind::bytes;
+  if (!expect(listed && value["length"] != Value{}, value, "an array")) return;
+  const auto length = static_cast<std::size_t>(value["length"].number());
+  out.shape->resize(out.address, length);
+  for (std::size_t i = 0; i < length && status_; ++i)
+    read(value[static_cast<double>(i)], out.shape->at(out.address, i));
+}
+
+std::uint8_t Reader::read_choice(Value value, const table::Choice& choice) {
+  const std::string given = value.kind() == Kind::string ? value.text() : "";
   std::string list;
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    if (value == Value{names[index]}) return index;
-    list += cat(index == 0 ? "one of \"" : ", \"", names[index], "\"");
+  for (std::size_t index = 0; index < choice.values.size(); ++index) {
+    if (given == choice.values[index]) return static_cast<std::uint8_t>(index);
+    list += cat(index == 0 ? "one of \"" : ", \"", choice.values[index], "\"");
   }
   expect(false, value, list);
   return 0;
 }
 
-void Reader::read(Value value, bool& out) {
-  if (expect(value.kind() == Kind::boolean, value, "true or false")) out = value.number() != 0;
+View Reader::read_view(Value value) {
+  View view;
+  if (value.kind() != Kind::object) {
+    read(value, Ref{&view.buffer});
+  } else {
+    read_members(value, {buffer_member(view.buffer),
+                         {"offset", view.offset},
+                         {"size", view.size},
+                         {"stride", view.stride}});
+  }
+  return view;
 }
 
-void Reader::read(Value value, std::uint32_t& out) {
-  out = integer<std::uint32_t>(value, "a whole number from 0 to 2^32 - 1");
-}
-
-void Reader::read(Value value, std::uint64_t& out) {
-  out = integer<std::uint64_t>(value, "a whole number from 0 to 2^64 - 1");
-}
-
-void Reader::read(Value value, double& out) {
-  if (expect(value.kind() == Kind::number, value, "a number")) out = value.number();
-}
-
-void Reader::read(Value value, std::string& out) {
-  if (expect(value.kind() == Kind::string, value, "a string")) out = value.text();
-}
-
-void Reader::read(Value value, Buffer& out) {
-  if (expect(is_buffer(value), value, "a GPUBuffer")) out = to_buffer(value);
-}
-
-void Reader::read(Value value, View& out) {
-  if (value.kind() != Kind::object) return read(value, out.buffer);
-  Members members{*this, value};
-  members.optional("buffer", out.buffer);
-  members.optional("offset", out.offset);
-  members.optional("size", out.size);
-  members.optional("stride", out.stride);
-  members.require("buffer");
-}
-
-void Reader::read(Value value, GpuCount& out) {
-  if (value.kind() != Kind::object) return read(value, out.buffer);
-  Members members{*this, value};
-  members.optional("buffer", out.buffer);
-  members.optional("offset", out.offset);
-  members.optional("capacity", out.capacity);
-  members.require("buffer");
-}
-
-void Reader::read(Value value, Count& out) {
-  if (value.kind() != Kind::object && !is_buffer(value)) return read(value, out.capacity);
+GpuCount Reader::read_gpu_count(Value value) {
   GpuCount count;
-  read(value, count);
-  out = count;
+  if (value.kind() != Kind::object) {
+    read(value, Ref{&count.buffer});
+  } else {
+    read_members(
+        value,
+        {buffer_member(count.buffer), {"offset", count.offset}, {"capacity", count.capacity}});
+  }
+  return count;
 }
 
-void Reader::read(Value value, Payload& out) {
-  if (value.kind() == Kind::number) return read(value, out.bytes);
-  Type type{};
-  read(value, type);
-  out = type;
-}
-
-void Reader::read(Value value, Scalar& out) {
+Scalar Reader::read_scalar(Value value) {
   if (value.kind() == Kind::bytes) {
     const std::string text = value.text();
     const auto bytes = std::as_bytes(std::span{text});
     if (bytes.empty()) refuse("is empty");
-    out.bytes.assign(bytes.begin(), bytes.end());
-  } else if (value.kind() == Kind::object || is_buffer(value)) {
-    read(value, out.view);
-  } else if (expect(number_type_ && value.kind() == Kind::number, value,
-                    number_type_ ? "a number, a typed array or a view"
-                                 : "a typed array or a view")) {
-    switch (*number_type_) {
-    case Type::i32: out = integer<std::int32_t>(value, "an i32"); break;
-    case Type::u64: out = integer<std::uint64_t>(value, "a u64"); break;
-    case Type::i64: out = integer<std::int64_t>(value, "an i64"); break;
-    case Type::f32: out = static_cast<float>(value.number()); break;
-    default: out = integer<std::uint32_t>(value, "a u32");
+    Scalar scalar;
+    scalar.bytes.assign(bytes.begin(), bytes.end());
+    return scalar;
+  }
+  if (value.kind() == Kind::object || is_buffer(value)) return read_view(value);
+  if (!expect(number_type_ && value.kind() == Kind::number, value,
+              number_type_ ? "a number, a typed array or a view" : "a typed array or a view")) {
+    return {};
+  }
+  switch (*number_type_) {
+  case Type::i32: return read_integer<std::int32_t>(value, "an i32");
+  case Type::u64: return read_integer<std::uint64_t>(value, "a u64");
+  case Type::i64: return read_integer<std::int64_t>(value, "an i64");
+  case Type::f32: return static_cast<float>(value.number());
+  default: return read_integer<std::uint32_t>(value, "a u32");
+  }
+}
+
+void Reader::read(Value value, Ref out) {
+  if (out.shape == nullptr) {
+    const char* wanted = stand_in_ == StandIn::array ? "a typed array" : "a GPUBuffer";
+    if (expect(is_buffer(value), value, wanted)) out.as<Buffer>() = to_buffer(value);
+    return;
+  }
+  const Kind given = value.kind();
+  switch (out.shape->kind) {
+    using enum table::Kind;
+  case flag:
+    if (expect(given == Kind::boolean, value, "true or false"))
+      out.as<bool>() = value.number() != 0;
+    break;
+  case uint32:
+    out.as<std::uint32_t>() =
+        read_integer<std::uint32_t>(value, "a whole number from 0 to 2^32 - 1");
+    break;
+  case uint64:
+    out.as<std::uint64_t>() =
+        read_integer<std::uint64_t>(value, "a whole number from 0 to 2^64 - 1");
+    break;
+  case real:
+    if (expect(given == Kind::number, value, "a number")) out.as<double>() = value.number();
+    break;
+  case bound:
+    if (!expect(given == Kind::number, value, "a number or a bigint")) break;
+    out.as<Bound>().nearest = value.number();
+    out.as<Bound>().rest = value.rest();
+    break;
+  case text:
+    if (expect(given == Kind::string, value, "a string")) out.as<std::string>() = value.text();
+    break;
+  case view: out.as<View>() = read_view(value); break;
+  case output_count: out.as<View>() = read_gpu_count(value); break;
+  case count:
+    if (given == Kind::object || is_buffer(value)) {
+      out.as<Count>() = read_gpu_count(value);
+    } else {
+      out.as<Count>() = read_integer<std::uint64_t>(value, "a whole number from 0 to 2^64 - 1");
     }
+    break;
+  case payload:
+    if (given == Kind::number) return read(value, Ref::to(out.as<Payload>().bytes));
+    out.as<Payload>() = static_cast<Type>(read_choice(value, describe(Type{})));
+    break;
+  case scalar: out.as<Scalar>() = read_scalar(value); break;
+  case choice: out.as<std::uint8_t>() = read_choice(value, out.shape->choice()); break;
+  case record: read_members(value, out.shape->record(out.address).members); break;
+  case optional:
+    out.shape->resize(out.address, 1);
+    read(value, out.shape->at(out.address, 0));
+    break;
+  case list: read_list(value, out); break;
   }
 }
 

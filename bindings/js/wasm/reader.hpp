@@ -2,14 +2,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
-#include "names.hpp"
-#include "upsweep/view.hpp"
+#include "upsweep/reflect.hpp"
 #include "value.hpp"
 
 namespace upsweep::js {
@@ -22,82 +19,50 @@ inline Value from_buffer(Buffer buffer) {
   return static_cast<Value::Handle>(reinterpret_cast<std::uintptr_t>(buffer));
 }
 
+/// What may be given in the place of a GPUBuffer.
+enum class StandIn : std::uint8_t {
+  nothing,
+  name,  ///< A string, for a buffer that does not exist yet.
+  array, ///< A typed array, or `true` for an output that is wanted.
+};
+
 /// Turns JavaScript's values into the core's structs, and refuses unknown names and wrong types.
 /// The first refusal sticks. What the values mean is for the core to check.
 class Reader {
 public:
-  /// With `placeholders`, a string may stand for a buffer. A Scalar that is given as a number
-  /// becomes a `number_type`.
-  explicit Reader(bool placeholders = false, std::optional<Type> number_type = {})
-      : placeholders_(placeholders), number_type_(number_type) {}
+  /// A Scalar that is given as a number becomes a `number_type`.
+  explicit Reader(StandIn stand_in = StandIn::nothing, std::optional<Type> number_type = {})
+      : stand_in_(stand_in), number_type_(number_type) {}
 
   const Status& status() const { return status_; }
-
-  /// The members of one object.
-  class Members {
-  public:
-    Members(Reader& reader, Value object);
-    /// Refuses the members that nobody asked for.
-    ~Members();
-
-    /// Reads the member that is `name` in camelCase, if there is one.
-    template <class T> void optional(const char* name, T& out) {
-      visit(name, &out, [](Reader& reader, Value value, void* to) {
-        reader.read(value, *static_cast<T*>(to));
-      });
-    }
-    void require(const char* name);
-
-  private:
-    void visit(const char* name, void* out, void (*read)(Reader&, Value, void*));
-
-    Reader& reader_;
-    Value object_;
-    std::string known_;
-    const char* missing_ = nullptr;
-  };
 
   /// Reads a value that errors call `name`.
   template <class T> void read(std::string_view name, Value value, T& out) {
     path_ = name;
-    read(value, out);
+    read(value, table::Ref::to(out));
   }
-
-  void read(Value value, bool& out);
-  void read(Value value, std::uint32_t& out);
-  void read(Value value, std::uint64_t& out);
-  void read(Value value, double& out);
-  void read(Value value, std::string& out);
-  void read(Value value, Buffer& out);
-  void read(Value value, View& out);
-  void read(Value value, GpuCount& out);
-  void read(Value value, Count& out);
-  void read(Value value, Payload& out);
-  void read(Value value, Scalar& out);
-  template <class T> void read(Value value, std::optional<T>& out) { read(value, out.emplace()); }
-  template <class T> void read(Value value, std::vector<T>& out) {
-    out.resize(length(value));
-    for (std::size_t i = 0; i < out.size(); ++i) read(value[static_cast<double>(i)], out[i]);
-  }
-  template <class T> void read(Value value, T& out) {
-    if constexpr (std::is_enum_v<T>) {
-      out = static_cast<T>(choice(value, names_of(out)));
-    } else {
-      Members members{*this, value};
-      read_members(members, out);
-    }
+  void read_members(std::string_view name, Value object,
+                    const std::vector<table::Member>& members) {
+    path_ = name;
+    read_members(object, members);
   }
 
 private:
+  void read(Value value, table::Ref out);
+  void read_members(Value object, const std::vector<table::Member>& members);
+  void read_list(Value value, table::Ref out);
+  View read_view(Value value);
+  GpuCount read_gpu_count(Value value);
+  Scalar read_scalar(Value value);
+  std::uint8_t read_choice(Value value, const table::Choice& choice);
+  template <class T> T read_integer(Value value, std::string_view wanted);
+
   void refuse(std::string_view message);
   /// Refuses the value unless it is `right`.
   bool expect(bool right, Value value, std::string_view wanted);
   bool is_buffer(Value value) const;
-  template <class T> T integer(Value value, std::string_view wanted);
-  std::size_t length(Value array);
-  std::size_t choice(Value value, std::span<const std::string_view> names);
 
-  bool placeholders_;
+  StandIn stand_in_;
   std::optional<Type> number_type_;
   std::string path_;
   Status status_;

@@ -11,10 +11,13 @@ namespace imports {
 IMPORT("kind") Kind kind(Handle value);
 IMPORT("number") double number(Handle value);
 IMPORT("text") std::size_t text(Handle value, char* out);
+IMPORT("rest") double rest(Handle value);
+IMPORT("copy") void copy(Handle array, double offset, std::byte* out, std::size_t size);
 IMPORT("get") Handle get(Handle object, Handle key);
 IMPORT("set") void set(Handle object, Handle key, Handle value);
 IMPORT("keys") Handle keys(Handle object);
 IMPORT("fromNumber") Handle from_number(double number);
+IMPORT("fromSum") Handle from_sum(double nearest, double rest);
 IMPORT("fromFlag") Handle from_flag(bool flag);
 IMPORT("fromText") Handle from_text(const char* text, std::size_t size);
 IMPORT("fromBytes") Handle from_bytes(const std::byte* bytes, std::size_t size);
@@ -28,6 +31,7 @@ Value::Value(std::span<const std::byte> bytes)
     : handle_(imports::from_bytes(bytes.data(), bytes.size())) {}
 
 Value Value::boolean(bool flag) { return imports::from_flag(flag); }
+Value Value::sum(double nearest, double rest) { return imports::from_sum(nearest, rest); }
 
 Value Value::object(std::initializer_list<Member> members) {
   const Value made = empty(Kind::object);
@@ -37,6 +41,11 @@ Value Value::object(std::initializer_list<Member> members) {
 
 Kind Value::kind() const { return imports::kind(handle_); }
 double Value::number() const { return imports::number(handle_); }
+double Value::rest() const { return imports::rest(handle_); }
+
+void Value::copy(std::uint64_t offset, std::span<std::byte> out) const {
+  imports::copy(handle_, static_cast<double>(offset), out.data(), out.size());
+}
 
 std::string Value::text() const {
   std::string out(imports::text(handle_, nullptr), '\0');

@@ -41,6 +41,8 @@ public:
   /// Copies into an ArrayBuffer.
   Value(std::span<const std::byte> bytes);
   static Value boolean(bool flag);
+  /// `nearest + rest` exactly: a bigint, unless `rest` is zero.
+  static Value sum(double nearest, double rest);
   static Value object(std::initializer_list<Member> members);
   template <class Range, class Convert> static Value array(const Range& items, Convert convert) {
     const Value made = empty(Kind::array);
@@ -52,6 +54,10 @@ public:
   Handle handle() const { return handle_; }
   Kind kind() const;
   double number() const;
+  /// What a bigint has over number().
+  double rest() const;
+  /// Copies bytes of a typed array, from `offset` on.
+  void copy(std::uint64_t offset, std::span<std::byte> out) const;
   /// The contents of Kind::bytes, or else `String(value)` in UTF-8.
   std::string text() const;
   Value operator[](Value key) const;
@@ -69,6 +75,8 @@ struct Value::Member {
   const char* name;
   Value value;
 };
+
+inline Value number(std::uint64_t value) { return static_cast<double>(value); }
 
 /// Makes JavaScript throw once the exported function has returned.
 Value::Handle fail(const Error& error);

@@ -84,11 +84,158 @@ test("select and gather", async () => {
     await arrays.select(gpu, words, Uint8Array.from(small)),
     words.filter((_, i) => small[i]),
   );
-  const indices = random(500, n + 100);
+  const indices = random(500, n);
   assert.deepEqual(
     await arrays.gather(gpu, words, indices),
-    indices.map((i) => words[i] ?? 0),
+    indices.map((i) => words[i]),
   );
+});
+
+test("partition and scatter", async () => {
+  const [passed, rest] = [floats.filter((x) => x > 3), floats.filter((x) => x <= 3)];
+  assert.deepEqual(await arrays.partition(gpu, floats, "return x > 3.0;"), {
+    elements: Float32Array.of(...passed, ...rest),
+    kept: passed.length,
+  });
+  const before = Int16Array.of(9, 9, 9, 9, 9);
+  const after = await arrays.scatter(gpu, Int16Array.of(-1, 2), Uint32Array.of(4, 1), before);
+  assert.deepEqual([before, after], [Int16Array.of(9, 9, 9, 9, 9), Int16Array.of(9, 2, 9, 9, -1)]);
+});
+
+test("an index past the end is refused, wherever it is", async () => {
+  const indices = iota(n);
+  indices[n - 1] = n;
+  await assert.rejects(
+    arrays.gather(gpu, words, indices),
+    /indices\[20000\] is 20001, but input has 20001 elements/,
+  );
+  await assert.rejects(
+    arrays.scatter(gpu, words, indices, words),
+    /indices\[20000\] is 20001, but output has 20001/,
+  );
+  // The buffer of three bytes has room for a fourth.
+  await assert.rejects(arrays.gather(gpu, Uint8Array.of(1, 2, 3), Uint32Array.of(3)), /is 3, but/);
+});
+
+test("argmin and argmax", async () => {
+  const least = Math.min(...floats);
+  assert.deepEqual(await arrays.reduce(gpu, floats, { op: "argmin" }), {
+    value: least,
+    index: floats.indexOf(least),
+  });
+  assert.deepEqual(await arrays.scan(gpu, BigInt64Array.of(-5n, 2n ** 60n, 7n), { op: "argmax" }), {
+    values: BigInt64Array.of(-5n, 2n ** 60n, 2n ** 60n),
+    indices: Uint32Array.of(0, 1, 1),
+  });
+  assert.deepEqual(
+    await arrays.segmentedReduce(gpu, Int32Array.of(1, 4, 9, 2), 2, { op: "argmax" }),
+    {
+      values: Int32Array.of(4, 9),
+      indices: Uint32Array.of(1, 2),
+    },
+  );
+});
+
+test("monoids, converting transforms, and the arrays behind snippets", async () => {
+  const monoid = {
+    type: "struct { a: f32, b: f32 }",
+    identity: "return Value(1.0, 0.0);",
+    combine: "return Value(a.a * b.a, a.b * b.a + b.b);",
+  };
+  const maps = Float32Array.of(2, 1, 3, 0, 1, 5);
+  assert.deepEqual(await arrays.scan(gpu, maps, { monoid }), Float32Array.of(2, 1, 6, 3, 6, 8));
+  assert.deepEqual(await arrays.reduce(gpu, maps, { monoid }), Float32Array.of(6, 8));
+  await assert.rejects(arrays.scan(gpu, maps.subarray(1), { monoid }), /whole number of 8-byte/);
+
+  const heavy = {
+    type: "u32",
+    transform: { input: "f32", body: "return weight(i) * u32(x < u);" },
+    wgsl: { uniforms: "f32", buffers: [{ name: "weight", type: "u32" }] },
+  };
+  assert.equal(
+    await arrays.reduce(gpu, floats, heavy, { uniforms: Float32Array.of(-3), buffers: [small] }),
+    small.filter((_, i) => floats[i] < -3).reduce(add),
+  );
+  assert.deepEqual(
+    await arrays.histogram(gpu, iota(10), { count: 3 }, { function: { body: "return x % 3u;" } }),
+    Uint32Array.of(4, 3, 3),
+  );
+});
+
+test("call() gives any output of any primitive", async () => {
+  const flags = Uint8Array.from(small);
+  const kept = iota(n).filter((i) => flags[i]);
+  const wanted = { outputPayload: true, outputIndices: true, output: false };
+  assert.deepEqual(
+    await arrays.call(
+      gpu,
+      "select",
+      { flag: "u8", payload: 4 },
+      { flags, payload: floats, ...wanted },
+    ),
+    {
+      outputCount: kept.length,
+      outputPayload: floats.filter((_, i) => flags[i]),
+      outputIndices: kept,
+    },
+  );
+
+  const split = { keys: small, values: floats, bins: { count: 4 } };
+  assert.deepEqual(await arrays.call(gpu, "multisplit", { value: "f32" }, split), {
+    outputKeys: small.toSorted(),
+    outputValues: Float32Array.from(stableOrder(small), (i) => floats[i]),
+  });
+
+  const rows = { keys: Uint16Array.of(0x3c00, 0xbc00, 0x4000, 0), segments: { rowLength: 2 } };
+  assert.deepEqual(
+    await arrays.call(gpu, "segmentedSort", { key: "f16", output: "indices" }, rows),
+    {
+      outputIndices: Uint32Array.of(1, 0, 3, 2),
+    },
+  );
+  assert.deepEqual(
+    await arrays.call(gpu, "scan", { exclusive: true }, { input: iota(4), total: true }),
+    {
+      output: Uint32Array.of(0, 0, 1, 3),
+      total: Uint32Array.of(6),
+    },
+  );
+
+  await assert.rejects(arrays.call(gpu, "srot", {}, {}), /no primitive is named "srot"/);
+  await assert.rejects(arrays.call(gpu, "sort", {}, { keys: floats }), /must be a Uint32Array/);
+  await assert.rejects(
+    arrays.call(gpu, "sort", {}, { keys: words, count: 3 }),
+    /^.*count: must be left out/,
+  );
+  await assert.rejects(
+    arrays.call(gpu, "sort", {}, { keys: words, values: words }),
+    /values is given, but/,
+  );
+});
+
+test("integers past 2^53 stay exact, as bins and as initial values", async () => {
+  const E = 1_700_000_000_000_000_000n;
+  const from = (count, step) =>
+    BigInt64Array.from({ length: count }, (_, i) => E + BigInt(i * step));
+  const hundreds = new Uint32Array(10).fill(100);
+  assert.deepEqual(await arrays.histogram(gpu, from(1000, 1), { edges: from(11, 100) }), hundreds);
+  const even = { count: 10, low: E, high: E + 1000n };
+  assert.deepEqual(await arrays.histogram(gpu, from(1000, 1), even), hundreds);
+  assert.deepEqual(
+    (await arrays.multisplit(gpu, from(1000, 1), even)).offsets,
+    iota(11).map((i) => 100 * i),
+  );
+  assert.equal(
+    await arrays.reduce(gpu, BigUint64Array.of(1n), { initial: 2 ** 60 }),
+    2n ** 60n + 1n,
+  );
+});
+
+test("an input is read when the call is made", async () => {
+  const keys = Uint32Array.of(3, 1, 2);
+  const sorted = arrays.sort(gpu, keys);
+  keys.fill(0);
+  assert.deepEqual(await sorted, Uint32Array.of(1, 2, 3));
 });
 
 test("unique, runLength and reduceByKey", async () => {
@@ -110,6 +257,10 @@ test("topK", async () => {
   const indices = stableOrder(floats).slice(0, 50);
   const keys = Float32Array.from(indices, (i) => floats[i]);
   assert.deepEqual(await arrays.topK(gpu, floats, 50, { largest: false }), { keys, indices });
+  assert.deepEqual(await arrays.topK(gpu, Int8Array.of(1, 5, 3, 9, 2, 8, 4), 2, { rowLength: 3 }), {
+    keys: Int8Array.of(5, 3, 9, 8, 4),
+    indices: Uint32Array.of(1, 2, 0, 2, 0),
+  });
 });
 
 test("permutation and shuffle follow the whole seed", async () => {
@@ -144,19 +295,25 @@ test("the segmented forms", async () => {
 
 test("wrong arrays are refused by name", async () => {
   await assert.rejects(arrays.sort(gpu, [3, 1]), /typed array, not Array/);
-  await assert.rejects(arrays.sortPairs(gpu, words, iota(3)), /values: has 3 elements/);
+  await assert.rejects(arrays.sortPairs(gpu, words, iota(3)), /values has 3 elements/);
   await assert.rejects(
     arrays.sort(gpu, words, { descending: true }),
     /no option is named "descending"/,
   );
   await assert.rejects(arrays.sort(gpu, words, { key: "f32" }), /options.key: cannot be set/);
   await assert.rejects(arrays.scan(gpu, new Float64Array(2)), /f64/);
-  await assert.rejects(arrays.reduce(gpu, floats, { op: "argmin" }), /buffer form/);
   await assert.rejects(arrays.gather(gpu, words, floats), /indices: must be a Uint32Array/);
   await assert.rejects(
     arrays.segmentedSort(gpu, words, Uint32Array.of(0, 5)),
-    /must rise from 0 to 20001/,
+    /offsets end at 5, but there are 20001 elements/,
   );
+  await assert.rejects(
+    arrays.segmentedScan(gpu, iota(5), Uint32Array.of(0, 3, 2, 5)),
+    /offsets\[2\] is 2, after 3/,
+  );
+  await assert.rejects(arrays.segmentedScan(gpu, iota(5)), /segments: give either/);
+  await assert.rejects(arrays.topK(gpu, iota(3)), /\bk\b/);
+  await assert.rejects(arrays.permutation(gpu), /count/);
   await assert.rejects(arrays.topK(gpu, iota(3), 4), /k: /);
   await assert.rejects(arrays.histogram(gpu, floats, { count: -1, low: 0, high: 1 }), /bins.count/);
 });

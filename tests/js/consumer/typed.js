@@ -12,6 +12,17 @@ sort.scratch({ keys: "keys", count: { buffer: "count", capacity: 16 } });
 export const time = (await benchmark(gpu, await sort.bind({ keys, count: { buffer: keys } }))).us;
 /** @type {bigint} */
 export const sum = await arrays.reduce(gpu, new BigInt64Array(1));
+/** @type {{ value: number, index: number }} */
+export const peak = await arrays.reduce(gpu, new Float32Array(1), { op: "argmax" });
+/** @type {import("upsweep").arrays.ScanOptions} */
+const options = { exclusive: true };
+/** @type {Float32Array} */
+export const sums = await arrays.scan(gpu, new Float32Array(1), options);
+/** @type {number} */
+export const runs = (await arrays.call(gpu, "unique", {}, { keys: new Uint32Array(1) }))
+  .outputCount;
+/** @type {import("upsweep").RunsArgs & import("upsweep").ReorderArgs} */
+export const shared = { keys, count: 1 };
 
 // @ts-expect-error There is no such type.
 await gpu.sort({ key: "float" });

@@ -3,7 +3,7 @@
 import type { BoundCall } from "../call.js";
 import type { Context } from "../context.js";
 import type { Primitive, Scratch } from "../primitive.js";
-import type { Factory, Primitives } from "../primitives.js";
+import type { Factory, Primitives } from "../types.js";
 import type { Algorithm, Workload } from "../types.js";
 import * as checks from "./checks.js";
 import { asFloats, indices, segmentOffsets } from "./inputs.js";

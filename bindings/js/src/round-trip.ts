@@ -1,0 +1,133 @@
+// Any primitive on typed arrays: uploads, runs and reads back, as its table says.
+
+import { classNameOf, download, typeOf, type ArrayClass, type TypedArray } from "./buffers.js";
+import type { Context } from "./context.js";
+import type { Argument } from "./core.js";
+import { classOf, refuse } from "./error.js";
+import { Primitive } from "./primitive.js";
+import { withTrip, type Trip } from "./trip.js";
+import type { Factory, Primitives } from "./types.js";
+import { usage } from "./webgpu.js";
+
+/** Arguments in which a typed array stands for a buffer, and `true` for an output. */
+export type OnHost<T> = T extends GPUBuffer
+  ? GPUBuffer | TypedArray | boolean
+  : T extends BufferSource
+    ? T
+    : { [Name in keyof T]?: OnHost<T[Name]> };
+
+type ArgsOf<Name extends keyof Primitives> =
+  Primitives[Name] extends Factory<never, infer Args> ? Args : never;
+
+/** The outputs that the call had. */
+export type Outputs<Args> = {
+  [Name in Extract<keyof Args, `output${string}` | "total">]: Name extends "outputCount"
+    ? number
+    : TypedArray;
+};
+
+/** An argument of one call. */
+interface Placed extends Argument {
+  /** A typed array, `true` for a wanted output, a view on the GPU, or nothing. */
+  given: unknown;
+  length: number;
+  buffer?: GPUBuffer;
+}
+
+type Members = Record<string, unknown>;
+
+const isArray = (given: unknown): given is TypedArray => ArrayBuffer.isView(given);
+const namesIn = (path: string): string[] => path.match(/\w+/g) ?? [];
+
+/** A copy of `object` that has `value` at `path`. */
+function withMember(object: unknown, [name, ...rest]: string[], value: unknown): Members {
+  const copy = Object.assign(Array.isArray(object) ? [] : {}, object) as Members;
+  copy[name] = rest.length === 0 ? value : withMember(copy[name], rest, value);
+  return copy;
+}
+
+/** What the caller gave for an argument, if it is of the right class. */
+function givenFor({ path, role, type }: Argument, args: unknown): unknown {
+  if (role === "count" || role === "scalar") return undefined;
+  const given = namesIn(path).reduce((part, name) => (part as Members | undefined)?.[name], args);
+  if (!isArray(given)) {
+    const isMisplaced = role === "output" ? typeof given === "object" : given === true;
+    if (isMisplaced) refuse(`${path}: must be a typed array${role === "output" ? " or true" : ""}`);
+  } else if (type && typeOf(given) !== type && !(type === "f16" && typeOf(given) === "u16")) {
+    // Not every runtime has a Float16Array, so an f16's bits will do.
+    refuse(`${path}: must be a ${classNameOf(type)}, not ${classOf(given)}`);
+  }
+  return given;
+}
+
+function bufferFor(trip: Trip, { given, role, presence, length, bytes }: Placed) {
+  if (isArray(given)) return trip.input(given, role === "uniform" ? usage.uniform : 0);
+  const isWanted = given === true ? presence !== "in-place" : presence === "required";
+  const isNeeded = role === "output-count" || (role === "output" && isWanted);
+  return isNeeded ? trip.output(length * bytes) : undefined;
+}
+
+/** The class of the array that an output starts as or is moved from, or else that of its type. */
+function classFor(output: Placed, source: Placed | undefined): ArrayClass<TypedArray> {
+  const like = [output.given, source?.given].find(isArray);
+  // By name, since a subclass such as Node's Buffer has another constructor.
+  const name = like ? classOf(like) : classNameOf(output.component);
+  return (Reflect.get(globalThis, name) as ArrayClass<TypedArray> | undefined) ?? Uint16Array;
+}
+
+async function readOutputs(device: GPUDevice, all: Placed[]): Promise<Members> {
+  const counter = all.find(({ role }) => role === "output-count")?.buffer;
+  const [kept] = counter ? await download(device, counter, Uint32Array, 1) : [Infinity];
+  const outputs: Members = counter ? { outputCount: kept } : {};
+  for (const output of all.filter(({ role }) => role === "output")) {
+    const source = output.source === undefined ? undefined : all[output.source];
+    const buffer = output.buffer ?? (output.presence === "in-place" ? source?.buffer : undefined);
+    if (buffer === undefined) continue;
+    const Class = classFor(output, source);
+    const bytes = Math.min(output.length, kept + (output.beyondCount ?? Infinity)) * output.bytes;
+    outputs[output.path] = await download(device, buffer, Class, bytes / Class.BYTES_PER_ELEMENT);
+  }
+  return outputs;
+}
+
+/** The arrays are uploaded before anything is awaited, so the caller may change them at once. */
+async function run(trip: Trip, primitive: Primitive<unknown>, args: Members): Promise<Placed[]> {
+  const rows = primitive.arguments().map((row) => ({ ...row, given: givenFor(row, args) }));
+  const { count, lengths } = primitive.checkArrays(args);
+  if (Number(args.count ?? count) !== count) {
+    refuse(`count: must be left out, since the arrays say ${count}`);
+  }
+  const all = rows.map((row, index): Placed => ({ ...row, length: lengths[index] }));
+  let onGpu: Members = { ...args, count };
+  for (const argument of all) {
+    const { path, given, role, length, bytes } = argument;
+    const buffer = (argument.buffer = bufferFor(trip, argument));
+    if (buffer === undefined && typeof given !== "boolean") continue;
+    const view = buffer && role !== "output-count" ? { buffer, size: length * bytes } : buffer;
+    onGpu = withMember(onGpu, namesIn(path), view);
+    if (path === "segments.offsets") onGpu = withMember(onGpu, ["segments", "count"], length - 1);
+  }
+  await trip.run(primitive.compile(), onGpu);
+  return all;
+}
+
+/**
+ * Calls any primitive, with its own descriptor and arguments. A typed array stands for each input,
+ * and `true` asks for an optional output. Resolves to the outputs, as new arrays.
+ */
+export async function call<Name extends keyof Primitives>(
+  gpu: Context,
+  name: Name,
+  descriptor: Parameters<Primitives[Name]>[0],
+  args: OnHost<ArgsOf<Name>>,
+): Promise<Outputs<ArgsOf<Name>>> {
+  const primitive = new Primitive<unknown>(gpu.executor, name, descriptor ?? {});
+  try {
+    return await withTrip(gpu, async (trip) => {
+      const all = await run(trip, primitive, args as Members);
+      return (await readOutputs(gpu.device, all)) as Outputs<ArgsOf<Name>>;
+    });
+  } finally {
+    primitive.release();
+  }
+}
