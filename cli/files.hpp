@@ -2,14 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "upsweep/result.hpp"
 
@@ -18,36 +16,31 @@ namespace upsweep::cli {
 /// "PATH: WHY".
 Error file_error(const std::filesystem::path& path, std::string_view why);
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-/// A regular file, read from its start.
+/// A regular file.
 class InputFile {
 public:
   static Result<InputFile> open(const std::filesystem::path& path);
 
-  /// Bytes not read yet.
-  std::uint64_t remaining() const { return remaining_; }
+  std::uint64_t size() const { return size_; }
   /// Fills all of `out`.
-  Status read(std::span<std::byte> out);
+  Status read(std::uint64_t offset, std::span<std::byte> out);
 
 private:
   std::filesystem::path path_;
-  File file_;
-  std::uint64_t remaining_ = 0;
+  std::ifstream file_;
+  std::uint64_t size_ = 0;
 };
 
 /// A file of at most 1 MiB.
 Result<std::string> read_text(const std::filesystem::path& path);
 
 /// Files that are written beside their destinations and replace them together, so a run that
-/// fails before commit() changes nothing. Links are followed and permissions are kept. A device or
-/// a pipe, which cannot be replaced, is written directly.
+/// fails or is ended by a signal before commit() changes nothing. Links are followed and
+/// permissions are kept. A device, a pipe or an open descriptor such as /dev/stdout is written
+/// directly. Only one may exist at a time.
 class Outputs {
 public:
-  Outputs() = default;
+  Outputs();
   Outputs(const Outputs&) = delete;
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
@@ -56,13 +49,6 @@ public:
   Status add(const std::filesystem::path& path,
              std::initializer_list<std::span<const std::byte>> parts);
   Status commit();
-
-private:
-  struct Staged {
-    std::filesystem::path temporary;
-    std::filesystem::path destination;
-  };
-  std::vector<Staged> staged_;
 };
 
 /// Replaces one file, or leaves it as it was.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
 #include <exception>
 #include <map>
@@ -37,6 +38,21 @@ void declare_global_options(CLI::App& app, GlobalOptions& options) {
       ->group(group);
 }
 
+/// CLI11 would read "010" as octal.
+void read_numbers_as_decimal(CLI::App& subcommand) {
+  for (CLI::Option* option : subcommand.get_options()) {
+    const std::string type = option->get_type_name();
+    if (type.starts_with("FILE") || type.starts_with("NAME")) continue;
+    option->transform([](std::string text) {
+      const std::size_t start = std::min(text.find_first_not_of(" +-"), text.size());
+      while (text[start] == '0' && std::isdigit(static_cast<unsigned char>(text[start + 1])) != 0) {
+        text.erase(start, 1);
+      }
+      return text;
+    });
+  }
+}
+
 int run(int argc, char** argv) {
   CLI::App app{"Sorts, scans and reduces NumPy arrays on the GPU, through WebGPU.", "upsweep"};
   app.set_version_flag("--version", "upsweep " UPSWEEP_VERSION);
@@ -49,6 +65,7 @@ int run(int argc, char** argv) {
   for (const Command* command : Command::all()) {
     CLI::App* subcommand = app.add_subcommand(command->name, command->summary);
     actions[subcommand] = command->declare(*subcommand);
+    read_numbers_as_decimal(*subcommand);
     declare_global_options(*subcommand, options);
   }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <vector>
+#include <functional>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +11,7 @@
 namespace upsweep::cli {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::string_view magic = npy_magic;
 constexpr std::size_t version_size = 2;
 
 template <class... Parts> Error refuse(fmt::format_string<Parts...> format, Parts&&... parts) {
@@ -72,7 +73,7 @@ private:
 
 struct Fields {
   std::string_view descr;
-  std::vector<std::uint64_t> shape;
+  Shape shape;
 };
 
 Result<Fields> parse_fields(std::string_view dictionary) {
@@ -84,7 +85,7 @@ Result<Fields> parse_fields(std::string_view dictionary) {
     const auto key = text.string();
     if (!key || std::ranges::count(keys, *key) != 0 || !text.take(":")) return false;
     keys.push_back(*key);
-    // The order of axes makes no difference to one dimension.
+    // The order of axes makes no difference to a vector.
     if (*key == "fortran_order") return text.take("False") || text.take("True");
     if (*key == "descr") {
       structured = text.take("[");
@@ -162,27 +163,35 @@ Result<NpyHeader> parse_npy_header(std::string_view start, std::uint64_t file_si
   if (!fields) return fields.error();
   const auto dtype = parse_dtype(fields->descr);
   if (!dtype) return dtype.error();
-  if (fields->shape.size() != 1) {
-    return refuse("the array has {} dimensions, shape ({:.64}); it must have one",
-                  fields->shape.size(), fmt::format("{}", fmt::join(fields->shape, ", ")));
+  const Shape& shape = fields->shape;
+  constexpr std::size_t most_dimensions = 64; // As in NumPy.
+  if (shape.empty() || shape.size() > most_dimensions ||
+      std::ranges::count(shape, 1U) + 1 < std::ssize(shape)) {
+    return refuse("the array has {} dimensions, shape ({:.64}); it must be a vector, a row or a "
+                  "column: save x.ravel(), or one column",
+                  shape.size(), fmt::format("{}", fmt::join(shape, ", ")));
   }
   const auto offset =
       static_cast<std::size_t>(dictionary->data() - start.data()) + dictionary->size();
-  const std::uint64_t count = fields->shape.front();
+  const std::uint64_t count =
+      std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies{});
   const std::uint64_t present = (file_size - offset) / dtype->size;
   if (count > present) {
     return refuse("the file is truncated: its header claims {} elements, but it holds {}", count,
                   present);
   }
-  return NpyHeader{*dtype, count, offset};
+  return NpyHeader{*dtype, shape, count, offset};
 }
 
-std::string format_npy_header(const Dtype& dtype, std::uint64_t count) {
-  // Version 1.0, padded as NumPy pads it. The longest descr and count still fit.
-  constexpr std::size_t length = 128 - magic.size() - version_size - 2;
-  const std::string dictionary = fmt::format(
-      "{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}", dtype.descr, count);
-  const std::string version_and_length{1, 0, static_cast<char>(length), 0};
+std::string format_npy_header(const Dtype& dtype, const Shape& shape) {
+  const std::string dictionary =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", dtype.descr,
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  // Version 1.0, with the data at a multiple of 64 bytes.
+  constexpr std::size_t begin = magic.size() + version_size + 2;
+  const std::size_t length = (begin + dictionary.size()) / 64 * 64 + 64 - begin;
+  const std::string version_and_length{1, 0, static_cast<char>(length),
+                                       static_cast<char>(length >> 8U)};
   return fmt::format("{}{}{:<{}}\n", magic, version_and_length, dictionary, length - 1);
 }
 

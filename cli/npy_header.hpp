@@ -1,12 +1,13 @@
 #pragma once
 
-// The header of NumPy's .npy format, versions 1 to 3, for arrays of one dimension. No I/O.
+// The header of NumPy's .npy format, versions 1 to 3, for vectors. No I/O.
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "upsweep/result.hpp"
 #include "upsweep/type.hpp"
@@ -21,8 +22,14 @@ struct Dtype {
   bool big_endian = false;
 };
 
+/// The lengths of a vector's axes: all but one are 1, as in a column (n, 1).
+using Shape = std::vector<std::uint64_t>;
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
 struct NpyHeader {
   Dtype dtype;
+  Shape shape;
   std::uint64_t count = 0;
   std::size_t data_offset = 0; ///< The data follow the header directly.
 };
@@ -34,6 +41,6 @@ inline constexpr std::size_t longest_npy_header = 1U << 17U;
 /// safe. On success the file is long enough for all the elements.
 Result<NpyHeader> parse_npy_header(std::string_view start, std::uint64_t file_size);
 
-std::string format_npy_header(const Dtype& dtype, std::uint64_t count);
+std::string format_npy_header(const Dtype& dtype, const Shape& shape);
 
 } // namespace upsweep::cli

@@ -55,7 +55,8 @@ void add_options(CLI::App& app, SortRequest& request) {
   values->needs(values_out);
   values_out->needs(values);
   add_file(app, "--indices-out", request.indices_out, "Where the uint32 argsort goes");
-  app.add_flag("--descending", request.descending, "Largest first; ties still keep their order");
+  app.add_flag("--descending", request.descending,
+               "Largest first and NaN last; ties keep their order");
   app.add_option("--bits", request.bits, "Sort by bits BEGIN to END - 1 only")
       ->type_name("BEGIN:END");
   add_algorithm(app, request.algorithm,
@@ -82,7 +83,7 @@ void add_options(CLI::App& app, HistogramRequest& request) {
   app.add_option("--bins", request.bins, "How many bins of equal width")
       ->check(CLI::Range(1U, max_bins))
       ->required();
-  app.add_option("--range", request.range, "Count the samples from LO up to, but not at, HI")
+  app.add_option("--range", request.range, "Count the samples from LO to HI")
       ->type_name("LO:HI")
       ->required();
 }

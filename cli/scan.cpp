@@ -8,6 +8,12 @@
 namespace upsweep::cli {
 namespace {
 
+/// The library refuses a type that it has no arithmetic for, and that type is the file's.
+Status naming(const std::string& input, const Status& status) {
+  if (status || status.error().code != ErrorCode::unsupported) return status;
+  return file_error(input, status.error().message);
+}
+
 template <class T>
 Status print_reduction(const host::Device& device, const NpyArray& input, Op op) {
   const bool indexed = op == Op::argmin || op == Op::argmax;
@@ -29,12 +35,13 @@ Status print_reduction(const host::Device& device, const NpyArray& input, Op op)
 } // namespace
 
 Status run(const ScanRequest& request, const GlobalOptions& options) {
-  auto array = NpyArray::load_numbers(request.input);
+  auto array = NpyArray::load_numbers(request.input, {request.output});
   if (!array) return array.error();
   ScanDescriptor descriptor = request.descriptor;
   descriptor.type = array->type();
   return with_device(options, [&](const host::Device& device) {
-    Status ok = host::scan(device, descriptor, {array->bytes(), array->bytes()});
+    Status ok =
+        naming(request.input, host::scan(device, descriptor, {array->bytes(), array->bytes()}));
     Outputs outputs;
     if (ok) ok = std::move(*array).save(request.output, outputs);
     return ok ? outputs.commit() : ok;
@@ -47,16 +54,16 @@ Status run(const ReduceRequest& request, const GlobalOptions& options) {
   if (array->count() == 0 && (request.op == Op::argmin || request.op == Op::argmax)) {
     return file_error(request.input, "the array is empty, so there is no index to print");
   }
-  return with_device(options, [&](const host::Device& device) {
-    switch (array->type()) {
-    case Type::i32: return print_reduction<std::int32_t>(device, *array, request.op);
-    case Type::f32: return print_reduction<float>(device, *array, request.op);
-    case Type::u64: return print_reduction<std::uint64_t>(device, *array, request.op);
-    case Type::i64: return print_reduction<std::int64_t>(device, *array, request.op);
-    // The library refuses the other types, with the reason.
-    default: return print_reduction<std::uint32_t>(device, *array, request.op);
-    }
-  });
+  return naming(request.input, with_device(options, [&](const host::Device& device) {
+                  switch (array->type()) {
+                  case Type::i32: return print_reduction<std::int32_t>(device, *array, request.op);
+                  case Type::f32: return print_reduction<float>(device, *array, request.op);
+                  case Type::u64: return print_reduction<std::uint64_t>(device, *array, request.op);
+                  case Type::i64: return print_reduction<std::int64_t>(device, *array, request.op);
+                  // The library refuses the other types, with the reason.
+                  default: return print_reduction<std::uint32_t>(device, *array, request.op);
+                  }
+                }));
 }
 
 } // namespace upsweep::cli

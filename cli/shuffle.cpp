@@ -7,7 +7,7 @@
 namespace upsweep::cli {
 namespace {
 
-// CLI11 would read "010" as octal, and take a seed that is too large for the largest.
+// CLI11 would take a seed that is too large for the largest.
 Result<std::uint64_t> whole_number(const char* name, const std::string& text, std::uint64_t most) {
   std::uint64_t number = 0;
   if (parse_number(text, number) && number <= most) return number;
@@ -26,7 +26,7 @@ Status run(const ShuffleRequest& request, const GlobalOptions& options) {
   return with_device(options, [&](const host::Device& device) {
     const auto order = device.permutation(*count, *seed);
     Outputs outputs;
-    const Status ok = order ? save_u32(request.output, *order, outputs) : order.error();
+    const Status ok = order ? save_u32(request.output, *order, {*count}, outputs) : order.error();
     return ok ? outputs.commit() : ok;
   });
 }

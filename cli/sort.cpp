@@ -19,8 +19,9 @@ Result<std::optional<BitRange>> parse_bits(const std::optional<std::string>& opt
 }
 
 Result<NpyArray> load_values(const SortRequest& request, std::uint64_t keys) {
-  if (request.values.empty()) return NpyArray{{}, 0};
-  auto values = NpyArray::load(request.values);
+  if (request.values.empty()) return NpyArray{{}, {}, 0};
+  auto values =
+      NpyArray::load(request.values, {request.keys_out, request.values_out, request.indices_out});
   if (!values || values->count() == keys) return values;
   return Error{ErrorCode::invalid_argument,
                fmt::format("the lengths differ: {} has {} keys, but {} has {} values", request.keys,
@@ -28,7 +29,7 @@ Result<NpyArray> load_values(const SortRequest& request, std::uint64_t keys) {
 }
 
 NpyArray gather(const NpyArray& values, std::span<const std::uint32_t> indices) {
-  NpyArray gathered{values.dtype(), indices.size()};
+  NpyArray gathered{values.dtype(), values.shape(), indices.size()};
   const std::size_t size = values.dtype().size;
   auto to = gathered.bytes().begin();
   for (const std::size_t index : indices) {
@@ -46,7 +47,8 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
   }
   const auto bits = parse_bits(request.bits);
   if (!bits) return bits.error();
-  auto keys = NpyArray::load_numbers(request.keys);
+  auto keys = NpyArray::load_numbers(request.keys,
+                                     {request.keys_out, request.values_out, request.indices_out});
   if (!keys) return keys.error();
   auto values = load_values(request, keys->count());
   if (!values) return values.error();
@@ -71,13 +73,14 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
   return with_device(options, [&](const host::Device& device) {
     Status ok = host::sort(device, descriptor, arrays);
     Outputs outputs;
+    const Shape shape = keys->shape();
     if (ok && !request.keys_out.empty()) ok = std::move(*keys).save(request.keys_out, outputs);
     if (ok && !request.values_out.empty()) {
       NpyArray sorted = by_indices ? gather(*values, indices) : std::move(*values);
       ok = std::move(sorted).save(request.values_out, outputs);
     }
     if (ok && !request.indices_out.empty()) {
-      ok = save_u32(request.indices_out, indices, outputs);
+      ok = save_u32(request.indices_out, indices, shape, outputs);
     }
     return ok ? outputs.commit() : ok;
   });

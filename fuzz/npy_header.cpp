@@ -14,7 +14,7 @@ void fuzz(std::string_view input) {
     }
     require(header->data_offset <= input.size());
     require(header->count <= (file_size - header->data_offset) / header->dtype.size);
-    const auto again = parse_npy_header(format_npy_header(header->dtype, header->count), ~0ULL);
-    require(again && again->count == header->count && again->dtype.descr == header->dtype.descr);
+    const auto again = parse_npy_header(format_npy_header(header->dtype, header->shape), ~0ULL);
+    require(again && again->shape == header->shape && again->dtype.descr == header->dtype.descr);
   }
 }

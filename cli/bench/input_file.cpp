@@ -31,7 +31,7 @@ Result<Column> load_input(const Request& request, Type type) {
 
 Status save_input(const std::string& path, const Column& input) {
   const std::string descr = fmt::format("<{}{}", name(input.type())[0], size_of(input.type()));
-  const std::string header = cli::format_npy_header({.descr = descr}, input.count());
+  const std::string header = cli::format_npy_header({.descr = descr}, {input.count()});
   cli::Outputs outputs;
   const Status added = outputs.add(path, {std::as_bytes(std::span{header}), input.bytes()});
   return added ? outputs.commit() : added;

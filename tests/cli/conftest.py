@@ -20,6 +20,11 @@ class Cli:
             **options,
         )
 
+    def start(self, *args, **options):
+        return subprocess.Popen(
+            [os.environ.get("UPSWEEP", "upsweep"), *args], cwd=self.folder, **options
+        )
+
     def ok(self, *args):
         """Returns what a successful command printed."""
         done = self.run(*args)

@@ -1,8 +1,11 @@
 import io
 import os
+import signal
 import stat
 import struct
+import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -55,6 +58,8 @@ UNREADABLE = {
     "control codes": (with_fields(descr="'\x1b[2J'"), "damaged"),
     "no size": (with_fields(descr="'<u0'"), "'<u0' is not supported"),
     "matrix": (saved(np.zeros((2, 3), "f4")), "2 dimensions, shape (2, 3)"),
+    "two arrays": (saved(KEYS) + saved(KEYS), "more than one array"),
+    "no rows": (saved(np.zeros((0, 3), "f4")), "shape (0, 3)"),
     "scalar": (saved(np.array(1, "f4")), "0 dimensions"),
     "complex": (saved(np.zeros(2, "<c8")), "'<c8' is not supported"),
     "bool": (saved(np.zeros(2, bool)), "'|b1' is not supported"),
@@ -128,3 +133,79 @@ def test_writes_through_a_link_and_keeps_permissions(cli):
     cli.ok("sort", cli.save("k.npy", KEYS), "-o", "link.npy")
     cli.holds("target.npy", np.sort(KEYS))
     assert stat.S_IMODE(target.stat().st_mode) == 0o640
+
+
+@pytest.mark.parametrize("rest", [saved(KEYS), b"notes"], ids=["array", "bytes"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sort two.npy -o two.npy",
+        "sort two.npy --indices-out ./two.npy",
+        "sort k.npy --values two.npy --values-out two.npy",
+        "scan two.npy -o two.npy",
+        "histogram two.npy --bins 2 --range 0:4 -o two.npy",
+    ],
+)
+def test_never_loses_what_follows_an_array(cli, command, rest):
+    cli.save("k.npy", KEYS)
+    cli.write("two.npy", saved(KEYS) + rest)
+    assert "two.npy" in cli.refuses(*command.split())
+
+
+@pytest.mark.parametrize("shape", [(3, 1), (1, 3), (1, 3, 1), (3,) + (1,) * 31])
+def test_a_row_or_a_column_keeps_its_shape(cli, shape):
+    cli.save("k.npy", np.asfortranarray(KEYS.reshape(shape)))
+    cli.save("v.npy", np.array([[30], [10], [20]], "u1"))
+    moved = ["--values", "v.npy", "--values-out", "v.npy", "--indices-out", "i.npy"]
+    cli.ok("sort", "k.npy", "-o", "out.npy", *moved)
+    cli.holds("out.npy", np.sort(KEYS).reshape(shape))
+    cli.holds("i.npy", np.array([1, 2, 0], "u4").reshape(shape))
+    cli.holds("v.npy", np.array([[10], [20], [30]], "u1"))
+    cli.ok("scan", "k.npy", "-o", "out.npy")
+    cli.holds("out.npy", np.cumsum(KEYS, dtype="u4").reshape(shape))
+    assert cli.ok("reduce", "k.npy") == "6\n"
+
+
+@posix
+@pytest.mark.parametrize("mode", ["ab", "r+b"])
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])
+def test_writes_to_a_descriptor_where_it_stands(cli, name, mode):
+    (cli.folder / "link").symlink_to("/dev/stdout")
+    log = cli.folder / cli.write("log", b"before")
+    with log.open(mode, buffering=0) as file:
+        file.seek(0, os.SEEK_END)
+        assert cli.start("sort", cli.save("k.npy", KEYS), "-o", name, stdout=file).wait() == 0
+        file.write(b"after")
+    assert log.read_bytes() == b"before" + saved(np.sort(KEYS)) + b"after"
+
+
+@posix
+def test_writes_through_a_link_to_a_new_file(cli):
+    (cli.folder / "link.npy").symlink_to("new.npy")
+    cli.ok("sort", cli.save("k.npy", KEYS), "-o", "link.npy")
+    cli.holds("new.npy", np.sort(KEYS))
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_while_writing_leaves_no_file(cli, name):
+    """Nobody reads the second output, so the command stops with the first one half done."""
+    os.mkfifo(cli.folder / "pipe")
+    cli.save("k.npy", KEYS)
+    before, number = cli.files(), getattr(signal, name)
+    command = cli.start(
+        *["sort", "k.npy", "-o", "k.npy", "--indices-out", "pipe"],
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    )
+    while command.poll() is None and not list(cli.folder.glob(".upsweep-*")):
+        time.sleep(0.01)
+    command.send_signal(number)
+    assert command.wait() == -number
+    assert cli.files() == before
+
+
+def test_a_type_without_arithmetic_is_refused_by_its_file(cli):
+    cli.save("wide.npy", np.ones(3))
+    assert "wide.npy: " in cli.refuses("reduce", "wide.npy")
+    assert "wide.npy: " in cli.refuses("scan", "wide.npy", "-o", "out.npy")
