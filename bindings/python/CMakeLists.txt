@@ -10,7 +10,7 @@ execute_process(
 )
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS src/module.cpp src/primitives.cpp)
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS src/call.cpp src/module.cpp src/threads.cpp)
 target_link_libraries(_core PRIVATE upsweep::host)
 target_include_directories(_core PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(_core PRIVATE UPSWEEP_VERSION="${PROJECT_VERSION}")

@@ -6,10 +6,16 @@
 
 #include "core/text.hpp"
 
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
 namespace upsweep::host {
 namespace {
 
 constexpr std::string_view kinds_best_first[] = {"discrete", "integrated", "unknown", "software"};
+
+bool forked = false;
 
 std::string_view kind_name(WGPUAdapterType type) {
   switch (type) {
@@ -52,6 +58,10 @@ AdapterInfo describe(WGPUAdapter adapter) {
 
 std::vector<Adapter> find_adapters() {
   std::vector<Adapter> found;
+  if (forked) return found;
+#ifndef _WIN32
+  [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, [] { forked = true; });
+#endif
   const auto instance = webgpu::create_instance();
   if (instance.get() == nullptr) return found;
   for (auto& handle : webgpu::enumerate_adapters(instance)) {
@@ -84,7 +94,14 @@ std::vector<AdapterInfo> adapters() {
   return infos;
 }
 
+Status check_process() {
+  if (!forked) return {};
+  return Error{ErrorCode::device, "a GPU driver does not survive fork(); spawn a new process, or "
+                                  "fork before the first use of a GPU"};
+}
+
 Result<Adapter> choose_adapter(std::string_view name) {
+  if (const Status own = check_process(); !own) return own.error();
   std::string others;
   for (Adapter& adapter : find_adapters()) {
     const std::string& device = adapter.info.facts.device;

@@ -40,11 +40,15 @@ double Device::timestamp_period() const { return webgpu::timestamp_period(queue(
 Status Device::status() const { return gpu_->faults.take(); }
 Status Device::wait() const { return gpu_->wait(); }
 
+void Device::set_interrupt(std::function<bool()> stop) const { gpu_->interrupt = std::move(stop); }
+
 void Device::trim() const {
+  if (!check_process()) return;
   gpu_->kept_buffers.clear();
+  gpu_->staging.clear();
   context_.workspace().clear();
-  // WebGPU frees a buffer when it next looks at finished work.
-  wgpuInstanceProcessEvents(instance());
+  // WebGPU frees a buffer once the work that uses it is done. A lost device says so again.
+  static_cast<void>(wait());
 }
 
 Result<DeviceBuffer> Device::buffer(std::uint64_t bytes, WGPUBufferUsage usage) const {
@@ -53,6 +57,7 @@ Result<DeviceBuffer> Device::buffer(std::uint64_t bytes, WGPUBufferUsage usage) 
     return Error{ErrorCode::limit_exceeded,
                  cat("a buffer of ", bytes, " bytes is past this device's limit of ", largest)};
   }
+  if (const Status room = gpu_->pace(bytes); !room) return room.error();
   const auto created = gpu_->buffer(std::max(word, whole_words(bytes)), usage);
   if (!created) return created.error();
   // Dropping a reference, unlike destroying, leaves recorded commands valid.

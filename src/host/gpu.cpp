@@ -104,6 +104,7 @@ void FaultLog::listen(WGPUDeviceDescriptor& descriptor) const {
 }
 
 Status FaultLog::take() const {
+  if (Status own = check_process(); !own) return own;
   const std::scoped_lock lock{registry().mutex};
   Faults& faults = registry().devices[id_];
   return faults.lost ? std::exchange(faults.uncaptured, {}) : faults.lost;
@@ -138,6 +139,7 @@ Result<std::shared_ptr<Gpu>> Gpu::open(const DeviceOptions& options) {
 }
 
 Status Gpu::checked(const std::function<Status()>& calls) const {
+  if (Status own = check_process(); !own) return own;
   webgpu::ErrorScope scope{adapter.instance, device};
   const Status returned = calls();
   const Status caught = scope.finish();
@@ -167,7 +169,7 @@ Status Gpu::check_alive(std::span<const Buffer> buffers) const {
   return Error{ErrorCode::invalid_argument, "a buffer has been destroyed"};
 }
 
-Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) const {
+Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) {
   Handle<WGPUCommandBuffer> commands;
   // wgpu-native aborts if an invalid command buffer is submitted, even inside an error scope.
   Status valid = checked([&] {
@@ -179,25 +181,52 @@ Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) cons
   if (!valid) return valid;
   WGPUCommandBuffer submitted = commands;
   wgpuQueueSubmit(queue, 1, &submitted);
+  has_queued_writes = false;
   return faults.take();
 }
 
-Status Gpu::wait() const {
-  if (Status healthy = faults.take(); !healthy) return healthy;
-  const Pending<bool> done;
+Pending<Status> Gpu::fence() const {
+  Pending<Status> done;
   WGPUQueueWorkDoneCallbackInfo info{};
   info.mode = WGPUCallbackMode_AllowProcessEvents;
   info.userdata2 = done.promise();
   // Only some versions of webgpu.h pass a message; userdata2 is last in all.
   info.callback = [](WGPUQueueWorkDoneStatus status, auto... rest) {
-    Pending<bool>::resolve(std::get<sizeof...(rest) - 1>(std::tuple{rest...}),
-                           status == WGPUQueueWorkDoneStatus_Success);
+    Pending<Status>::resolve(std::get<sizeof...(rest) - 1>(std::tuple{rest...}),
+                             status == WGPUQueueWorkDoneStatus_Success
+                                 ? Status{}
+                                 : Error{ErrorCode::device, "the device did not finish its work"});
   };
   wgpuQueueOnSubmittedWorkDone(queue, info);
-  const bool finished = done.wait(adapter.instance);
+  return done;
+}
+
+Status Gpu::await(const Pending<Status>& answer) const {
+  const std::optional<Status> answered = answer.wait(adapter.instance, interrupt);
   if (Status healthy = faults.take(); !healthy) return healthy;
-  if (!finished) return Error{ErrorCode::device, "the device did not finish its work"};
-  return {};
+  return answered ? *answered : Error{ErrorCode::device, "the wait was interrupted"};
+}
+
+Status Gpu::flush() {
+  if (!has_queued_writes) return faults.take();
+  return submit([](WGPUCommandEncoder) { return Status{}; });
+}
+
+Status Gpu::wait() {
+  if (Status flushed = flush(); !flushed) return flushed;
+  return await(fence());
+}
+
+Status Gpu::pace(std::uint64_t bytes) {
+  constexpr std::uint64_t batch = 8U << 20U;
+  constexpr std::uint64_t overhead = 16U << 10U; // Of a buffer's or a write's own bookkeeping.
+  unfenced_bytes_ += bytes + overhead;
+  if (unfenced_bytes_ < batch) return {};
+  unfenced_bytes_ = 0;
+  if (Status flushed = flush(); !flushed) return flushed;
+  // Waiting for the batch before this one leaves the GPU work to do meanwhile.
+  const auto earlier = std::exchange(last_fence_, fence());
+  return earlier ? await(*earlier) : Status{};
 }
 
 } // namespace upsweep::host

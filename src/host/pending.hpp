@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <thread>
@@ -28,22 +30,25 @@ public:
     (*answer)->ready = true;
   }
 
-  /// Spins while a prompt answer matters, then sleeps for a small share of the time waited, which
-  /// leaves the cores to a software device.
-  T wait(WGPUInstance instance) const {
+  T wait(WGPUInstance instance) const { return *wait(instance, {}); }
+
+  /// Gives up when `stop` returns true. Spins while a prompt answer matters, then sleeps for a
+  /// small share of the time waited, which leaves the cores to a software device.
+  std::optional<T> wait(WGPUInstance instance, const std::function<bool()>& stop) const {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
     if (!answer_->ready) wgpuInstanceProcessEvents(instance);
-    while (!answer_->ready) {
+    while (!(stop && stop())) {
+      if (answer_->ready) return answer_->value;
       const auto waited = std::chrono::steady_clock::now() - start;
       if (waited < 5ms) {
         std::this_thread::yield();
       } else {
-        std::this_thread::sleep_for(waited / 128);
+        std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 128, 50ms));
       }
       wgpuInstanceProcessEvents(instance);
     }
-    return *answer_->value;
+    return std::nullopt;
   }
 
 private:

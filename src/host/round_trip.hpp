@@ -2,65 +2,64 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "upsweep/host/device.hpp"
 
 namespace upsweep::host {
 
-/// The steps of a host-array call, on GPU buffers that the device keeps from call to call. After
-/// an error the later steps do nothing, so a call needs one check, at its end:
+/// One call of any primitive on host arrays, as its table describes it. The GPU buffers are kept
+/// from call to call, so only one may run on a device at a time.
 ///
-///     RoundTrip trip{device};
-///     trip.run(device.context().copy(), {trip.input(input), trip.output(output), count});
-///     return trip.finish();
-///
-/// Only one may be in use on a device at a time.
+/// A primitive whose Args have a `first_index` is streamed in chunks. Its `initial` then gets the
+/// one-element output of the chunk before, and `accumulate` is set from the second chunk on.
 class RoundTrip {
 public:
-  explicit RoundTrip(const Device& device) : device_(device) {}
+  RoundTrip(const Device& device, const detail::Call& call)
+      : device_(device), call_(call), slots_(call.table.arguments.size()) {}
 
-  /// A buffer that no earlier step got, with stale contents.
-  View buffer(std::uint64_t bytes);
-  /// A resident array's own view, or else a buffer that it is uploaded to.
-  View input(const Input& array);
-  /// A resident array's own view, or else a buffer that finish() downloads to it. That is
-  /// `in_place`, if input() uploaded it.
-  View output(const Output& array, const View& in_place = {});
-  /// No view for an empty array.
-  View optional_output(const Output& array) { return array.empty() ? View{} : output(array); }
+  /// Takes the arrays. Refuses wrong names, sizes, indices and offsets, and overlapping outputs.
+  Status check(const Arrays& arrays);
+  /// Uploads, submits and downloads. Returns the output count if there is one, or else count().
+  Result<std::size_t> run();
 
-  template <class Args> void run(const Result<Primitive<Args>>& primitive, const Args& args) {
-    if (!status_) return;
-    const auto call = primitive ? primitive->bind(args) : primitive.error();
-    status_ = call ? device_.submit(*call) : call.error();
-  }
-
-  /// Waits for a u32 that a call wrote. Zero after an error.
-  std::uint32_t read_count(const View& count);
-  /// Downloads the outputs that were named since the last time: of each, the first `kept` of its
-  /// `count` elements.
-  Status finish(std::uint64_t kept = 1, std::uint64_t count = 1);
-
-  /// A loop calls rewind(mark()) to get the same buffers on each turn.
-  std::size_t mark() const { return buffers_taken_; }
-  void rewind(std::size_t mark) { buffers_taken_ = mark; }
-
-  const Status& status() const { return status_; }
+  std::uint64_t count() const { return count_; }
+  /// Empty if it was not given.
+  Input input(std::string_view name) const;
+  WritableBytes host_output(std::string_view name) const;
+  bool has_resident_array() const;
+  /// Whether a run that failed may have changed host memory.
+  bool has_downloaded() const { return has_downloaded_; }
 
 private:
-  bool owns(const View& view) const;
+  /// What one of the table's arguments has.
+  struct Slot {
+    std::optional<Input> array;
+    WritableBytes download; ///< The same, if it is an output in host memory.
+    View buffer;            ///< Where a host array goes on the device.
+  };
+
+  Status check_overlaps() const;
+  Status take_buffers(std::uint64_t chunk);
+  Result<View> take_buffer(std::uint64_t bytes);
+  Result<std::size_t> run_chunk(std::uint64_t first, std::uint64_t length, const View& carry);
+  template <class T> T* option(std::string_view name) const;
 
   const Device& device_;
+  const detail::Call& call_;
+  std::vector<Slot> slots_;
+  std::uint64_t count_ = 0;
   std::size_t buffers_taken_ = 0;
-  std::vector<std::pair<View, WritableBytes>> downloads_;
-  Status status_;
+  bool has_downloaded_ = false;
 };
 
 /// How many elements of this size go to the device at once: at least one.
 std::uint64_t chunk_length(const Device& device, std::uint64_t element_size);
-/// The same for a call that streams, which gains nothing from large chunks.
-std::uint64_t stream_length(const Device& device, std::uint64_t element_size);
+
+/// Runs a checked sort. Host arrays that the device has no room for are sorted in runs.
+Status sort_any_length(const Device& device, const SortDescriptor& descriptor,
+                       std::optional<BitRange> bits, RoundTrip& trip);
 
 } // namespace upsweep::host

@@ -43,11 +43,9 @@ Status Staging::reserve(Slot& slot, std::uint64_t size, WGPUBufferUsage usage) c
 
 Status Staging::await_mapping(Slot& slot, WGPUMapMode mode) const {
   if (!slot.mapping) slot.mapping = start_mapping(slot.buffer, mode);
-  Status mapped = slot.mapping->wait(gpu_.adapter.instance);
+  Status mapped = gpu_.await(*slot.mapping);
   slot.mapping.reset();
-  if (mapped) return {};
-  slot = {};
-  if (Status healthy = gpu_.faults.take(); !healthy) return healthy;
+  if (!mapped) slot = {};
   return mapped;
 }
 
@@ -62,6 +60,8 @@ Status Staging::copy(WGPUBuffer from, std::uint64_t from_offset, WGPUBuffer to,
 
 Status Staging::write(WGPUBuffer to, std::uint64_t offset, std::span<const std::byte> data) {
   if (data.size() <= small_write && data.size() % word == 0) {
+    if (Status room = gpu_.pace(data.size()); !room) return room;
+    gpu_.has_queued_writes = true;
     return gpu_.checked([&] {
       wgpuQueueWriteBuffer(gpu_.queue, to, offset, data.data(), data.size());
       return Status{};

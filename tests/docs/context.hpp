@@ -7,7 +7,6 @@
 
 #include "case.hpp"
 #include "data/checks.hpp"
-#include "host/round_trip.hpp"
 #include "upsweep/host/benchmark.hpp"
 
 namespace manual {

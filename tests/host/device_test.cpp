@@ -120,6 +120,16 @@ TEST(Device, ReportsAnUncapturedErrorOnce) {
   EXPECT_TRUE(device.status());
 }
 
+TEST(Device, AnInterruptEndsACallAndLeavesTheDeviceUsable) {
+  const Device device = must(Device::open());
+  Words keys{3, 1, 2};
+  device.set_interrupt([] { return true; });
+  EXPECT_TRUE(refused(sort(device, {}, {.keys = keys, .output_keys = keys}), "interrupted",
+                      ErrorCode::device));
+  device.set_interrupt({});
+  EXPECT_EQ(must(device.sort(keys)), (Words{1, 2, 3}));
+}
+
 TEST(Device, ReportsItsLossOnEveryCall) {
   const Device device = must(Device::open());
   const auto buffer = must(device.upload(Words{1, 2}));

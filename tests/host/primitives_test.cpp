@@ -135,6 +135,27 @@ TEST_F(Host, SelectWritesOnlyWhatItKeeps) {
   EXPECT_EQ(indices, (Words{1, 3, 99, 99}));
 }
 
+TEST_F(Host, ASmallSelectionHoldsLittleMemory) {
+  EXPECT_LT(must(device.select_if(Words(5000), {.predicate = "return i < 3u;"})).capacity(), 100U);
+  EXPECT_LT(must(device.run_length(Words(5000))).values.capacity(), 100U);
+}
+
+TEST_F(Host, RunsAnyPrimitiveByItsArgumentsNames) {
+  const Words input{0, 1, 2};
+  const Words weights{5, 6, 7};
+  Words sum(1);
+  const ReduceDescriptor weigh{.transform = {.body = "return weight(x) * u;"},
+                               .wgsl = {.uniforms = "u32", .buffers = {{"weight", "u32"}}}};
+  const Words two{2};
+  const Arrays arrays{{{"input", input}, {"wgsl.buffers[0]", weights}, {"wgsl.uniforms", two}},
+                      {{"output", sum}}};
+  EXPECT_EQ(must(device.run(weigh, arrays, {.initial = 100U})), 3U);
+  EXPECT_EQ(sum, Words{136});
+  EXPECT_TRUE(
+      refused(device.run(CopyDescriptor{}, {{{"output", input}}}), "output is not an input"));
+  EXPECT_TRUE(refused(device.run(CopyDescriptor{}, {{{"input", input}}}), "output has 0 elements"));
+}
+
 TEST_F(Host, FindsRuns) {
   for (const std::size_t count : {0, 3001}) {
     const Words keys = below(2, count);
@@ -188,7 +209,7 @@ TEST_F(Host, RefusesBadOffsets) {
       refused(device.segmented_scan(input, {Words{0, 2, 1, 3}}), "offsets[2] is 1, after 2"));
   EXPECT_TRUE(refused(device.segmented_sort(input, {Words{1, 3}}), "offsets[0] is 1"));
   EXPECT_TRUE(refused(device.segmented_reduce(input, {Words{0, 4}}), "offsets end at 4"));
-  EXPECT_TRUE(refused(device.segmented_reduce(input, {}), "either offsets or a row length"));
+  EXPECT_TRUE(refused(device.segmented_reduce(input, {}), "either offsets or a row_length"));
 }
 
 TEST_F(Host, FindsTheTopOfAnArrayAndOfRows) {

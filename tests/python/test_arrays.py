@@ -1,6 +1,6 @@
 """Layouts, device arrays, threads and timing."""
 
-import os
+import operator
 import subprocess
 import sys
 import threading
@@ -89,18 +89,48 @@ def test_the_gil_is_released():
         thread.join()
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_child_is_refused():
-    device = upsweep.default_device()
-    if (child := os.fork()) == 0:
-        try:
-            device.wait()
-        except RuntimeError as error:
-            os._exit(0 if "spawn" in str(error) else 1)
-        finally:
-            os._exit(2)
-    assert os.waitpid(child, 0)[1] == 0
+def test_operators_on_device_arrays_are_right_or_refused():
+    x = upsweep.to_device([3, 1, 3])
+    for compare in (operator.eq, operator.ne, operator.lt):
+        for pair in ((x, 3), (3, x), (x, x), (x, upsweep.sort(x))):
+            with pytest.raises(TypeError):
+                compare(*pair)
+    with pytest.raises(TypeError):
+        operator.contains(x, 3)
+    with pytest.raises(ValueError, match="neither true nor false"):
+        bool(x)
+    assert [bool(upsweep.to_device([n])) for n in (0, 5)] == [False, True]
+    assert {x: 1}[x] == 1
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8", "u8"])
+def test_a_bad_device_index_names_no_element(dtype):
+    x = np.arange(1, 70_000, dtype="u4")
+    bad = {"i8": [-1, -(2**32) + 1, 2**32 + 1], "u8": [2**32, 2**63 + 1]}.get(dtype, [-1, -128])
+    at = upsweep.to_device(np.array([5, *bad], dtype))
+    assert upsweep.gather(x, at).tolist() == [6] + [0] * len(bad)
+    assert np.flatnonzero(upsweep.scatter(x[: at.size], at, x.size)).tolist() == [5]
+
+
+@pytest.mark.parametrize(
+    ("offsets", "dtype"),
+    [([0, 2, -1], "i1"), ([0, 2**32 + 2, 2**32 + 4], "i8"), ([0, 3, 2, 300], "u4")],
+)
+@pytest.mark.parametrize("name", ["segmented_sort", "segmented_scan", "segmented_reduce"])
+def test_bad_device_offsets_are_refused(name, offsets, dtype):
+    with pytest.raises(ValueError, match="offsets"):
+        getattr(upsweep, name)(np.ones(300, "u4"), upsweep.to_device(np.array(offsets, dtype)))
+
+
+def test_a_small_host_result_holds_only_its_own_memory():
+    kept = upsweep.select(np.ones(5000, "u4"), np.arange(5000) < 3)
+    assert (kept if kept.base is None else kept.base).nbytes == 12
+
+
+def test_a_bad_profile_is_refused_by_name(tmp_path):
+    (tmp_path / "odd.profile").write_bytes(b"\xff nonsense")
+    with pytest.raises(ValueError, match=r"odd\.profile: "):
+        upsweep.Device(profile=tmp_path / "odd.profile")
 
 
 def test_benchmark_labels_the_kernels(random):

@@ -20,6 +20,12 @@ def test_scan_and_reduce_keep_the_dtype(on, random):
     assert upsweep.reduce(on(x[:0])) == 0
 
 
+def test_initial_keeps_all_64_bits():
+    big = 2**63 + 1
+    assert upsweep.reduce(np.ones(2, "u8"), initial=big) == big + 2
+    assert upsweep.reduce(np.ones(2, "u8"), "argmax", initial=(big, 7)).tolist() == (big, 7)
+
+
 def test_a_monoid_keeps_operand_order(on):
     compose = upsweep.Monoid(
         "vec2u", "return vec2u(1u, 0u);", "return vec2u(a.x * b.x, a.y * b.x + b.y);"
@@ -130,6 +136,10 @@ X = np.arange(4, dtype="u4")
     [
         (lambda: upsweep.scan(X, "sum"), ValueError, "op is 'sum'"),
         (lambda: upsweep.scan(X, initial=0.5), ValueError, "initial is 0.5"),
+        (lambda: upsweep.scan(X, initial=-1), ValueError, "initial is -1"),
+        (lambda: upsweep.scan(X, "argmin", initial=(0.5, 0)), ValueError, "initial is"),
+        (lambda: upsweep.sort_pairs(X, np.ones((4, 3), "u1")), TypeError, "3 bytes"),
+        (lambda: upsweep.select(X.astype("f2"), "return true;"), TypeError, "32-bit numbers"),
         (lambda: upsweep.scan(X, "argmin", initial=1), ValueError, "initial is 1"),
         (lambda: upsweep.scan(X.astype("u1")), TypeError, "widen"),
         (lambda: upsweep.scan(X.reshape(2, 2)), ValueError, "one dimension"),

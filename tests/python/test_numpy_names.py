@@ -13,6 +13,35 @@ def test_sort(on, random, dtype):
     on.same(upsweep.argsort(on(x)), np.argsort(x, kind="stable"))
 
 
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i4"])
+@pytest.mark.parametrize("shape", [(1001,), (7, 143)])
+def test_a_descending_sort_puts_nan_last(on, random, dtype, shape):
+    x = random(dtype, shape)
+    x[..., ::3] *= -1
+    order = np.argsort(~x if dtype == "i4" else -x, kind="stable")
+    expected = np.take_along_axis(x, order, -1)
+    on.same(upsweep.argsort(on(x), descending=True), order)
+    on.same(upsweep.sort_pairs(on(x), x, descending=True), (expected, expected))
+    assert np.asarray(upsweep.sort(on(x), descending=True)).tobytes() == expected.tobytes()
+    offsets = np.arange(0, x.size + 1, shape[-1])
+    on.same(upsweep.segmented_sort(on(x.ravel()), offsets, descending=True), expected.ravel())
+
+
+@pytest.mark.filterwarnings("ignore:Converting input from bool")
+def test_any_byte_but_zero_is_true(on):
+    odd = np.array([255, 0, 2, 1, 1, 0], "u1")
+    x, plain = on(odd.view(bool)), odd != 0
+    assert upsweep.sum(x) == 4
+    on.same(upsweep.cumsum(x), np.cumsum(plain))
+    on.same(upsweep.argsort(x), np.argsort(plain, kind="stable"))
+    on.same(upsweep.unique(x, return_counts=True), np.unique(plain, return_counts=True))
+    on.same(upsweep.bincount(x), np.array([2, 4]))
+    on.same(upsweep.histogram(x, 2)[0], np.array([2, 4]))
+    on.same(upsweep.run_length(x)[1], np.array([1, 1, 3, 1], "u4"))
+    on.same(upsweep.top_k(x, 3)[1], np.array([0, 2, 3], "u4"))
+    on.same(upsweep.select(on(odd), x), odd[plain])
+
+
 def test_argsort_takes_an_index_type(on, random):
     x = random("f4")
     on.same(upsweep.argsort(on(x), dtype="u4"), np.argsort(x, kind="stable").astype("u4"))
@@ -78,6 +107,35 @@ def test_histogram_finds_its_range_and_takes_edges(on, random, dtype):
     for samples in (x, x[:0], np.full(5, 3, dtype)):
         same_histogram(on, samples)
     same_histogram(on, x, "sturges")
+
+
+E = 1_700_000_000_000_000_000
+
+
+def test_histogram_takes_wide_integer_edges(on):
+    same_histogram(on, E + np.arange(1001), E + np.arange(0, 1001, 100))
+    top = np.arange(1000, dtype="u8") + (2**64 - 1000)
+    same_histogram(on, top, top[[1, 7, 999]])
+    same_histogram(on, E + np.array([200, 5 * 10**9, 10**10 + 100]), 2)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "low", "high"),
+    [
+        ("i8", E + 200, E + 10**10 + 100),
+        ("i8", -(2**53) - 77, 2**53 + 3),
+        ("u8", np.uint64(2**63 + 1), np.uint64(2**64 - 9001)),
+    ],
+)
+def test_histogram_rounds_wide_integers_as_numpy_does(on, dtype, low, high):
+    edges = np.linspace(float(low), float(high), 4)
+    x = np.array([int(edge) + step for edge in edges for step in range(-1500, 1500)], dtype)
+    for args in [(3,), (3, (low, high)), (3, (float(low), high)), (edges,), ("sturges",)]:
+        same_histogram(on, x, *args)
+    same_histogram(on, x, np.array(sorted([0, abs(low), high]), "u8"))
+    same_histogram(on, x.astype("f8"), np.array([low, low + 5000, high], dtype))
+    groups = np.diff(upsweep.multisplit(x, 3)[2])
+    assert groups.tolist() == np.histogram(x, 3)[0].tolist()
 
 
 @pytest.mark.parametrize(

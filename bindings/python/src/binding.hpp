@@ -1,8 +1,10 @@
 #pragma once
 
-// What the two halves of upsweep._core share. upsweep/_core.pyi describes the module.
+// What the parts of upsweep._core share. upsweep/_core.pyi describes the module.
 
+#include <functional>
 #include <mutex>
+#include <string_view>
 #include <utility>
 
 #include <nanobind/nanobind.h>
@@ -17,29 +19,41 @@ namespace nb = nanobind;
 /// Throws the Python exception that suits the error's code.
 [[noreturn]] void raise(const Error& error);
 
-inline void unwrap(const Status& status) {
-  if (!status) raise(status.error());
-}
 template <class T> T unwrap(Result<T> result) {
   if (!result) raise(result.error());
   return std::move(*result);
 }
 
+/// Makes the interpreter's exit wait for the drivers. Call it once.
+void prepare_threads();
+
+/// Runs `work` while other Python threads run, and raises its error, or a signal handler's.
+void without_gil(const std::function<Status()>& work);
+
 /// A device that any Python thread may use.
 class SharedDevice {
 public:
-  explicit SharedDevice(host::Device device) : device_(std::move(device)) {}
+  explicit SharedDevice(host::Device device);
+  SharedDevice(const SharedDevice&) = delete;
+  SharedDevice& operator=(const SharedDevice&) = delete;
+  ~SharedDevice();
 
-  /// Gives what `work(device)` returns, or raises its error. Other Python threads run meanwhile.
-  template <class Work> auto run(const Work& work) {
-    const nb::gil_scoped_release released;
-    const std::scoped_lock lock{mutex_};
-    return unwrap(work(device_));
+  /// Waits for this thread's turn, and then is as without_gil().
+  void run(const std::function<Status(const host::Device&)>& work);
+  template <class T> T get(const std::function<Result<T>(const host::Device&)>& work) {
+    T value{};
+    run([&](const host::Device& device) {
+      Result<T> result = work(device);
+      if (result) value = std::move(*result);
+      return result ? Status{} : result.error();
+    });
+    return value;
   }
-  const host::AdapterInfo& info() const { return device_.info(); }
+  /// For its limits and its adapter, which never change.
+  const host::Device& device() const { return device_; }
 
 private:
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
   host::Device device_;
 };
 
@@ -47,19 +61,23 @@ private:
 struct Storage {
   host::DeviceBuffer buffer;
   std::size_t size = 0;
+
+  ~Storage();
 };
 
-void bind_primitives(nb::class_<SharedDevice>& device);
+/// Runs the primitive of that name. The dicts hold its fields and its arrays, as its table names
+/// them. Returns what Device::run() does.
+std::size_t call(SharedDevice& device, std::string_view primitive, const nb::dict& descriptor,
+                 const nb::dict& args, const nb::dict& inputs, const nb::dict& outputs);
 
 } // namespace upsweep::python
 
-/// An Input or Output is a Storage, a flat uint8 array or None.
+/// An Input or Output is a Storage or a flat uint8 array.
 template <class Byte> struct nanobind::detail::type_caster<upsweep::host::Memory<Byte>> {
   NB_TYPE_CASTER(upsweep::host::Memory<Byte>, const_name("Memory"))
 
   bool from_python(handle source, std::uint8_t flags, cleanup_list* cleanup) noexcept {
-    if (source.is_none()) return true;
-    if (upsweep::python::Storage* storage = nullptr; try_cast(source, storage)) {
+    if (upsweep::python::Storage* storage = nullptr; try_cast(source, storage) && storage) {
       value = Value{storage->buffer}.subspan(0, storage->size);
       return true;
     }

@@ -5,10 +5,13 @@
 
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "binding.hpp"
+#include "core/wgsl_type.hpp"
+#include "host/round_trip.hpp"
 #include "upsweep/host/benchmark.hpp"
 
 namespace upsweep::python {
@@ -58,17 +61,22 @@ nb::list benchmark(const nb::callable& function, double warm_up_seconds, double 
 }
 
 void open(SharedDevice* self, const std::string& adapter, bool subgroups, bool default_limits,
-          const std::string& profile) {
-  const nb::gil_scoped_release released;
-  Device device = unwrap(Device::open({
-      .adapter = adapter,
-      .subgroups = subgroups,
-      .limits = default_limits ? host::Limits::defaults : host::Limits::largest,
-      .context = {.profile = profile},
-  }));
-  device.observe(
-      [plain = device](const BoundCall& call) { return time_if_recording(plain, call); });
-  new (self) SharedDevice{std::move(device)};
+          const nb::bytes& profile_file, const std::string& profile_path) {
+  const std::string profile{profile_file.c_str(), profile_file.size()};
+  Result<Device> device = Error{};
+  without_gil([&] {
+    device =
+        Device::open({.adapter = adapter,
+                      .subgroups = subgroups,
+                      .limits = default_limits ? host::Limits::defaults : host::Limits::largest});
+    if (!device) return Status{device.error()};
+    if (!profile.empty()) device = device->with_context({.profile = profile});
+    return device ? Status{}
+                  : Error{device.error().code, profile_path + ": " + device.error().message};
+  });
+  device->observe(
+      [plain = *device](const BoundCall& call) { return time_if_recording(plain, call); });
+  new (self) SharedDevice{std::move(*device)};
 }
 
 auto describe(const host::AdapterInfo& info) {
@@ -82,19 +90,40 @@ Result<Storage> allocate(const Device& device, std::size_t bytes) {
   return Storage{std::move(*buffer), bytes};
 }
 
+/// The first bytes of a storage. They are copied if they would hold on to much more memory.
+Result<Storage> first(const Device& device, const Storage& from, std::size_t bytes) {
+  if (bytes >= from.buffer.size() / 3) return Storage{from.buffer, bytes};
+  auto to = allocate(device, bytes);
+  if (!to || bytes == 0) return to;
+  const Status copied = device.submit([&](WGPUCommandEncoder encoder) {
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, from.buffer, 0, to->buffer, 0,
+                                         (bytes + 3) / 4 * 4);
+  });
+  return copied ? to : copied.error();
+}
+
 /// Copies the low bytes of each element, into elements of another size that start as zeros.
 Status resize(const Device& device, const Storage& from, std::uint32_t from_size, const Storage& to,
               std::uint32_t to_size) {
   const auto copy = device.context().copy({std::min(from_size, to_size)});
   if (!copy) return copy.error();
-  const auto call = copy->bind({from.buffer.view().strided(from_size),
-                                to.buffer.view().strided(to_size), from.size / from_size});
-  return call ? device.submit(*call) : call.error();
+  const std::uint64_t count = from.size / from_size;
+  const std::uint64_t chunk = host::chunk_length(device, std::max(from_size, to_size));
+  for (std::uint64_t at = 0; at < count; at += chunk) {
+    const auto call =
+        copy->bind({from.buffer.view(at * from_size).strided(from_size),
+                    to.buffer.view(at * to_size).strided(to_size), std::min(chunk, count - at)});
+    if (Status done = call ? device.submit(*call) : call.error(); !done) return done;
+  }
+  return {};
 }
 
 void bind_memory(nb::class_<SharedDevice>& device) {
   device.def("allocate", [](SharedDevice& self, std::size_t bytes) {
-    return self.run([&](const Device& d) { return allocate(d, bytes); });
+    return self.get<Storage>([&](const Device& d) { return allocate(d, bytes); });
+  });
+  device.def("first", [](SharedDevice& self, const Storage& from, std::size_t bytes) {
+    return self.get<Storage>([&](const Device& d) { return first(d, from, bytes); });
   });
   device.def("write", [](SharedDevice& self, const Storage& to, const host::Input& from) {
     self.run([&](const Device& d) { return d.write(to.buffer, from.host()); });
@@ -106,12 +135,10 @@ void bind_memory(nb::class_<SharedDevice>& device) {
                           const Storage& to, std::uint32_t to_size) {
     self.run([&](const Device& d) { return resize(d, from, from_size, to, to_size); });
   });
-  device.def("max_bytes", [](SharedDevice& self) {
-    return self.run([](const Device& d) -> Result<std::uint64_t> {
-      return std::min(d.limits().maxStorageBufferBindingSize, d.limits().maxBufferSize);
-    });
+  device.def("chunk_length", [](const SharedDevice& self, std::uint64_t element_size) {
+    return host::chunk_length(self.device(), element_size);
   });
-  device.def("wait", [](SharedDevice& self) { self.run(std::mem_fn(&Device::wait)); });
+  device.def("wait", [](SharedDevice& self) { self.run(&Device::wait); });
   device.def("trim", [](SharedDevice& self) {
     self.run([](const Device& d) {
       d.trim();
@@ -142,19 +169,25 @@ NB_MODULE(_core, module) {
   module.attr("max_bins") = upsweep::max_bins;
   const nb::exception<OutOfMemory> registered{module, "OutOfMemory", PyExc_MemoryError};
 
+  prepare_threads();
+
   module.def("benchmark", benchmark);
+  module.def("wgsl_size", [](std::string_view type) {
+    return unwrap(upsweep::core::wgsl_layout(type)).stride();
+  });
   module.def("adapters", [] {
-    nb::list all;
-    for (const auto& info : upsweep::host::adapters()) all.append(describe(info));
+    std::vector<decltype(describe(upsweep::host::AdapterInfo{}))> all;
+    without_gil([&] {
+      for (const auto& info : upsweep::host::adapters()) all.push_back(describe(info));
+      return upsweep::Status{};
+    });
     return all;
   });
-  nb::class_<Storage>(module, "Storage").def("first", [](const Storage& self, std::size_t bytes) {
-    return Storage{self.buffer, std::min(bytes, self.size)};
-  });
+  const nb::class_<Storage> storage{module, "Storage"};
 
   nb::class_<SharedDevice> device{module, "Device"};
   device.def("__init__", upsweep::python::open);
-  device.def("adapter", [](const SharedDevice& self) { return describe(self.info()); });
+  device.def("adapter", [](const SharedDevice& self) { return describe(self.device().info()); });
+  device.def("call", upsweep::python::call);
   bind_memory(device);
-  bind_primitives(device);
 }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import operator
-from typing import Any, SupportsIndex, TypeAlias, TypeVar, cast
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -22,6 +23,7 @@ class DeviceArray:
         self, device: Device, storage: _core.Storage, shape: Shape, dtype: np.dtype[Any]
     ) -> None:
         self._device, self._storage, self._shape, self._dtype = device, storage, shape, dtype
+        self._as_offsets: DeviceArray | None = None
 
     @property
     def device(self) -> Device:
@@ -48,10 +50,22 @@ class DeviceArray:
             raise TypeError("an array of no dimensions has no length")
         return self.shape[0]
 
+    def __bool__(self) -> bool:
+        if self.size != 1:
+            raise ValueError(f"an array of {self.size} elements is neither true nor false")
+        return bool(self.numpy())
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise TypeError(
+            "a DeviceArray has no == or !=; compare x.numpy(), or select() by a WGSL predicate"
+        )
+
+    __hash__ = object.__hash__
+
     def reshape(self, shape: int | Shape) -> DeviceArray:
         """The same memory in another shape. One length may be -1."""
         resolved = np.broadcast_to(False, self.size).reshape(shape).shape
-        return DeviceArray(self.device, self._storage, resolved, self.dtype)
+        return viewed(self, resolved, self.dtype)
 
     def numpy(self) -> NDArray[Any]:
         """Waits for the elements, and copies them to the host."""
@@ -84,7 +98,7 @@ def to_device(x: Operand, device: Device | None = None) -> DeviceArray:
 
 
 def packed(x: A) -> A:
-    """The array contiguous and in native byte order. It is copied only if it was not."""
+    """The array contiguous, in native byte order and with bools of 0 or 1. It is seldom copied."""
     if isinstance(x, DeviceArray):
         return x
     if isinstance(x, np.ma.MaskedArray):
@@ -92,6 +106,8 @@ def packed(x: A) -> A:
     host = np.asarray(x)
     if host.dtype.hasobject:
         raise TypeError(f"{host.dtype} cannot go to a GPU; convert it to numbers with astype()")
+    if host.dtype.kind == "b" and host.view(np.uint8).max(initial=0) > 1:
+        host = host.view(np.uint8) != 0
     return np.asarray(host, host.dtype.newbyteorder("="), order="C")
 
 
@@ -106,11 +122,9 @@ def vector(name: str, x: A) -> A:
     return x
 
 
-def memory(x: Array | None) -> _core._Memory:
+def memory(x: Array) -> _core._Memory:
     """A packed array as _core takes it."""
-    if isinstance(x, DeviceArray):
-        return x._storage
-    return None if x is None else x.reshape(-1).view(np.uint8)
+    return x._storage if isinstance(x, DeviceArray) else x.reshape(-1).view(np.uint8)
 
 
 def device_of(*arrays: Array | None) -> Device:
@@ -120,8 +134,27 @@ def device_of(*arrays: Array | None) -> Device:
     return devices.pop() if devices else default_device()
 
 
-def core(*arrays: Array | None) -> _core.Device:
-    return device_of(*arrays)._open
+def call(
+    primitive: str,
+    descriptor: dict[str, object],
+    inputs: Mapping[str, Array | None],
+    outputs: Mapping[str, Array | None],
+    **args: object,
+) -> int:
+    """Runs any primitive on packed arrays, and returns its output count if it has one.
+
+    Every name is that of the primitive's C++ table, which also checks the call. A struct is a dict,
+    an enum is a string, and None leaves a field or an array out.
+    """
+    device = device_of(*inputs.values(), *outputs.values())
+    read = {name: memory(x) for name, x in inputs.items() if x is not None}
+    written = {name: memory(x) for name, x in outputs.items() if x is not None}
+    return device._open.call(primitive, descriptor, args, read, written)
+
+
+def room(x: Array, itemsize: int = 0) -> int:
+    """How many elements of `x` one binding holds, if each takes a word and `itemsize` bytes."""
+    return device_of(x)._open.chunk_length(max(x.dtype.itemsize, itemsize, 4))
 
 
 def on_device(device: Device, shape: Shape, dtype: DTypeLike) -> DeviceArray:
@@ -145,11 +178,20 @@ def moved_beside(x: A, result: Array) -> A:
 
 
 def first(x: A, count: int) -> A:
-    """x[:count]"""
+    """x[:count] of a result that nothing else refers to. It lets go of the unused memory."""
+    shape = (count, *x.shape[1:])
     if isinstance(x, DeviceArray):
-        storage = x._storage.first(count * row_size(x))
-        return DeviceArray(x.device, storage, (count, *x.shape[1:]), x.dtype)
-    return x[:count]
+        storage = x.device._open.first(x._storage, count * row_size(x))
+        return DeviceArray(x.device, storage, shape, x.dtype)
+    x.resize(shape, refcheck=False)
+    return x
+
+
+def viewed(x: A, shape: Shape, dtype: DTypeLike) -> A:
+    """The same bytes as another array."""
+    if isinstance(x, DeviceArray):
+        return DeviceArray(x.device, x._storage, shape, np.dtype(dtype))
+    return x.reshape(-1).view(np.uint8).view(dtype).reshape(shape)
 
 
 def resized(x: A, dtype: DTypeLike) -> A:
@@ -158,9 +200,9 @@ def resized(x: A, dtype: DTypeLike) -> A:
     if not isinstance(x, DeviceArray):
         return x.view(f"u{old}").astype(f"u{new}", copy=False).view(dtype)
     if old == new:
-        return DeviceArray(x.device, x._storage, x.shape, np.dtype(dtype))
+        return viewed(x, x.shape, dtype)
     out = on_device(x.device, x.shape, dtype)
-    core(x).resize(x._storage, old, out._storage, new)
+    x.device._open.resize(x._storage, old, out._storage, new)
     return out
 
 
@@ -188,34 +230,87 @@ def whole(name: str, number: SupportsIndex, most: int = 2**32 - 1) -> int:
     return value
 
 
-def positions(name: str, given: Operand) -> Array:
-    """Indices or offsets of any integer type, as uint32. Those on the host are checked to fit."""
-    x = cast(NDArray[Any], operand(given))
+def _integers(name: str, given: Operand) -> Array:
+    x = operand(given)
     if x.size != 0 and x.dtype.kind not in "ui":
         raise TypeError(f"{name} are {x.dtype}; they must be integers")
-    if isinstance(x, np.ndarray) and x.size != 0 and x.dtype != np.uint32:
-        whole(f"the least of {name}", x.min())
-        whole(f"the greatest of {name}", x.max())
-    return resized(x, np.uint32)
-
-
-def cuts(offsets: Operand) -> Array:
-    x = positions("offsets", offsets)
-    if x.ndim != 1 or x.size == 0:
-        raise ValueError(f"offsets have shape {x.shape}; they must be a vector that starts at 0")
     return x
 
 
-def along(x: A, axis: int | None) -> tuple[A, int]:
-    """The array, flat if `axis` is None, and the length of its rows, or 0 if it is just one."""
+def positions(name: str, given: Operand) -> Array:
+    """Indices of any integer type, as uint32.
+
+    One that does not fit is refused on the host. On the device it becomes an index past any array.
+    """
+    x = _integers(name, given)
+    if not isinstance(x, DeviceArray):
+        if x.size != 0 and x.dtype != np.uint32:
+            whole(f"the least of {name}", x.min())
+            whole(f"the greatest of {name}", x.max())
+        return resized(x, np.uint32)
+    if x.dtype.itemsize == 8:
+        narrow = {"input": "vec2u", "body": "return select(x.x, ~0u, x.y != 0u);"}
+    elif x.dtype in (np.int8, np.int16):
+        narrow = {"body": f"return select(x, ~0u, x > {np.iinfo(x.dtype).max}u);"}
+        x = resized(x, np.uint32)
+    else:
+        return resized(x, np.uint32)  # A negative int32 is past any array as it is.
+    out = beside(x, x.shape, np.uint32)
+    rows = {"row_length": 1}
+    call("segmented_scan", {"transform": narrow}, {"input": x}, {"output": out}, segments=rows)
+    return out
+
+
+def cuts(offsets: Operand) -> Array:
+    """Offsets as uint32. A DeviceArray is read back and checked the first time that it is used."""
+    x = _integers("offsets", offsets)
+    if x.ndim != 1 or x.size == 0:
+        raise ValueError(f"offsets have shape {x.shape}; they must be a vector that starts at 0")
+    if not isinstance(x, DeviceArray):
+        return positions("offsets", x)
+    if x._as_offsets is None:
+        host = x.numpy()
+        positions("offsets", host)
+        if (falls := host[1:] < host[:-1]).any():
+            at = int(falls.argmax()) + 1
+            raise ValueError(
+                f"offsets[{at}] is {host[at]}, after {host[at - 1]}; offsets must not fall"
+            )
+        x._as_offsets = resized(x, np.uint32)
+    return x._as_offsets
+
+
+def along(x: A, axis: int | None) -> A:
+    """The packed array, flat if `axis` is None."""
     x = packed(x)
     if axis is None:
-        return x.reshape(-1), 0
-    if x.ndim == 0 or axis not in (-1, x.ndim - 1):
+        return x.reshape(-1)
+    if x.ndim == 0 or operator.index(axis) not in (-1, x.ndim - 1):
         raise ValueError(
             f"axis is {axis} of shape {x.shape}; it must be None or the last: see numpy.moveaxis"
         )
-    return x, 0 if x.size in (0, x.shape[-1]) else whole("a row's length", x.shape[-1])
+    return x
+
+
+def row_length(x: Array) -> int:
+    """The length of the last axis, or 0 if there is at most one row."""
+    return 0 if x.size in (0, x.shape[-1]) else whole("a row's length", x.shape[-1])
+
+
+def by_rows(
+    function: Callable[..., tuple[A, ...]], x: A, *others: Array, itemsize: int = 0
+) -> tuple[A, ...]:
+    """function(x, *others), for a function of each row alone, whose widest element has `itemsize`.
+
+    A NumPy array that is too large for one binding is taken a block of rows at a time.
+    """
+    if isinstance(x, DeviceArray) or row_length(x) == 0 or x.size <= room(x, itemsize):
+        return function(x, *others)
+    rows, step = x.size // x.shape[-1], max(room(x, itemsize) // x.shape[-1], 1)
+    tables = [np.asarray(a).reshape(rows, *a.shape[x.ndim - 1 :]) for a in (x, *others)]
+    blocks = [function(*(t[at : at + step] for t in tables)) for at in range(0, rows, step)]
+    results = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
+    return tuple(result.reshape(*x.shape[:-1], *result.shape[1:]) for result in results)
 
 
 def in_byte_order_of(x: A, result: A) -> A:

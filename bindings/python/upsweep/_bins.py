@@ -1,5 +1,6 @@
 """Histograms and multisplit."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,7 @@ from ._arrays import (
     Array,
     DeviceArray,
     beside,
-    core,
-    memory,
+    call,
     packed,
     resized,
     type_name,
@@ -34,22 +34,46 @@ def _extremes(x: Array) -> NDArray[Any]:
     return np.concatenate([end.numpy() for end in ends])
 
 
-def _edges(x: Array, bins: ArrayLike, range: Range) -> NDArray[Any]:
-    """NumPy rounds even edges to the samples' float type, and then goes by those."""
-    if isinstance(bins, str):
-        return np.histogram_bin_edges(np.asarray(x), bins, range)
-    if np.ndim(bins) != 0:
-        return np.histogram_bin_edges(np.empty(0, x.dtype), bins, range)
-    count = whole("bins", bins, _core.max_bins)  # type: ignore[arg-type]
-    return np.histogram_bin_edges(
-        _extremes(x) if range is None else np.empty(0, x.dtype), count, range
-    )
+def _least_rounding_to(edge: float) -> float:
+    """The least integer whose nearest float64 is not below `edge`."""
+    if not 2**53 <= abs(edge) <= 2**64:
+        return edge
+    middle = (int(edge) + int(math.nextafter(edge, -math.inf))) // 2
+    return middle if float(middle) == edge else middle + 1
 
 
-def _count(x: A, length: int, bins: "_core._Bins") -> A:
+def _edges(x: Array, bins: ArrayLike, range: Range) -> tuple[NDArray[Any], list[float]]:
+    """NumPy's edges, and those that give NumPy's counts when samples are compared exactly.
+
+    NumPy rounds a 64-bit integer to float64 to compare it with a float, or with an integer of the
+    other signedness. But it compares with the integer ends of a range exactly.
+    """
+    even = np.ndim(bins) == 0
+    samples = np.asarray(x) if isinstance(bins, str) else np.empty(0, x.dtype)
+    if even and not isinstance(bins, str):
+        bins = whole("bins", bins, _core.max_bins)  # type: ignore[arg-type]
+        samples = _extremes(x) if range is None else samples
+    edges = np.histogram_bin_edges(samples, bins, range)
+    compared = np.result_type(x.dtype, edges.dtype)
+    if compared.kind not in "buifO" or compared.itemsize > 8:
+        raise TypeError(f"the edges are {edges.dtype}; convert them to float64 with astype()")
+    exact = edges.astype(compared).tolist()
+    if x.dtype.kind == "f" or x.dtype.itemsize < 8 or compared.kind != "f" or edges.size < 2:
+        return edges, exact
+    exact = [*map(_least_rounding_to, exact[:-1]), -_least_rounding_to(-exact[-1])]
+    ends = _extremes(samples) if range is None else range
+    if even and len(ends) != 0 and ends[0] != ends[1]:
+        for at in (0, -1):
+            if np.asarray(ends[at]).dtype.kind in "ui":
+                exact[at] = int(ends[at])
+    return edges, exact
+
+
+def _count(x: A, length: int, binning: str, bins: dict[str, object]) -> A:
     counts = beside(x, (length,), np.uint32)
     if length != 0:
-        core(x).histogram(type_name(x), bins, memory(x), memory(counts))
+        descriptor = {"type": type_name(x), "binning": binning, "close_last": True}
+        call("histogram", descriptor, {"input": x}, {"output": counts}, bins=bins)
     return resized(counts, np.intp)
 
 
@@ -57,8 +81,8 @@ def histogram(x: A, bins: ArrayLike = 10, range: Range = None) -> tuple[A, NDArr
     """As numpy.histogram: the counts and the edges. The last bin includes its upper edge."""
     x = packed(x)
     type_name(x)
-    edges = _edges(x, bins, range)
-    return _count(x, max(edges.size - 1, 0), (0, 0, 0, edges.astype(float).tolist())), edges
+    edges, exact = _edges(x, bins, range)
+    return _count(x, max(edges.size - 1, 0), "edges", {"edges": exact}), edges
 
 
 def bincount(x: A, *, minlength: int = 0) -> A:
@@ -72,7 +96,7 @@ def bincount(x: A, *, minlength: int = 0) -> A:
     least, greatest = map(int, _extremes(x))
     whole("the least element", least, _core.max_bins - 1)
     length = max(length, whole("the greatest element", greatest, _core.max_bins - 1) + 1)
-    return _count(x, length, (length, 0, length, []))
+    return _count(x, length, "even", {"count": length, "high": length})
 
 
 def multisplit(x: A, bins: ArrayLike, range: Range = None) -> tuple[A, A, A]:
@@ -82,9 +106,10 @@ def multisplit(x: A, bins: ArrayLike, range: Range = None) -> tuple[A, A, A]:
     Elements below the bins join the first group; those above them, and NaN, join the last.
     """
     x = vector("x", x)
-    key, edges = type_name(x), _edges(x, bins, range)
+    key, (edges, exact) = type_name(x), _edges(x, bins, range)
     out, indices = beside(x, x.shape, x.dtype), beside(x, x.shape, np.uint32)
     offsets = beside(x, edges.shape, np.uint32)
-    arrays = map(memory, (x, out, indices, offsets))
-    core(x).multisplit(key, (0, 0, 0, edges.astype(float).tolist()), *arrays)
+    descriptor: dict[str, object] = {"key": key, "output": "keys-and-indices", "binning": "edges"}
+    outputs = {"output_keys": out, "output_indices": indices, "output_offsets": offsets}
+    call("multisplit", descriptor, {"keys": x}, outputs, bins={"edges": exact})
     return out, indices, offsets

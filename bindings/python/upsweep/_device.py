@@ -37,26 +37,18 @@ class Device:
         default_limits: bool = False,
         profile: str | os.PathLike[str] | None = None,
     ) -> None:
-        text = "" if profile is None else Path(profile).read_text(encoding="utf-8")
+        text = b"" if profile is None else Path(profile).read_bytes()
         if profile is not None and not text:
             raise ValueError(f"{profile}: the profile is empty")
-        self._handle = _core.Device(adapter, subgroups, default_limits, text)
-        self._process = os.getpid()
-        self.adapter = Adapter(*self._handle.adapter())
-
-    @property
-    def _open(self) -> _core.Device:
-        # A driver's threads do not survive a fork, so the call would hang.
-        if os.getpid() != self._process:
-            raise RuntimeError('a device does not survive fork(); use the "spawn" start method')
-        return self._handle
+        self._open = _core.Device(adapter, subgroups, default_limits, text, str(profile))
+        self.adapter = Adapter(*self._open.adapter())
 
     def wait(self) -> None:
         """Waits for the calls on device arrays so far."""
         self._open.wait()
 
     def trim(self) -> None:
-        """Frees the GPU memory that is kept between calls."""
+        """Waits, and frees the memory that is kept between calls."""
         self._open.trim()
 
     def __repr__(self) -> str:
@@ -65,6 +57,16 @@ class Device:
 
 _lock = threading.Lock()
 _default: Device | None = None
+
+
+def _replace_lock() -> None:
+    global _lock
+    _lock = threading.Lock()
+
+
+# A forked child lacks the thread that may have held the lock.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_replace_lock)
 
 
 def default_device() -> Device:

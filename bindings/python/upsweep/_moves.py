@@ -12,8 +12,7 @@ from ._arrays import (
     DeviceArray,
     Operand,
     beside,
-    core,
-    memory,
+    call,
     on_device,
     packed,
     positions,
@@ -30,7 +29,7 @@ def gather(x: A, indices: Operand) -> A:
     at: Array = positions("indices", indices)
     x = packed(x)
     out = beside(x, (*at.shape, *x.shape[1:]), x.dtype)
-    core(x, at).gather(row_size(x), memory(x), memory(at), memory(out))
+    call("gather", {"element": row_size(x)}, {"input": x, "indices": at}, {"output": out})
     return out
 
 
@@ -38,7 +37,7 @@ def scatter(x: A, indices: Operand, length: int) -> A:
     """`length` zeros, with out[indices[i]] = x[i]. The indices should not repeat."""
     x, at = packed(x), positions("indices", indices)
     out = beside(x, (whole("length", length), *x.shape[1:]), x.dtype)
-    core(x, at).scatter(row_size(x), memory(x), memory(at), memory(out))
+    call("scatter", {"element": row_size(x)}, {"input": x, "indices": at}, {"output": out})
     return out
 
 
@@ -53,7 +52,7 @@ def permutation(n: int, seed: int, *, device: Device | None = None) -> Array:
     """
     shape = (whole("n", n, _core.max_count),)
     out = np.empty(shape, np.uint32) if device is None else on_device(device, shape, np.uint32)
-    core(out).permutation(memory(out), whole("seed", seed, LARGEST_SEED))
+    call("permutation", {}, {}, {"output": out}, seed=whole("seed", seed, LARGEST_SEED))
     return out
 
 
@@ -61,5 +60,6 @@ def shuffle(x: A, seed: int) -> A:
     """x[permutation(len(x), seed)]"""
     x = packed(x)
     out = beside(x, x.shape, x.dtype)
-    core(x).shuffle(row_size(x), whole("seed", seed, LARGEST_SEED), memory(x), memory(out))
+    seed = whole("seed", seed, LARGEST_SEED)
+    call("shuffle", {"element": row_size(x)}, {"input": x}, {"output": out}, seed=seed)
     return out

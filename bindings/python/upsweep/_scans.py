@@ -1,8 +1,10 @@
 """Scans and reductions. Float results have the same bits on every run on one device."""
 
+import contextlib
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import (
@@ -11,12 +13,13 @@ from ._arrays import (
     Operand,
     along,
     beside,
-    core,
+    by_rows,
+    call,
     cuts,
     first,
-    memory,
     operand,
     resized,
+    row_length,
     type_name,
     vector,
 )
@@ -31,27 +34,29 @@ class Monoid(NamedTuple):
 
 
 Op: TypeAlias = Literal["add", "mul", "min", "max", "and", "or", "xor", "argmin", "argmax"] | Monoid
-Fold: TypeAlias = "tuple[_core._Fold, np.dtype[Any]]"
 
-_OPS = _core.Device.Op.__members__
-_NO_MONOID = ("", "", "")
+
+class Fold(NamedTuple):
+    """How elements combine."""
+
+    fields: dict[str, object]  # Of the descriptor.
+    dtype: np.dtype[Any]  # Of the results.
 
 
 def _fold(x: Array, op: Op) -> Fold:
-    """How _core combines the elements of `x`, and the dtype of its results."""
     if isinstance(op, Monoid):
-        if (size := _core.Device.wgsl_size(op.type)) != x.dtype.itemsize:
+        if (size := _core.wgsl_size(op.type)) != x.dtype.itemsize:
             raise TypeError(
                 f"the monoid's type takes {size} bytes, but {x.dtype} takes {x.dtype.itemsize}"
             )
-        return ("u32", _OPS["add"], op, ("", "")), x.dtype
-    if op not in _OPS:
-        raise ValueError(f"op is {op!r}; it must be a Monoid or one of {', '.join(_OPS)}")
+        return Fold({"monoid": op._asdict()}, x.dtype)
+    if not isinstance(op, str):
+        raise ValueError(f"op is {op!r}; it must be a Monoid or a name such as 'add'")
     name = type_name(x)
     if name in ("f16", "f64"):
-        raise TypeError(f"there is no {x.dtype} arithmetic here; pass x.astype(numpy.float32)")
+        raise TypeError(f"upsweep has no {x.dtype} arithmetic; pass x.astype(numpy.float32)")
     indexed = np.dtype([("value", x.dtype), ("index", np.uint32)], align=True)
-    return (name, _OPS[op], _NO_MONOID, ("", "")), indexed if op.startswith("arg") else x.dtype
+    return Fold({"type": name, "op": op}, indexed if op.startswith("arg") else x.dtype)
 
 
 def _numpy_sum(x: A) -> tuple[A, Fold]:
@@ -63,42 +68,62 @@ def _numpy_sum(x: A) -> tuple[A, Fold]:
         spare = 32 - 8 * x.dtype.itemsize
         widen = f"let n = (x << {spare}u) >> {spare}u; return bitcast<vec2u>(vec2i(n, n >> 31u));"
     dtype = np.dtype(np.uint64 if x.dtype.kind == "u" else np.int64)
-    return resized(x, np.int32), (("u64", _OPS["add"], _NO_MONOID, ("i32", widen)), dtype)
+    fields: dict[str, object] = {"type": "u64", "transform": {"input": "i32", "body": widen}}
+    return resized(x, np.int32), Fold(fields, dtype)
 
 
-def _initial(value: object, dtype: np.dtype[Any]) -> "_core._Memory":
+def _holds(scalar: NDArray[Any], value: Any) -> bool:
+    """Whether the conversion of `value` kept its integers exactly, and spread it over no fields."""
+    if names := scalar.dtype.names:
+        parts: Any = value if isinstance(value, tuple | np.void) else ()
+        return len(parts) == len(names) and all(map(_holds, (scalar[n] for n in names), parts))
+    return scalar.dtype.kind not in "ui" or bool(
+        np.all(scalar.astype(object) == np.array(value).astype(object))
+    )
+
+
+def _initial(value: object, dtype: np.dtype[Any]) -> bytes | None:
     if value is None:
         return None
-    scalar = np.array(value, dtype)
-    rounded = dtype.kind in "ui" and scalar != value
-    spread = dtype.names is not None and not isinstance(value, tuple | np.void)
-    if scalar.ndim != 0 or rounded or spread:
-        raise ValueError(f"initial is {value!r}; it must be one {dtype}")
-    return memory(scalar)
+    with contextlib.suppress(OverflowError), np.errstate(invalid="ignore"):
+        scalar = np.array(value, dtype)
+        if scalar.ndim == 0 and _holds(scalar, value):
+            return scalar.tobytes()
+    raise ValueError(f"initial is {value!r}; it must be one {dtype}")
 
 
-def _scan(x: A, fold: Fold, row: int, exclusive: bool = False, initial: object = None) -> A:
-    how, dtype = fold
-    out = beside(x, x.shape, dtype)
-    if row == 0:
-        core(x).scan(how, bool(exclusive), _initial(initial, dtype), memory(x), memory(out))
+def _scan(x: A, fold: Fold, exclusive: bool = False, initial: object = None) -> A:
+    """Along the last axis. Only a single row takes `initial`."""
+    out = beside(x, x.shape, fold.dtype)
+    arguments = (fold.fields | {"exclusive": exclusive}, {"input": x}, {"output": out})
+    if row := row_length(x):
+        call("segmented_scan", *arguments, segments={"row_length": row})
     else:
-        core(x).segmented_scan(how, bool(exclusive), None, row, memory(x), memory(out))
+        call("scan", *arguments, initial=_initial(initial, fold.dtype))
     return out
 
 
 def _reduce(x: Array, fold: Fold, initial: object = None) -> Any:
-    how, dtype = fold
-    out = np.empty(1, dtype)
-    core(x).reduce(how, _initial(initial, dtype), memory(x), memory(out))
+    out = np.empty(1, fold.dtype)
+    start = _initial(initial, fold.dtype)
+    call("reduce", fold.fields, {"input": x}, {"output": out}, initial=start)
     return out[0]
+
+
+def _reduce_rows(x: A, fold: Fold) -> A:
+    out = beside(x, x.shape[:-1], fold.dtype)
+    arguments = (fold.fields, {"input": x}, {"output": out})
+    if row := row_length(x):
+        call("segmented_reduce", *arguments, segments={"row_length": row})
+    elif x.size != 0:
+        call("reduce", *arguments)
+    return out
 
 
 def cumsum(x: A, axis: int | None = None) -> A:
     """As numpy.cumsum: bools and integers widen to 64 bits."""
-    x, row = along(x, axis)
-    x, fold = _numpy_sum(x)
-    return _scan(x, fold, row)
+    x, fold = _numpy_sum(along(x, axis))
+    return by_rows(lambda rows: (_scan(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
 
 
 @overload
@@ -107,14 +132,10 @@ def sum(x: Operand, axis: None = None) -> np.number[Any]: ...
 def sum(x: A, axis: int) -> A: ...
 def sum(x: Any, axis: int | None = None) -> Any:
     """As numpy.sum: bools and integers widen to 64 bits."""
-    x, _ = along(x, axis)
-    x, fold = _numpy_sum(x)
+    x, fold = _numpy_sum(along(x, axis))
     if x.ndim == 1:
         return _reduce(x, fold)
-    out = beside(x, x.shape[:-1], fold[1])
-    if x.size != 0:
-        core(x).segmented_reduce(fold[0], None, x.shape[-1], memory(x), memory(out))
-    return out
+    return by_rows(lambda rows: (_reduce_rows(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
 
 
 def scan(x: A, op: Op = "add", *, exclusive: bool = False, initial: object = None) -> A:
@@ -123,7 +144,7 @@ def scan(x: A, op: Op = "add", *, exclusive: bool = False, initial: object = Non
     `initial` is combined in first. argmin and argmax give records of `value` and `index`.
     """
     x = vector("x", x)
-    return _scan(x, _fold(x, op), 0, exclusive, initial)
+    return _scan(x, _fold(x, op), exclusive, initial)
 
 
 def reduce(x: Operand, op: Op = "add", *, initial: object = None) -> Any:
@@ -137,7 +158,8 @@ def segmented_scan(x: A, offsets: Operand, op: Op = "add", *, exclusive: bool = 
     x, at = vector("x", x), cuts(offsets)
     how, dtype = _fold(x, op)
     out = beside(x, x.shape, dtype)
-    core(x, at).segmented_scan(how, bool(exclusive), memory(at), 0, memory(x), memory(out))
+    inputs = {"input": x, "segments.offsets": at}
+    call("segmented_scan", how | {"exclusive": exclusive}, inputs, {"output": out})
     return out
 
 
@@ -146,7 +168,7 @@ def segmented_reduce(x: A, offsets: Operand, op: Op = "add") -> A:
     x, at = vector("x", x), cuts(offsets)
     how, dtype = _fold(x, op)
     out = beside(x, (at.size - 1,), dtype)
-    core(x, at).segmented_reduce(how, memory(at), 0, memory(x), memory(out))
+    call("segmented_reduce", how, {"input": x, "segments.offsets": at}, {"output": out})
     return out
 
 
@@ -157,6 +179,10 @@ def reduce_by_key(keys: A, values: Operand, op: Op = "add") -> tuple[A, A]:
         raise ValueError(f"keys have shape {keys.shape}, but values have shape {elements.shape}")
     how, dtype = _fold(elements, op)
     firsts, totals = beside(keys, keys.shape, keys.dtype), beside(keys, keys.shape, dtype)
-    arrays = map(memory, (keys, elements, firsts, totals))
-    runs = core(keys, elements).reduce_by_key(type_name(keys), how, *arrays)
+    runs = call(
+        "reduce_by_key",
+        how | {"key": type_name(keys)},
+        {"keys": keys, "values": elements},
+        {"output_keys": firsts, "output_values": totals},
+    )
     return first(firsts, runs), first(totals, runs)

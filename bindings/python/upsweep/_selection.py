@@ -3,29 +3,31 @@
 from typing import Any, Literal, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._arrays import (
     A,
     Array,
     DeviceArray,
     Operand,
+    along,
     beside,
-    core,
+    call,
     first,
     in_byte_order_of,
-    memory,
     moved_beside,
     on_device,
     operand,
     packed,
     resized,
+    room,
     row_size,
     to_device,
     type_name,
     vector,
 )
 from ._moves import gather
-from ._sorts import Sorter
+from ._sorts import Sorter, argsort, sort
 
 
 def _split(x: A, where: Operand | str, keeps_all: bool) -> tuple[A, int]:
@@ -35,8 +37,11 @@ def _split(x: A, where: Operand | str, keeps_all: bool) -> tuple[A, int]:
         if not where.strip():
             raise ValueError("the predicate is empty; it needs a WGSL body with a `return`")
         if type_name(x) not in ("u32", "i32", "f32", "u64", "i64"):
-            raise TypeError(f"WGSL has no {x.dtype}; pass a mask, or convert x with astype()")
-        how = (type_name(x), "", where)
+            raise TypeError(
+                f"a predicate takes 32-bit numbers and 64-bit integers, not {x.dtype}; "
+                "pass a mask, or convert x with astype()"
+            )
+        how = {"type": type_name(x), "predicate": where}
     else:
         x, flags, size = packed(x), operand(where), row_size(packed(x))
         if flags.dtype != np.bool_ and flags.size != 0:
@@ -45,13 +50,11 @@ def _split(x: A, where: Operand | str, keeps_all: bool) -> tuple[A, int]:
             raise ValueError(f"x has shape {x.shape}, but the mask has shape {flags.shape}")
         if size % 4 != 0 and size > 2:
             raise TypeError(f"an element has {size} bytes; pad it to a multiple of 4")
-        how = (
-            (f"u{size * 8}", "", "")
-            if size in (1, 2, 4, 8)
-            else ("", f"array<u32, {size // 4}>", "")
-        )
+        number = size in (1, 2, 4, 8)
+        how = {"type": f"u{size * 8}"} if number else {"element": f"array<u32, {size // 4}>"}
     out = beside(x, x.shape, x.dtype)
-    return out, core(x, flags).select(*how, keeps_all, memory(x), memory(flags), memory(out), None)
+    descriptor = {**how, "flag": "u8", "partition": keeps_all}
+    return out, call("select", descriptor, {"input": x, "flags": flags}, {"output": out})
 
 
 def select(x: A, where: Operand | str) -> A:
@@ -68,29 +71,70 @@ def partition(x: A, where: Operand | str) -> tuple[A, int]:
     return _split(x, where, True)
 
 
-def flatnonzero(x: A) -> A:
-    """As numpy.flatnonzero."""
-    flat = to_device(packed(x)).reshape(-1)
+def _nonzero(flat: DeviceArray) -> DeviceArray:
     bits = int(type_name(flat)[1:])
     indices = on_device(flat.device, flat.shape, np.uint32)
     if bits == 8:
-        kept = core(flat).select("u32", "", "", False, None, memory(flat), None, memory(indices))
+        kept = call("select", {"flag": "u8"}, {"flags": flat}, {"output_indices": indices})
     else:
         # Shifting a float's sign out makes -0 zero.
         shift = (32 - bits) % 32 + 1 if flat.dtype.kind == "f" else 0
         test = f"(x.x | (x.y << {shift}u))" if bits == 64 else f"(x << {shift}u)"
         words = resized(flat, np.uint64 if bits == 64 else np.uint32)
-        how = (type_name(words), "", f"return {test} != 0u;")
-        kept = core(flat).select(*how, False, memory(words), None, None, memory(indices))
-    return moved_beside(x, resized(first(indices, kept), np.intp))
+        how: dict[str, object] = {"type": type_name(words), "predicate": f"return {test} != 0u;"}
+        kept = call("select", how, {"input": words}, {"output_indices": indices})
+    return resized(first(indices, kept), np.intp)
+
+
+def _run_starts(ordered: DeviceArray) -> DeviceArray:
+    starts = beside(ordered, ordered.shape, np.uint32)
+    runs = call(
+        "unique", {"key": type_name(ordered)}, {"keys": ordered}, {"output_indices": starts}
+    )
+    return first(starts, runs)
+
+
+def flatnonzero(x: A) -> A:
+    """As numpy.flatnonzero."""
+    flat = along(x, None)
+    step = room(flat, 8)
+    if isinstance(flat, DeviceArray) or flat.size <= step:
+        return moved_beside(x, _nonzero(to_device(flat)))
+    chunks = range(0, flat.size, step)
+    return np.concatenate([_nonzero(to_device(flat[at : at + step])).numpy() + at for at in chunks])
 
 
 def run_length(x: A) -> tuple[A, A]:
     """For each run of equal neighbours, its first element and its uint32 length."""
     x = vector("x", x)
     firsts, lengths = beside(x, x.shape, x.dtype), beside(x, x.shape, np.uint32)
-    runs = core(x).run_length(type_name(x), memory(x), memory(firsts), memory(lengths))
+    outputs = {"output_keys": firsts, "output_lengths": lengths}
+    runs = call("run_length", {"key": type_name(x)}, {"keys": x}, outputs)
     return first(firsts, runs), first(lengths, runs)
+
+
+def _unique(flat: DeviceArray, with_index: bool) -> list[Any]:
+    """The distinct elements, their counts, and perhaps their first indices."""
+    ordered = beside(flat, flat.shape, flat.dtype)
+    order = beside(flat, flat.shape, np.uint32) if with_index else None
+    Sorter().run(flat, out=ordered, indices=order)
+    return [*run_length(ordered), *([] if order is None else [gather(order, _run_starts(ordered))])]
+
+
+def _unique_in_chunks(flat: NDArray[Any], with_index: bool, step: int) -> list[Any]:
+    """The same past one binding. Chunks share an element, so that no run's start is missed."""
+    order = argsort(flat) if with_index else None
+    ordered = sort(flat) if order is None else flat[order]
+    later = [
+        _run_starts(to_device(ordered[at : at + step])).numpy()[1:] + np.intp(at)
+        for at in range(0, flat.size, step - 1)
+    ]
+    starts = np.concatenate([[0], *later])
+    return [
+        ordered[starts],
+        np.diff(starts, append=flat.size),
+        *([] if order is None else [order[starts]]),
+    ]
 
 
 @overload
@@ -101,18 +145,14 @@ def unique(
 def unique(x: A, *, return_index: bool = ..., return_counts: bool = ...) -> tuple[A, ...]: ...
 def unique(x: Any, *, return_index: bool = False, return_counts: bool = False) -> Any:
     """As numpy.unique: the sorted distinct elements, with all NaNs as one."""
-    flat = to_device(x).reshape(-1)
-    ordered = beside(flat, flat.shape, flat.dtype)
-    order = beside(flat, flat.shape, np.uint32) if return_index else None
-    Sorter().run(flat, out=ordered, indices=order)
-    values, lengths = run_length(ordered)
-    extras: list[DeviceArray] = []
-    if order is not None:
-        starts = beside(flat, flat.shape, np.uint32)
-        runs = core(flat).unique(type_name(flat), memory(ordered), None, memory(starts))
-        extras.append(gather(order, first(starts, runs)))
+    flat = along(x, None)
+    type_name(flat)
+    if isinstance(flat, DeviceArray) or flat.size <= room(flat, 8):
+        values, counts, *extras = _unique(to_device(flat), return_index)
+    else:
+        values, counts, *extras = _unique_in_chunks(flat, return_index, room(flat))
     if return_counts:
-        extras.append(lengths)
+        extras.append(counts)
     distinct = in_byte_order_of(x, moved_beside(x, values))
     if not extras:
         return distinct

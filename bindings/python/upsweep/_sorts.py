@@ -1,6 +1,8 @@
-"""Sorts and top-k. All are stable; -0 equals +0, and NaN is greatest."""
+"""Sorts and top-k. All are stable, and -0 equals +0. A sort puts NaN last, descending too."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,20 +14,22 @@ from ._arrays import (
     Operand,
     along,
     beside,
-    core,
+    by_rows,
+    call,
     cuts,
     device_of,
     in_byte_order_of,
-    memory,
     moved_beside,
     on_device,
     operand,
     resized,
+    room,
+    row_length,
     type_name,
     vector,
+    viewed,
     whole,
 )
-from ._moves import gather
 
 Bits = tuple[int, int] | None
 
@@ -34,7 +38,6 @@ Bits = tuple[int, int] | None
 class Sorter:
     descending: bool = False
     bits: Bits = None
-    row: int = 0
     offsets: Array | None = None
 
     def run(
@@ -46,30 +49,60 @@ class Sorter:
         values: Array | None = None,
         values_out: Array | None = None,
     ) -> None:
-        value_size = 0 if values is None else _value_size(keys, values)
-        bits = self.bits and (whole("bits[0]", self.bits[0]), whole("bits[1]", self.bits[1]))
-        arrays = (keys, values, out, values_out, indices)
-        core(self.offsets, *arrays).sort(
-            type_name(keys),
-            value_size,
-            bool(self.descending),
-            bits,
-            memory(self.offsets),
-            self.row,
-            *map(memory, arrays),
-        )
+        """Sorts each segment, or else along the last axis. The outputs say what is wanted."""
+        descriptor = {
+            "key": type_name(keys),
+            "value": 0 if values is None else _value_size(keys, values),
+            "output": "keys"
+            if indices is None
+            else "indices"
+            if out is None
+            else "keys-and-indices",
+            "order": "descending" if self.descending else "ascending",
+        }
+        inputs = {"keys": keys, "values": values, "segments.offsets": self.offsets}
+        outputs = {"output_keys": out, "output_values": values_out, "output_indices": indices}
+        bits = None
+        if self.bits is not None:
+            begin, end = self.bits
+            bits = {"begin": whole("bits[0]", begin), "end": whole("bits[1]", end)}
+        if self.offsets is None and row_length(keys) == 0:
+            call("sort", descriptor, inputs, outputs, bits=bits)
+        else:
+            rows = {"row_length": row_length(keys)}
+            call("segmented_sort", descriptor, inputs, outputs, bits=bits, segments=rows)
+
+    def keys(self, keys: A) -> tuple[A]:
+        out = beside(keys, keys.shape, keys.dtype)
+        self.run(keys, out=out)
+        return (out,)
+
+    def pairs(self, keys: A, values: Array) -> tuple[A, A]:
+        out, moved = beside(keys, keys.shape, keys.dtype), beside(keys, values.shape, values.dtype)
+        self.run(keys, out=out, values=values, values_out=moved)
+        return out, moved
+
+    def order(self, keys: A, dtype: DTypeLike) -> tuple[A]:
+        # Indices widen faster on the device, if it has the room.
+        device, row = device_of(keys), row_length(keys)
+        fits = isinstance(keys, DeviceArray) or keys.size <= room(keys, 8)
+        order: Any = on_device(device, keys.shape, "u4") if fits else np.empty(keys.shape, "u4")
+        if row == 0:
+            self.run(keys, indices=order)
+        else:
+            columns = operand(np.broadcast_to(np.arange(row, dtype="u4"), keys.shape))
+            unused = on_device(device, keys.shape, keys.dtype)
+            self.run(keys, out=unused, values=columns, values_out=order)
+        return (moved_beside(keys, resized(order, dtype)),)
 
 
 def _value_size(keys: Array, values: Array) -> int:
-    return int(np.prod(values.shape[keys.ndim :])) * values.dtype.itemsize
+    return math.prod(values.shape[keys.ndim :]) * values.dtype.itemsize
 
 
 def sort(x: A, axis: int | None = -1, *, descending: bool = False, bits: Bits = None) -> A:
     """As numpy.sort. `bits` is a range [begin, end) of the key to compare."""
-    keys, row = along(x, axis)
-    out = beside(keys, keys.shape, keys.dtype)
-    Sorter(descending, bits, row).run(keys, out=out)
-    return in_byte_order_of(x, out)
+    return in_byte_order_of(x, by_rows(Sorter(descending, bits).keys, along(x, axis))[0])
 
 
 def argsort(
@@ -83,21 +116,7 @@ def argsort(
     """As numpy.argsort with kind="stable". A 32-bit `dtype` saves widening the indices."""
     if np.dtype(dtype) not in (np.int32, np.uint32, np.int64, np.uint64):
         raise TypeError(f"dtype is {np.dtype(dtype)}; indices are integers of 32 or 64 bits")
-    keys, row = along(x, axis)
-    device = device_of(keys)
-    # Indices widen faster on the device, if it has the room.
-    fits = isinstance(keys, DeviceArray) or keys.size * 8 <= core(keys).max_bytes()
-    order: Array = on_device(device, keys.shape, "u4") if fits else np.empty(keys.shape, "u4")
-    sorter = Sorter(descending, bits, row)
-    if row == 0:
-        sorter.run(keys, indices=order)
-    else:
-        columns = operand(np.broadcast_to(np.arange(row, dtype="u4"), keys.shape))
-        unused = on_device(device, keys.shape, keys.dtype)
-        sorter.run(keys, out=unused, values=columns, values_out=order)
-    if isinstance(order, DeviceArray):
-        return moved_beside(keys, resized(order, dtype))
-    return moved_beside(keys, order.astype(dtype))
+    return by_rows(lambda rows: Sorter(descending, bits).order(rows, dtype), along(x, axis))[0]
 
 
 def sort_pairs(
@@ -108,40 +127,42 @@ def sort_pairs(
     A value has 1, 2 or any multiple of 4 bytes, and may be an array itself: `values.shape` starts
     with `keys.shape`.
     """
-    keys, row = along(keys, -1)
-    moved: Array = operand(values)
+    keys = along(keys, -1)
+    moved: Any = operand(values)
     if moved.shape[: keys.ndim] != keys.shape:
         raise ValueError(f"keys have shape {keys.shape}, but values have shape {moved.shape}")
-    sorter = Sorter(descending, bits, row)
-    out = beside(keys, keys.shape, keys.dtype)
-    if _value_size(keys, moved) % 4 == 0:
-        values_out = beside(keys, moved.shape, moved.dtype)
-        sorter.run(keys, out=out, values=moved, values_out=values_out)
+    pairs, size = Sorter(descending, bits).pairs, _value_size(keys, moved)
+    if size % 4 == 0:
+        out, values_out = by_rows(pairs, keys, moved, itemsize=size)
         return out, values_out
+    if size > 2:
+        raise TypeError(f"a value has {size} bytes; pad it to a multiple of 4")
     # The sort moves only whole words.
-    order = beside(keys, keys.shape, np.uint32)
-    sorter.run(keys, out=out, indices=order)
-    flat = moved_beside(keys, moved).reshape((keys.size, *moved.shape[keys.ndim :]))
-    return out, gather(flat, order)
+    words = resized(viewed(moved, keys.shape, f"u{size}"), np.uint32)
+    out, values_out = by_rows(pairs, keys, words)
+    return out, viewed(resized(values_out, f"u{size}"), moved.shape, moved.dtype)
 
 
 def segmented_sort(x: A, offsets: Operand, *, descending: bool = False, bits: Bits = None) -> A:
     """Sorts each x[offsets[s]:offsets[s + 1]]."""
-    x = vector("x", x)
-    out = beside(x, x.shape, x.dtype)
-    Sorter(descending, bits, offsets=cuts(offsets)).run(x, out=out)
-    return out
+    return Sorter(descending, bits, cuts(offsets)).keys(vector("x", x))[0]
 
 
 def top_k(x: A, k: int, *, largest: bool = True) -> tuple[A, A]:
     """The k largest or smallest along the last axis, best first, and their uint32 indices.
 
-    Ties go to the lowest index.
+    Ties go to the lowest index. NaN is greatest, so it comes first among the largest.
     """
-    x, row = along(x, -1)
-    shape = (*x.shape[:-1], whole("k", k, x.shape[-1]))
-    key = type_name(x)
-    best, indices = beside(x, shape, x.dtype), beside(x, shape, np.uint32)
-    if best.size != 0:
-        core(x).top_k(key, bool(largest), shape[-1], row, memory(x), memory(best), memory(indices))
+    x = along(x, -1)
+    k, descriptor = whole("k", k, x.shape[-1]), {"key": type_name(x), "largest": largest}
+
+    def of_rows(rows: A) -> tuple[A, A]:
+        shape = (*rows.shape[:-1], k)
+        best, indices = beside(rows, shape, rows.dtype), beside(rows, shape, np.uint32)
+        if best.size != 0:
+            outputs = {"output_keys": best, "output_indices": indices}
+            call("top_k", descriptor, {"keys": rows}, outputs, k=k, row_length=row_length(rows))
+        return best, indices
+
+    best, indices = by_rows(of_rows, x)
     return best, indices

@@ -14,6 +14,7 @@
 #include "upsweep/host/array.hpp"
 #include "upsweep/host/bins.hpp"
 #include "upsweep/host/buffer.hpp"
+#include "upsweep/host/call.hpp"
 #include "upsweep/host/gather.hpp"
 #include "upsweep/host/scan.hpp"
 #include "upsweep/host/segmented.hpp"
@@ -80,11 +81,27 @@ public:
   /// Submitting and waiting report the same.
   Status status() const;
 
+  /// Runs any primitive on arrays in host memory or in DeviceBuffers, whose sizes give the count.
+  /// `args` has the call's other fields. Returns the output count of a primitive that has one, even
+  /// if an output was too short for it, and otherwise the count.
+  template <class Descriptor>
+  Result<std::size_t> run(const Descriptor& descriptor, const Arrays& arrays,
+                          typename Descriptor::Args args = {}) const {
+    const auto primitive = context_.create(descriptor);
+    if (!primitive) return primitive.error();
+    detail::Call call{table::table_of(descriptor), &args, [&] { return primitive->bind(args); }};
+    if constexpr (std::is_same_v<Descriptor, SortDescriptor>) call.sort = &descriptor;
+    if constexpr (requires { descriptor.op; }) {
+      call.uses_indices = !descriptor.transform.body.empty() || descriptor.op >= Op::argmin;
+    }
+    return detail::run(*this, call, arrays);
+  }
+
   static constexpr WGPUBufferUsage default_usage =
       WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform | WGPUBufferUsage_Indirect |
       WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
 
-  /// A buffer of zeros.
+  /// A buffer of zeros. This and write() wait for older work if many megabytes are queued.
   Result<DeviceBuffer> buffer(std::uint64_t bytes, WGPUBufferUsage usage = default_usage) const;
 
   /// A new buffer that holds `data`.
@@ -136,12 +153,15 @@ public:
 
   /// Waits for all work submitted so far.
   Status wait() const;
+  /// Every copy asks `stop` again and again while it waits for the GPU. If that returns true, the
+  /// call fails at once. The GPU finishes what it was given, and the device stays usable.
+  void set_interrupt(std::function<bool()> stop) const;
 
   /// Host-array calls send at most this many bytes of an array to the device at once, and never
   /// more than one binding holds. The setting belongs to this copy.
   std::uint64_t chunk_size() const { return chunk_size_; }
   void set_chunk_size(std::uint64_t bytes) { chunk_size_ = bytes; }
-  /// Frees the GPU memory that is kept between calls: their buffers and the Context's workspace.
+  /// Waits, and frees the memory that is kept between calls, the Context's workspace included.
   void trim() const;
 
 private:

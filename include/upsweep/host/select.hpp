@@ -1,7 +1,7 @@
 #pragma once
 
-// Calls that keep some elements, and return how many. Each output is optional, and needs room for
-// every element. Only the kept ones are written and transferred.
+// Calls that keep some elements, and return how many. Each output is optional. It gets as many of
+// the kept elements as fit, and only those are transferred; the count is the true one all the same.
 
 #include <cstddef>
 #include <cstdint>
@@ -93,7 +93,7 @@ public:
     std::vector<Element<K>> firsts(std::size(keys));
     const auto runs = host::unique(self(), {type_of<Element<K>>}, {keys, firsts, {}});
     if (!runs) return runs.error();
-    firsts.resize(*runs);
+    cut(firsts, *runs);
     return firsts;
   }
 
@@ -137,9 +137,15 @@ private:
     return Partition<Element<R>>{std::move(output), *kept};
   }
 
+  /// A small result must not hold on to its input's size.
+  template <class T> static void cut(std::vector<T>& elements, std::size_t length) {
+    elements.resize(length);
+    if (length < elements.capacity() / 2) elements.shrink_to_fit();
+  }
+
   template <class T> static Result<std::vector<T>> kept_of(Result<Partition<T>> parts) {
     if (!parts) return parts.error();
-    parts->elements.resize(parts->kept);
+    cut(parts->elements, parts->kept);
     return std::move(parts->elements);
   }
 
@@ -150,8 +156,8 @@ private:
     out.values.resize(std::size(keys));
     const Result<std::size_t> runs = call(out.keys, out.values);
     if (!runs) return runs.error();
-    out.keys.resize(*runs);
-    out.values.resize(*runs);
+    cut(out.keys, *runs);
+    cut(out.values, *runs);
     return out;
   }
 };
