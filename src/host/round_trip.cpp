@@ -143,6 +143,11 @@ Status RoundTrip::check_overlaps() const {
 }
 
 Result<View> RoundTrip::take_buffer(std::uint64_t bytes) {
+  if (const std::uint64_t most = device_.limits().maxStorageBufferBindingSize; bytes > most) {
+    return Error{
+        ErrorCode::limit_exceeded,
+        cat(bytes, " bytes are more than this device binds at once, ", most, "; split the array")};
+  }
   auto& kept = device_.gpu_->kept_buffers;
   if (buffers_taken_ == kept.size()) kept.emplace_back();
   DeviceBuffer& buffer = kept[buffers_taken_++];

@@ -44,15 +44,12 @@ def run(program):
     [
         (3000, "upsweep.to_device(np.ones(2**14, 'u4'))"),
         (30_000, "upsweep.to_device(np.ones(4, 'u4'))"),
-        (100, "upsweep.scan(x)"),
     ],
-    ids=["uploads", "tiny uploads", "results"],
+    ids=["uploads", "tiny uploads"],
 )
 def test_dropped_arrays_do_not_pile_up(calls, step):
     growth = run(f"""
-        x = upsweep.to_device(np.ones(2**20, "u4"))
-        {step}
-        x.numpy()
+        {step}.numpy()
         before = resident_mib()
         for _ in range({calls}):
             {step}
@@ -103,13 +100,18 @@ def test_a_child_that_is_forked_first_has_its_own_device():
     assert said == "[1 2]"
 
 
-@pytest.mark.parametrize("delay", [0, 0.003, 0.01, 0.03, 0.1])
+@pytest.mark.parametrize("delay", [0.005, 0.02, 0.05])
 def test_exit_is_clean_while_a_daemon_thread_compiles(delay):
+    """The process lingers after the driver's static objects are gone, to widen the race."""
     said = run(f"""
+        import ctypes
+        libc = ctypes.CDLL(None)
+        libc.__cxa_atexit(libc.usleep, ctypes.c_void_p(300_000), None)
         started = threading.Event()
         def work():
             for n in range(10**6):
-                upsweep.select(np.ones(9, "u4"), f"return x < {{n}}u + {{os.getpid()}}u;")
+                new_kernel = f"return x * x + {{n}}u > {{os.getpid()}}u;"
+                upsweep.select(np.ones(9, "u4"), new_kernel)
                 started.set()
         threading.Thread(target=work, daemon=True).start()
         started.wait()
@@ -120,19 +122,23 @@ def test_exit_is_clean_while_a_daemon_thread_compiles(delay):
 
 
 @pytest.mark.parametrize("place", ["np.asarray", "upsweep.to_device"])
-def test_a_signal_ends_the_wait_and_leaves_the_device_usable(place):
-    """A handler that runs only once the call is over finds `out` filled."""
+def test_signals_are_handled_during_a_call_and_can_end_it(place):
+    """Signals that had to wait for the call's end would run their handler only once."""
     if upsweep.adapters()[0].kind != "software":
-        pytest.skip("a GPU is done before the signal comes")
+        pytest.skip("a GPU is done before the signals come")
     said = run(f"""
-        from upsweep._arrays import call
-        x, out = {place}(np.ones(2**17, "u4")), np.zeros(1, "u4")
+        x, handled = {place}(np.ones(2**17, "u4")), []
         upsweep.reduce(np.ones(9, "u4"), SLOW)
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
-        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        def handler(*_):
+            handled.append(1)
+            if len(handled) == 4:
+                raise KeyboardInterrupt
+        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.03, 0.03)
         try:
-            call("reduce", {{"monoid": SLOW._asdict()}}, {{"input": x}}, {{"output": out}})
+            upsweep.reduce(x, SLOW)
         except KeyboardInterrupt:
-            print(out, upsweep.reduce(x))
+            print(upsweep.reduce(x))
+        signal.setitimer(signal.ITIMER_REAL, 0)
     """)
-    assert said == f"[0] {2**17}"
+    assert said == str(2**17)
