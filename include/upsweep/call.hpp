@@ -18,8 +18,9 @@ struct Commands;
 struct ScratchPool;
 } // namespace webgpu
 
-/// Scratch buffers that grow on demand. Any calls on one queue may share a workspace, in any
-/// order. Growing leaves earlier calls their old buffers. Copies share the same buffers.
+/// Scratch buffers that grow on demand, by at least half. Any calls on one queue may share a
+/// workspace, in any order. Growing leaves earlier calls their old buffers. Copies share the same
+/// buffers.
 class Workspace {
 public:
   Workspace();

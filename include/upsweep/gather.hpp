@@ -29,12 +29,13 @@ struct ScatterArgs {
 };
 
 /// output[indices[i]] = input[i]. An index past the end of the `output` view is skipped. Where
-/// indices repeat, each word of the element comes from any one of them; an element of 1 or 2 bytes
-/// gets their bits mixed.
+/// indices repeat, the output gets one of their elements, whole.
 struct ScatterDescriptor {
   using Args = ScatterArgs;
 
   Payload element = Type::u32;
+  /// Promises that no index repeats, which saves elements of more than 4 bytes two dispatches.
+  bool distinct_indices = false;
 };
 using Scatter = Primitive<ScatterArgs>;
 
@@ -52,7 +53,7 @@ inline void describe(table::Builder& t, const GatherDescriptor& d, const GatherA
 }
 
 inline void describe(table::Builder& t, const ScatterDescriptor& d, const ScatterArgs& a) {
-  t.descriptor({{"element", d.element}});
+  t.descriptor({{"element", d.element}, {"distinct_indices", d.distinct_indices}});
   t.input("indices", a.indices, Type::u32).holds(table::Contents::indices);
   t.input("input", a.input, d.element);
   t.output_of("input", "output", a.output).length(table::Length::whole);

@@ -20,6 +20,14 @@ struct TestSwitches {
   bool reverse_ranking = false;
   /// Sorts never try ranking by atomics, as on a device that keeps failing the check.
   bool exact_ranking = false;
+  /// A store to one component of a vector in a buffer rewrites the whole vector, as on Metal.
+  bool whole_vector_stores = false;
+  /// Subgroups report twice their size, so that half of each one's lanes seem to be missing.
+  bool partial_subgroups = false;
+  /// Invocations and subgroups are numbered in another order than the one they run in.
+  bool permuted_lanes = false;
+  /// An access past the end of a binding goes to its first element.
+  bool stray_accesses = false;
   /// Loops stay loops.
   bool no_unrolling = false;
   /// Lowers the device's limit, so that small inputs need a second dispatch dimension.

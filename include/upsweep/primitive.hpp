@@ -16,6 +16,7 @@ namespace webgpu {
 /// The part of Primitive that does not depend on the arguments' type.
 using PlanFunction = std::function<void(core::Planner&)>;
 Status compile(Executor& executor, const PlanFunction& plan);
+Status warm(Executor& executor, const PlanFunction& plan);
 Result<BoundCall> bind(Executor& executor, const PlanFunction& plan, const Workspace* workspace);
 Result<BoundCall> bind(Executor& executor, const PlanFunction& plan, std::span<const View> scratch);
 Result<std::vector<ScratchNeed>> scratch(Executor& executor, const PlanFunction& plan);
@@ -47,6 +48,10 @@ public:
     call->record(encoder);
     return {};
   }
+
+  /// Compiles every kernel that this call can need with these or smaller counts, and with its views
+  /// at any offsets, so that binding such a call compiles nothing.
+  Status warm(const Args& args) const { return webgpu::warm(*executor_, planning(args)); }
 
   /// Scratch that is enough for this call and for the same call with any smaller count. The
   /// buffers in `args` are not looked at and may be placeholder()s, so a GpuCount needs a capacity.

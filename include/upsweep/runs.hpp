@@ -2,7 +2,7 @@
 
 // Primitives on runs of equal neighbouring keys. Keys of any Type are equal as a sort sees them:
 // -0 equals +0, and all NaNs are equal. A run's key is its first. Every output is optional and
-// needs room for `count` elements; `output_count` is one u32, the number of runs.
+// gets as many runs as it has room for; `output_count` is one u32, the number of all runs.
 
 #include <optional>
 
@@ -19,6 +19,7 @@ struct UniqueArgs {
   View output_keys;    ///< May be `keys` itself.
   View output_indices; ///< u32s: where each run starts.
   View output_count;
+  View output_offsets; ///< The same, and then where the last run ends: the offsets of Segments.
 };
 
 struct UniqueDescriptor {
@@ -86,6 +87,7 @@ void describe_runs(table::Builder& t, const Descriptor& d, const typename Descri
 inline void describe(table::Builder& t, const UniqueDescriptor& d, const UniqueArgs& a) {
   describe_runs(t, d, a);
   t.output("output_indices", a.output_indices, Type::u32).bounded();
+  t.output("output_offsets", a.output_offsets, Type::u32).bounded(1);
 }
 
 inline void describe(table::Builder& t, const RunLengthDescriptor& d, const RunLengthArgs& a) {

@@ -33,6 +33,8 @@ struct ScanDescriptor {
   Transform transform;
   SnippetScope wgsl;
   Algorithm algorithm = Algorithm::automatic; ///< Or single_pass, or hierarchical.
+  /// `output` gets one element more, the total. So an exclusive sum of lengths gives Segments.
+  bool append_total = false;
 };
 using Scan = Primitive<ScanArgs>;
 
@@ -41,10 +43,13 @@ ProgramResult<ScanArgs> make_program(const core::Target& target, const ScanDescr
 inline void describe(table::Builder& t, const ScanDescriptor& d, const ScanArgs& a) {
   t.snippets(d.wgsl, a.wgsl);
   const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
-  t.descriptor({{"exclusive", d.exclusive}, {"algorithm", d.algorithm}});
+  t.descriptor(
+      {{"exclusive", d.exclusive}, {"algorithm", d.algorithm}, {"append_total", d.append_total}});
   t.input("input", a.input, input);
   t.scalar("initial", a.initial, result);
-  t.output("output", a.output, result).may_be_in_place("input");
+  t.output("output", a.output, result)
+      .length(table::Length::per_element, d.append_total ? 1 : 0)
+      .may_be_in_place("input");
   t.output("total", a.total, result).length(table::Length::one).optional();
   t.count(a.count);
   t.options({{"first_index", a.first_index}});

@@ -83,6 +83,7 @@ struct SegmentedSortDescriptor {
   Payload value;
   SortOutput output = SortOutput::keys;
   Order order = Order::ascending;
+  bool nan_last = false;
 };
 using SegmentedSort = Primitive<SegmentedSortArgs>;
 
@@ -122,7 +123,7 @@ inline void describe(table::Builder& t, const SegmentedSortDescriptor& d,
                      const SegmentedSortArgs& a) {
   t.segments(a.segments);
   describe_reordering(t, d, a, d.key);
-  t.descriptor({{"order", d.order}});
+  t.descriptor({{"order", d.order}, {"nan_last", d.nan_last}});
   t.options({{"bits", a.bits}});
 }
 

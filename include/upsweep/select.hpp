@@ -8,7 +8,8 @@
 
 namespace upsweep {
 
-/// Every output is optional and needs room for `count` elements.
+/// Every output is optional, and gets as many of the kept elements as it has room for. A
+/// partition's outputs need room for `count` elements.
 struct SelectArgs {
   View input; ///< Optional with flags, if `output` is left out.
   View flags; ///< Without a predicate: an element is kept if its flag is not zero.
@@ -17,7 +18,7 @@ struct SelectArgs {
   View output;         ///< May be `input` itself.
   View output_payload; ///< May be `payload` itself.
   View output_indices; ///< u32s.
-  View output_count;   ///< One u32: how many were kept. A GpuCount converts to this.
+  View output_count;   ///< One u32: how many passed. A GpuCount converts to this.
   SnippetArgs wgsl;
 };
 

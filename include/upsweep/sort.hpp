@@ -45,6 +45,8 @@ struct SortDescriptor {
   SortOutput output = SortOutput::keys;
   Order order = Order::ascending;
   Algorithm algorithm = Algorithm::automatic; ///< Or onesweep, reduce_then_scan or four_bit.
+  /// NaNs come last in a descending sort too. It has no effect on a sort of part of a key's bits.
+  bool nan_last = false;
 };
 using Sort = Primitive<SortArgs>;
 
@@ -78,7 +80,7 @@ void describe_reordering(table::Builder& t, const Descriptor& d, const typename 
 
 inline void describe(table::Builder& t, const SortDescriptor& d, const SortArgs& a) {
   describe_reordering(t, d, a, d.key);
-  t.descriptor({{"order", d.order}, {"algorithm", d.algorithm}});
+  t.descriptor({{"order", d.order}, {"algorithm", d.algorithm}, {"nan_last", d.nan_last}});
   t.options({{"bits", a.bits}});
 }
 

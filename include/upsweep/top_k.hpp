@@ -9,9 +9,11 @@
 namespace upsweep {
 
 struct TopKArgs {
+  static constexpr std::uint32_t left_out = ~0U;
+
   View keys;
   Count count;
-  std::uint32_t k = 0;
+  std::uint32_t k = left_out; ///< Required.
   /// Zero for one array. Otherwise each row of this length gets its own k results.
   std::uint32_t row_length = 0;
   View output_keys;    ///< Optional: k for each row.

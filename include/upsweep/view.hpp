@@ -54,20 +54,24 @@ inline Buffer placeholder(std::uint16_t id) {
 struct GpuCount {
   Buffer buffer = nullptr;
   std::uint64_t offset = 0;       ///< Bytes; a multiple of 4.
-  std::uint64_t capacity = whole; ///< Elements; by default, what the shortest view holds.
+  std::uint64_t capacity = whole; ///< Elements; by default, what the shortest input holds.
 
   /// So that the count one call writes is the count the next call reads.
   operator View() const { return {buffer, offset, sizeof(std::uint32_t)}; }
 };
 
-/// How many elements a call takes: a number, or a GpuCount.
+/// How many elements a call takes: a number, or a GpuCount. A call refuses one that is left out.
 struct Count {
-  std::uint64_t capacity = 0; ///< The count itself, unless `gpu` is set.
+  static constexpr std::uint64_t left_out = whole / 3; ///< Unlike -1, no slip gives this number.
+
+  std::uint64_t capacity = left_out; ///< The count itself, unless `gpu` is set.
   std::optional<View> gpu;
 
   Count() = default;
   Count(std::uint64_t count) : capacity(count) {}
   Count(const GpuCount& count) : capacity(count.capacity), gpu(View{count}) {}
+
+  bool is_given() const { return capacity != left_out; }
 };
 
 /// One optional element: a host value, copied when the call is bound, or a view of one on the GPU.

@@ -14,9 +14,8 @@ fn emit(row: u32, index: u32, destination: u32) {
 #if HAS_OUTPUT
   output_write(destination, elements[row]);
 #endif
-#if HAS_OUTPUT_INDICES
   output_indices_store(destination, index);
-#endif
+  output_offsets_store(destination, index);
 #if HOLDS_PAYLOAD
   output_payload_write(destination, payloads[row]);
 #elif HAS_PAYLOAD
@@ -61,9 +60,8 @@ fn run(tile: u32) {
   }
 
   if (tile + 1u == work.groups) & (thread == 0u) {
-#if HAS_OUTPUT_COUNT
     output_count_store(0u, kept_count(scanned.total));
-#endif
+    output_offsets_store(kept_count(scanned.total), work.count);
 #if LENGTHS
     if work.count != 0u {
       output_lengths_store(scanned.total.x - 1u, work.count - scanned.total.y);

@@ -10,11 +10,8 @@ fn run(group: u32) {
     }
     for (var row = 0u; row < ROWS; row++) { // unroll
       let at = first + row * THREADS + thread;
-#if SCATTERS
-      let source = min(group * TILE + at / OUTPUT_WORDS, work.count - 1u);
-#else
-      let source = min(indices[row], max(params.length, 1u) - 1u);
-#endif
+      let source = select(min(indices[row], max(params.length, 1u) - 1u),
+                          min(group * TILE + at / OUTPUT_WORDS, work.count - 1u), SCATTERS);
       words[row] = input_load_word(source, at % OUTPUT_WORDS);
     }
     for (var row = 0u; row < ROWS; row++) { // unroll
@@ -22,11 +19,10 @@ fn run(group: u32) {
       let i = group * TILE + at / OUTPUT_WORDS;
       let is_mine = (at < TILE * OUTPUT_WORDS) & (i < work.count);
       let in_range = indices[row] < params.length;
-#if SCATTERS
-      if is_mine & in_range { output_store_word(indices[row], at % OUTPUT_WORDS, words[row]); }
-#else
-      if is_mine { output_store_word(i, at % OUTPUT_WORDS, select(0u, words[row], in_range)); }
-#endif
+      if is_mine & (in_range | !SCATTERS) {
+        output_store_word(select(i, indices[row], SCATTERS), at % OUTPUT_WORDS,
+                          select(0u, words[row], in_range | SCATTERS));
+      }
     }
   }
 }

@@ -9,7 +9,7 @@ fn rotate_left(words: vec4u, by: u32) -> vec4u {
 }
 
 // Each quarter of the lanes starts with another of its words, so that four shuffles move them all.
-fn runs_to_rows(run: vec4u) -> vec4u {
+fn vectors_to_rows(run: vec4u) -> vec4u {
   let sent = rotate_left(run, lane * 4u / lanes);
   var received = vec4u();
   for (var turn = 0u; turn < 4u; turn++) { // unroll

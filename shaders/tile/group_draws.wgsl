@@ -13,13 +13,13 @@ fn draw_run(first: u32, writes: bool) -> array<array<u32, 1>, 4> {
     drawn[i][0] = high_product(words[i], groups);
   }
   if writes {
-    drawn_write_run(block * 4u, drawn);
+    drawn_write_vector(block * 4u, drawn);
     if block < groups { masks_store(block, draws(TIE_DRAWS, block).x); }
   }
   return drawn;
 }
 
-fn input_read_run(first: u32) -> array<array<u32, 1>, 4> { return draw_run(first, true); }
+fn input_read_vector(first: u32) -> array<array<u32, 1>, 4> { return draw_run(first, true); }
 
 fn input_read(i: u32) -> array<u32, 1> {
   var drawn = draw_run(i, i % 4u == 0u);

@@ -1,18 +1,18 @@
 // Loads and scans one tile of `work.count` elements, in registers.
 //
-// A thread holds ROWS runs of RUN neighbouring elements. A subgroup's runs interleave, so that its
+// A thread holds ROWS runs of VECTOR neighbouring elements. A subgroup's runs interleave, so that its
 // loads coalesce, and its rows follow one another. Without subgroups that leaves each thread one
 // block of neighbours.
 
 #include "workgroup/scan.wgsl"
 #include "tile/source.wgsl"
 
-const TILE = THREADS * ROWS * RUN;
+const TILE = THREADS * ROWS * VECTOR;
 
-var<private> items: array<array<Sum, RUN>, ROWS>;
+var<private> items: array<array<Sum, VECTOR>, ROWS>;
 
-fn run_start(tile: u32, row: u32) -> u32 {
-  return tile * TILE + ((subgroup * ROWS + row) * lanes + lane) * RUN;
+fn vector_start(tile: u32, row: u32) -> u32 {
+  return tile * TILE + ((subgroup * ROWS + row) * lanes + lane) * VECTOR;
 }
 
 fn is_full(tile: u32) -> bool { return (tile + 1u) * TILE <= work.count; }
@@ -20,23 +20,23 @@ fn is_full(tile: u32) -> bool { return (tile + 1u) * TILE <= work.count; }
 fn load_tile(tile: u32) {
   if is_full(tile) {
     for (var row = 0u; row < ROWS; row++) { // unroll
-      let first = run_start(tile, row);
-      let words = input_read_run(first);
-      for (var i = 0u; i < RUN; i++) { // unroll
+      let first = vector_start(tile, row);
+      let words = input_read_vector(first);
+      for (var i = 0u; i < VECTOR; i++) { // unroll
         items[row][i] = element(words[i], first + i);
       }
     }
   } else {
     // Loads past the end repeat the last element, so that they need no branch.
-    var words = array<array<array<u32, INPUT_WORDS>, RUN>, ROWS>();
+    var words = array<array<array<u32, INPUT_WORDS>, VECTOR>, ROWS>();
     for (var row = 0u; row < ROWS; row++) { // unroll
-      for (var i = 0u; i < RUN; i++) { // unroll
-        words[row][i] = input_read(min(run_start(tile, row) + i, max(work.count, 1u) - 1u));
+      for (var i = 0u; i < VECTOR; i++) { // unroll
+        words[row][i] = input_read(min(vector_start(tile, row) + i, max(work.count, 1u) - 1u));
       }
     }
     for (var row = 0u; row < ROWS; row++) { // unroll
-      let first = run_start(tile, row);
-      for (var i = 0u; i < RUN; i++) { // unroll
+      let first = vector_start(tile, row);
+      for (var i = 0u; i < VECTOR; i++) { // unroll
         items[row][i] = empty_sum();
         if first + i < work.count { items[row][i] = element(words[row][i], first + i); }
       }
@@ -51,13 +51,13 @@ fn scan_tile(tile: u32) -> Scanned {
   var rows_above = empty_sum();
   for (var row = 0u; row < ROWS; row++) { // unroll
     var sums = items[row];
-    for (var i = 0u; i < RUN; i++) { // unroll
+    for (var i = 0u; i < VECTOR; i++) { // unroll
       if i != 0u { sums[i] = join(sums[max(i, 1u) - 1u], sums[i]); }
     }
-    let scanned = subgroup_scan(sums[RUN - 1u]);
+    let scanned = subgroup_scan(sums[VECTOR - 1u]);
     let before = join(rows_above, scanned.before);
     var previous = before;
-    for (var i = 0u; i < RUN; i++) { // unroll
+    for (var i = 0u; i < VECTOR; i++) { // unroll
       let inclusive = join(before, sums[i]);
 #if EXCLUSIVE
       items[row][i] = previous;

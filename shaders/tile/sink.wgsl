@@ -1,7 +1,7 @@
 // Writes a scanned tile, whose `items` still lack what comes `before` their subgroup's part.
 
 #include "tile/scan.wgsl"
-#if SUBGROUPS && RUNS_OF_WORDS && !OUTPUT_BY_VECTORS
+#if SUBGROUPS && VECTORS_OF_WORDS && !OUTPUT_BY_VECTORS
 #include "subgroup/transpose.wgsl"
 #endif
 
@@ -18,15 +18,13 @@ fn store_sum(i: u32, sum: Sum) {
     output_write(select(sum.heads - 1u, i, TAILS_STAY), value_pack(sum.value));
   }
 #endif
-#if HAS_OUTPUT_COUNT
   if is_last { output_count_store(0u, sum.heads); }
-#endif
 }
 
 fn store_tile(tile: u32, before: Sum) {
   for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < RUN; i++) { // unroll
-      let index = run_start(tile, row) + i;
+    for (var i = 0u; i < VECTOR; i++) { // unroll
+      let index = vector_start(tile, row) + i;
       if index < work.count { store_sum(index, join(before, items[row][i])); }
     }
   }
@@ -45,25 +43,23 @@ fn output_words(i: u32, sum: Sum) -> array<u32, OUTPUT_WORDS> {
 
 fn store_tile(tile: u32, before: Sum) {
   for (var row = 0u; row < ROWS; row++) { // unroll
-    let first = run_start(tile, row);
-    var words = array<array<u32, OUTPUT_WORDS>, RUN>();
-    for (var i = 0u; i < RUN; i++) { // unroll
+    let first = vector_start(tile, row);
+    var words = array<array<u32, OUTPUT_WORDS>, VECTOR>();
+    for (var i = 0u; i < VECTOR; i++) { // unroll
       words[i] = output_words(min(first + i, work.count - 1u), join(before, items[row][i]));
     }
-#if SUBGROUPS && RUNS_OF_WORDS && !OUTPUT_BY_VECTORS
+#if SUBGROUPS && VECTORS_OF_WORDS && !OUTPUT_BY_VECTORS
     // Single words are stored fastest where neighbouring lanes write neighbours.
-    let rows = runs_to_rows(vec4u(words[0][0], words[1][0], words[2][0], words[3][0]));
+    let rows = vectors_to_rows(vec4u(words[0][0], words[1][0], words[2][0], words[3][0]));
     for (var i = 0u; i < 4u; i++) { // unroll
       let index = first - lane * 3u + i * lanes;
       if index < work.count { output_store(index, rows[i]); }
     }
 #else
-    if first + RUN <= work.count {
-      output_write_run(first, words);
-    } else {
-      for (var i = 0u; i < RUN; i++) { // unroll
-        if first + i < work.count { output_write(first + i, words[i]); }
-      }
+    if first + VECTOR <= work.count {
+      output_write_vector(first, words);
+    } else if first < work.count {
+      output_write_partial_vector(first, words, work.count - first);
     }
 #endif
   }

@@ -1,12 +1,12 @@
 // Calls the kernel's `visit(words, index)` for every element of `input` in [begin, end), in no
 // particular order. Workgroup `group` of `groups` takes its share in chunks, with many loads in
-// flight. `begin` is a multiple of RUN.
+// flight. `begin` is a multiple of VECTOR.
 //
 // A kernel that GLANCES has slow work for a few elements, which this keeps out of the unrolled
 // loop. As long as it `is_looking()`, an element for which `glance(words)` is false is read again
 // for `inspect(words, index)`. One in a partial chunk is inspected without a glance.
 
-const CHUNK = THREADS * ROWS * RUN;
+const CHUNK = THREADS * ROWS * VECTOR;
 
 fn visit_chunk(first: u32, end: u32) {
   if first + CHUNK > end {
@@ -19,29 +19,29 @@ fn visit_chunk(first: u32, end: u32) {
     }
     return;
   }
-  var runs = array<array<array<u32, INPUT_WORDS>, RUN>, ROWS>();
+  var runs = array<array<array<u32, INPUT_WORDS>, VECTOR>, ROWS>();
   for (var row = 0u; row < ROWS; row++) { // unroll
-    runs[row] = input_read_run(first + slot_of(row) * RUN);
+    runs[row] = input_read_vector(first + slot_of(row) * VECTOR);
   }
 #if GLANCES
   var left = 0u;
   if is_looking() {
     for (var row = 0u; row < ROWS; row++) { // unroll
-      for (var i = 0u; i < RUN; i++) { // unroll
-        if !glance(runs[row][i]) { left |= 1u << (row * RUN + i); }
+      for (var i = 0u; i < VECTOR; i++) { // unroll
+        if !glance(runs[row][i]) { left |= 1u << (row * VECTOR + i); }
       }
     }
   }
 #endif
   for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < RUN; i++) { // unroll
-      visit(runs[row][i], first + slot_of(row) * RUN + i);
+    for (var i = 0u; i < VECTOR; i++) { // unroll
+      visit(runs[row][i], first + slot_of(row) * VECTOR + i);
     }
   }
 #if GLANCES
   for (; (left != 0u) & is_looking(); left &= left - 1u) {
     let item = firstTrailingBit(left);
-    let index = first + slot_of(item / RUN) * RUN + item % RUN;
+    let index = first + slot_of(item / VECTOR) * VECTOR + item % VECTOR;
     inspect(input_read(index), index);
   }
 #endif

@@ -30,9 +30,9 @@ fn key_unpack(words: array<u32, 2>) -> Key { return vec2u(words[0], words[1]); }
 fn key_pack(key: Key) -> array<u32, 2> { return array<u32, 2>(key.x, key.y); }
 
 fn ordered(key: Key) -> Key {
-  var bits = key;
+  var bits = key ^ vec2u(0u, NEGATION);
 #if FLOAT_KEYS
-  bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), key.y >= params.sign);
+  bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), bits.y >= params.sign);
   bits = select(bits, vec2u(0u, params.sign), ((key.y & ~params.sign) | key.x) == 0u);
   bits = select(bits, vec2u(params.ones), is_nan(key));
 #endif
@@ -61,7 +61,8 @@ alias Key = u32;
 fn key_unpack(words: array<u32, 1>) -> Key { return words[0]; }
 fn key_pack(key: Key) -> array<u32, 1> { return array<u32, 1>(key); }
 
-fn unflipped(key: Key) -> Key {
+fn unflipped(stored: Key) -> Key {
+  let key = stored ^ NEGATION;
   var bits = key;
 #if FLOAT_KEYS && ONLY_ORDER_MATTERS
   // Not the documented form, but in half the instructions: the distance from -infinity.

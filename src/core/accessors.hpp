@@ -14,6 +14,7 @@ struct StorageVariable {
   bool atomic = false;
   std::uint32_t vector = 1;
   bool has_bases = true; ///< Otherwise its ports start where it does.
+  bool strays = false;   ///< See TestSwitches::stray_accesses.
 
   std::string element_type() const;
 };

@@ -1,5 +1,6 @@
 #include "core/launch.hpp"
 
+#include "core/rewrites.hpp"
 #include "core/text.hpp"
 
 namespace upsweep::core {
@@ -12,6 +13,8 @@ std::string upper_case(std::string text) {
   return text;
 }
 
+} // namespace
+
 Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
                               const PortLayout& layout) {
   const Capabilities& device = target.device();
@@ -20,6 +23,8 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   shader.flag("SUBGROUPS", device.subgroups);
   shader.constant("SILENCE_EVERY", testing.silence_every);
   shader.flag("REVERSE_RANKING", testing.reverse_ranking);
+  shader.flag("PARTIAL_SUBGROUPS", testing.partial_subgroups);
+  shader.flag("PERMUTED_LANES", testing.permuted_lanes);
   for (std::size_t index = 0; index < launch.ports.size(); ++index) {
     const Port& port = launch.ports[index];
     shader.flag(cat(upper_case(port.name), "_BY_VECTORS"), layout.has_vectors(index));
@@ -37,10 +42,13 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   if (!kernel) return kernel;
 
   kernel->name = launch.name;
-  kernel->source += layout.wgsl(first_port_binding, kernel->source);
+  kernel->source = expand_aliases(kernel->source);
+  kernel->source += layout.wgsl(first_port_binding, kernel->source, testing);
+  if (testing.whole_vector_stores) kernel->source = widen_component_stores(kernel->source);
   kernel->source += "struct Work { count: u32, groups: u32, width: u32 }\n"
                     "struct Params { host_work: vec3u";
   for (const auto& [field, value] : launch.parameters) kernel->source += cat(", ", field, ": u32");
+  for (const Port& port : launch.ports) kernel->source += cat(", ", port.name, "_base: u32");
   kernel->source += " }\n@group(0) @binding(0) var<uniform> params: Params;\n"
                     "@group(0) @binding(1) var<uniform> work: Work;\n";
   kernel->bindings = layout.types();
@@ -48,13 +56,10 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   return kernel;
 }
 
-} // namespace
-
-Result<std::shared_ptr<const Kernel>> kernel_for(const Target& target, const Launch& launch,
-                                                 const PortLayout& layout) {
+std::string kernel_key(const Launch& launch, const PortLayout& layout) {
   std::string key = cat(launch.name, ";", launch.shader.key(), layout.key());
   for (const auto& [field, value] : launch.parameters) key += cat(field, ",");
-  return target.kernel(key, [&] { return compose_kernel(target, launch, layout); });
+  return key;
 }
 
 } // namespace upsweep::core

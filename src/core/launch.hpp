@@ -15,7 +15,7 @@ namespace upsweep::core {
 
 /// A kernel of shaders/kernels/ with its constants, ports and parameters. The kernel defines
 /// `fn run(group: u32)`, and sees THREADS, `work.count`, `work.groups` and `params`.
-/// A port whose Array is absent is left out.
+/// A port whose Array is absent is left out, but for a `NAME_store` that does nothing.
 struct Launch {
   std::string name;
   Shader shader;
@@ -28,11 +28,16 @@ struct Launch {
         .constant("TEAMS", threads / 32);
   }
 
-  Launch& read(std::string port, const Array& array, std::uint32_t run = 0) {
-    return add({std::move(port), array, Access::read, run});
+  Launch& read(std::string port, const Array& array, std::uint32_t vector = 0) {
+    return add({std::move(port), array, Access::read, vector});
   }
-  Launch& write(std::string port, const Array& array, std::uint32_t run = 0) {
-    return add({std::move(port), array, Access::write, run});
+  Launch& write(std::string port, const Array& array, std::uint32_t vector = 0) {
+    return add({std::move(port), array, Access::write, vector});
+  }
+  /// For an output that may be too short: it gets what fits.
+  Launch& write_bounded(const std::string& port, const Array& array, std::uint32_t vector = 0) {
+    if (array) param(port + "_length", array.length);
+    return add({port, array, Access::write, vector, {}, true});
   }
   Launch& atomic(std::string port, const Array& array) {
     return add({std::move(port), array, Access::atomic});
@@ -60,7 +65,11 @@ struct Launch {
 
 private:
   Launch& add(Port port) {
-    if (port.array) ports.push_back(std::move(port));
+    if (port.array) {
+      ports.push_back(std::move(port));
+    } else if (port.access == Access::write) {
+      shader.text("fn " + port.name + "_store(i: u32, value: u32) {}");
+    }
     return *this;
   }
 };
@@ -71,8 +80,9 @@ using Attachment = std::function<void(Launch&)>;
 /// Bindings 0 and 1 of every kernel are the uniforms `params` and `work`.
 inline constexpr std::uint32_t first_port_binding = 2;
 
-/// The launch's kernel, composed on first use.
-Result<std::shared_ptr<const Kernel>> kernel_for(const Target& target, const Launch& launch,
-                                                 const PortLayout& layout);
+/// Equal for launches that compose to the same kernel.
+std::string kernel_key(const Launch& launch, const PortLayout& layout);
+
+Result<Kernel> compose_kernel(const Target& target, const Launch& launch, const PortLayout& layout);
 
 } // namespace upsweep::core

@@ -36,6 +36,7 @@ struct SnippetLines {
   std::string name;
   std::string text;
   std::uint32_t first_line = 0;
+  std::string hint; ///< Lines to show with a compile error.
 };
 
 /// A compute shader with the entry point `main` and its bindings in group 0, numbered from 0.

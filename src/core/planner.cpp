@@ -25,8 +25,8 @@ constexpr BufferId parameter_buffer{BufferId::Kind::parameters};
 Planner::Planner(const Target& target, BufferQuery query)
     : target_(target), query_(std::move(query)) {}
 
-Planner::Planner(const Target& target, std::uint32_t count_limit)
-    : target_(target), count_limit_(count_limit) {}
+Planner::Planner(const Target& target, BufferQuery query, Limits limits)
+    : target_(target), query_(std::move(query)), limits_(limits) {}
 
 void Planner::refuse(Error error) {
   if (ok()) error_ = std::move(error);
@@ -122,10 +122,14 @@ Array Planner::value_of(const Extent& extent) {
   return {"count", slot.buffer, slot.offset + slot.size, slot.offset, 4, 4, 1};
 }
 
+void Planner::require_storage_buffers(const Launch& launch, std::uint32_t more) {
+  if (const Status fits = check_storage_buffers(launch.ports, more, target_.device()); !fits)
+    refuse(fits.error());
+}
+
 void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) {
-  const std::uint32_t groups = grid.groups();
   if (only_sizes()) tiles_.push_back(grid.tile);
-  if (!ok() || groups == 0) return;
+  if (!ok() || grid.groups() == 0) return;
   just_counted_.reset();
 
   const Scope scope{*this, label};
@@ -133,25 +137,37 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
     // A binding cannot be empty, though the kernel never touches this one.
     if (port.array.length == 0) port.array = scratch(port.array.bytes, 1);
   }
-  const auto layout = PortLayout::create(launch.ports, target_.device());
-  if (!layout) return refuse(layout.error());
+  const auto own = PortLayout::create(launch.ports, target_.device());
+  if (!own) return refuse(own.error());
   if (only_sizes()) return;
-  for (std::size_t port = 0; port < launch.ports.size(); ++port) {
-    launch.param(cat(launch.ports[port].name, "_base"), layout->base(port));
-  }
-  auto kernel = kernel_for(target_, launch, *layout);
+  if (!surveys() && target_.has_kernel(kernel_key(launch, *own)))
+    return add_dispatch(launch, *own, grid);
+
+  // Only a survey composes a general layout's kernel. From then on it stands in for new layouts.
+  const auto general = PortLayout::create(launch.ports, target_.device(), true);
+  const bool takes_general =
+      general && (surveys() || target_.has_kernel(kernel_key(launch, *general)));
+  if (takes_general) add_dispatch(launch, *general, grid);
+  if (!takes_general || surveys()) add_dispatch(launch, *own, grid);
+}
+
+void Planner::add_dispatch(const Launch& launch, const PortLayout& layout, const Grid& grid) {
+  const auto kernel = target_.kernel(kernel_key(launch, layout),
+                                     [&] { return compose_kernel(target_, launch, layout); });
   if (!kernel) return refuse(kernel.error());
 
+  const std::uint32_t groups = grid.groups();
   const std::uint32_t height = ceil_div(groups, target_.device().max_groups);
   const std::uint32_t width = ceil_div(groups, height);
   // The parameters start with the host's `work`, so both kinds of count use the same kernel.
   std::vector<std::uint32_t> words{grid.extent.capacity, groups, width};
   for (const auto& [field, value] : launch.parameters) words.push_back(value);
+  for (std::size_t port = 0; port < launch.ports.size(); ++port) words.push_back(layout.base(port));
   const Range params{parameter_buffer, add_parameters(words),
                      round_up(std::uint64_t{words.size()} * 4, 16)};
   const Range work = grid.extent.gpu ? grid_slot(grid, *grid.extent.gpu) : params;
 
-  Dispatch dispatch{label_.substr(0, label_.size() - 1), *kernel, layout->ranges()};
+  Dispatch dispatch{label_.substr(0, label_.size() - 1), *kernel, layout.ranges()};
   dispatch.bindings.insert(dispatch.bindings.begin(), {params, work});
   dispatch.groups_x = width;
   dispatch.groups_y = height;

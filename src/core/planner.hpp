@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <functional>
@@ -30,10 +31,14 @@ using BufferQuery = std::function<BufferFacts(Buffer)>;
 /// primitive's planner reads straight down and checks ok() only before it relies on an argument.
 class Planner {
 public:
+  /// What a survey of smaller calls cuts the counts to: the call's own, and that of its segments.
+  using Limits = std::array<std::uint32_t, 2>;
+
   Planner(const Target& target, BufferQuery query);
-  /// Plans only to learn scratch sizes: buffers are not looked at, nothing is composed, and counts
-  /// are cut to `count_limit`.
-  Planner(const Target& target, std::uint32_t count_limit);
+  /// For a survey. Without a query it learns only scratch sizes: buffers are not looked at, and
+  /// nothing is composed. With one, it plans each dispatch in its own layout and in the general
+  /// one.
+  Planner(const Target& target, BufferQuery query, Limits limits);
 
   const Target& target() const { return target_; }
   /// A workgroup size for kernels that need no tuning: `wanted`, or what the device allows.
@@ -41,6 +46,9 @@ public:
     return std::min(wanted, std::bit_floor(target_.device().max_threads));
   }
   bool only_sizes() const { return !query_; }
+  bool surveys() const { return limits_.has_value(); }
+  /// The capacities that count() has checked so far, before a survey cut them.
+  const std::vector<std::uint32_t>& capacities() const { return capacities_; }
   /// When only sizing: the tile of each dispatch so far.
   const std::vector<std::uint32_t>& tiles() const { return tiles_; }
   bool ok() const { return !error_; }
@@ -56,8 +64,8 @@ public:
     const View& view;
     std::uint32_t bytes;
   };
-  /// Checks a call's count. A GpuCount without a capacity gets that of the shortest of `views`.
-  Extent count(const Count& count, std::initializer_list<Counted> views,
+  /// Checks a call's count. A GpuCount without a capacity gets that of the shortest of `inputs`.
+  Extent count(const Count& count, std::initializer_list<Counted> inputs,
                std::string_view name = "count");
   /// The elements that fit in the view, at most max_count. When only sizing, a view without a size
   /// is taken to hold `assumed`.
@@ -75,6 +83,11 @@ public:
   Array optional_output(std::string_view name, const View& view, std::uint32_t bytes,
                         std::uint32_t length, const Array& in_place = {}) {
     return view ? output(name, view, bytes, length, in_place) : Array{};
+  }
+  /// An optional output of at most `most` elements, that is as long as its view has room for.
+  Array bounded_output(std::string_view name, const View& view, std::uint32_t bytes,
+                       std::uint32_t most, const Array& in_place = {}) {
+    return optional_output(name, view, bytes, std::min(room(view, bytes), most), in_place);
   }
   Array uniform(std::string_view name, const View& view, std::uint32_t bytes);
   /// One optional element. A number must be of `type`, if that is given.
@@ -111,6 +124,9 @@ public:
     std::uint32_t scratch_in_use_;
   };
 
+  /// Refuses the call unless the launch would fit the device with `more` storage buffers. A planner
+  /// passes what its largest counts would add, so that a call fits at every count or at none.
+  void require_storage_buffers(const Launch& launch, std::uint32_t more);
   /// Adds a dispatch, unless its grid is always empty.
   void dispatch(std::string_view label, Launch launch, const Grid& grid);
   /// Reports how the call runs. The outermost primitive speaks first, and only that counts.
@@ -138,10 +154,13 @@ private:
   void add_operand(const Array& array, bool written, const Array& in_place);
   std::uint64_t add_parameters(std::span<const std::uint32_t> words);
   Range grid_slot(const Grid& grid, std::uint32_t gpu);
+  void add_dispatch(const Launch& launch, const PortLayout& layout, const Grid& grid);
 
   const Target& target_;
   BufferQuery query_; ///< Empty when only sizing.
-  std::uint32_t count_limit_ = max_count;
+  std::optional<Limits> limits_;
+  std::vector<std::uint32_t> capacities_;
+  bool took_capacity_ = false; ///< From the inputs, for a GpuCount without one.
   std::optional<Error> error_;
   Plan plan_;
   std::vector<Operand> operands_;
@@ -159,8 +178,5 @@ inline Status check_type(std::string_view argument, Type type) {
 }
 
 using PlanFunction = std::function<void(Planner&)>;
-
-/// Scratch that serves the call at its count and at every smaller one.
-Result<std::vector<ScratchNeed>> scratch_needs(const Target& target, const PlanFunction& plan);
 
 } // namespace upsweep::core

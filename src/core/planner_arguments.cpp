@@ -27,17 +27,20 @@ BufferFacts Planner::facts(Buffer buffer) const {
 
 std::uint32_t Planner::room(const View& view, std::uint32_t bytes, std::uint32_t assumed) const {
   if (only_sizes() && view.size == whole) return assumed;
-  const std::uint64_t usable = view ? usable_bytes(view, facts(view.buffer).size) : 0;
+  if (!view) return 0;
+  const std::uint64_t usable = usable_bytes(view, facts(view.buffer).size);
   if (usable < bytes) return 0;
   const std::uint64_t elements = (usable - bytes) / std::max(view.stride, bytes) + 1;
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(elements, max_count));
 }
 
-Extent Planner::count(const Count& count, std::initializer_list<Counted> views,
+Extent Planner::count(const Count& count, std::initializer_list<Counted> inputs,
                       std::string_view name) {
+  if (!count.is_given()) refuse(name, "is required; give a number, even zero, or a GpuCount");
   std::uint64_t capacity = count.capacity;
   if (count.gpu && capacity == whole) {
-    for (const auto& [view, bytes] : views) {
+    took_capacity_ = true;
+    for (const auto& [view, bytes] : inputs) {
       if (!view || (only_sizes() && view.size == whole)) continue;
       capacity = std::min<std::uint64_t>(capacity, room(view, bytes));
     }
@@ -48,7 +51,8 @@ Extent Planner::count(const Count& count, std::initializer_list<Counted> views,
                  cat(name, ": ", capacity, " is more than a call takes, ", max_count)});
     return {};
   }
-  const auto limited = static_cast<std::uint32_t>(std::min<std::uint64_t>(capacity, count_limit_));
+  const std::uint32_t limit = limits_ ? limits_->at(capacities_.size()) : max_count;
+  const std::uint32_t limited = std::min(capacities_.emplace_back(capacity), limit);
   if (!count.gpu) return {limited};
   // Not an operand: it is read before anything is written, so an output may overlap it.
   return gpu_extent(argument(name, *count.gpu, 4, 1, usage::storage), limited);
@@ -72,9 +76,12 @@ Array Planner::argument(std::string_view name, const View& view, std::uint32_t b
     refuse(name, "the offset ", view.offset, " is past the end of a buffer of ", buffer.size,
            " bytes");
   } else if (room(view, bytes) < length) {
-    refuse(name, "has room for ", room(view, bytes), " elements of ", bytes,
-           " bytes; the call needs ", length,
-           buffer.size % 4 == 0 ? "" : " (a buffer's size counts in whole 4-byte words)");
+    refuse(
+        name, "has room for ", room(view, bytes), " elements of ", bytes, " bytes; the call needs ",
+        length, buffer.size % 4 == 0 ? "" : " (a buffer's size counts in whole 4-byte words)",
+        took_capacity_
+            ? "; a GpuCount without a capacity may reach all that the inputs hold, so give it one"
+            : "");
   }
   if (!ok()) return {};
   return {name,  {BufferId::Kind::argument, view.buffer}, buffer.size, view.offset, bytes, stride,

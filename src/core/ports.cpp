@@ -20,9 +20,9 @@ bool writes(const Port& port) {
 std::uint32_t vector_words(const Port& port, const Capabilities& device) {
   const Array& array = port.array;
   const bool packed = array.stride == array.bytes;
-  if (port.run == 0 || array.narrow() || port.access == Access::atomic) return 1;
+  if (port.vector == 0 || array.narrow() || port.access == Access::atomic) return 1;
   const std::uint32_t contiguous =
-      packed ? port.run * array.words() : std::gcd(array.words(), array.stride / 4);
+      packed ? port.vector * array.words() : std::gcd(array.words(), array.stride / 4);
   std::uint32_t words = std::gcd(contiguous, 4U);
   const std::uint64_t room = std::min(
       array.buffer_size, round_down(array.offset, binding_alignment) + device.max_binding_bytes);
@@ -33,7 +33,8 @@ std::uint32_t vector_words(const Port& port, const Capabilities& device) {
   return words;
 }
 
-Binding own_binding(std::span<const Port> ports, std::size_t index, const Capabilities& device) {
+Binding own_binding(std::span<const Port> ports, std::size_t index, const Capabilities& device,
+                    bool general) {
   const Port& port = ports[index];
   // A dispatch cannot use one buffer as writable and as read-only, even in disjoint ranges.
   const bool writable = std::ranges::any_of(ports, [&](const Port& other) {
@@ -46,17 +47,18 @@ Binding own_binding(std::span<const Port> ports, std::size_t index, const Capabi
                                                 : BindingType::read_only_storage;
   // Narrow elements share words, so they are stored by atomics.
   binding.atomic = port.access == Access::atomic || (writes(port) && port.array.narrow());
-  binding.vector = vector_words(port, device);
+  binding.vector = general ? 1 : vector_words(port, device);
   const std::uint64_t begin = round_down(port.array.offset, binding_alignment);
   const std::uint64_t end = round_up(port.array.end(), std::uint64_t{binding.vector} * 4);
   binding.range = {port.array.buffer, begin, end - begin};
   return binding;
 }
 
-bool collide(const Binding& a, const Binding& b) {
+bool collide(const Binding& a, const Binding& b, bool at_any_offsets) {
+  const bool overlap = a.range.offset < b.range.offset + b.range.size &&
+                       b.range.offset < a.range.offset + a.range.size;
   return a.type == BindingType::storage && b.type == BindingType::storage &&
-         a.range.buffer == b.range.buffer && a.range.offset < b.range.offset + b.range.size &&
-         b.range.offset < a.range.offset + a.range.size;
+         a.range.buffer == b.range.buffer && (overlap || at_any_offsets);
 }
 
 void absorb(Binding& into, const Binding& other) {
@@ -75,6 +77,15 @@ std::string array_names(std::span<const Port> ports, const Binding& binding) {
     names += cat(names.empty() ? "" : " and ", ports[port].array.name);
   }
   return names;
+}
+
+Status check_total(std::uint32_t storage_buffers, const Capabilities& device) {
+  if (storage_buffers <= device.max_storage_buffers) return {};
+  return Error{ErrorCode::limit_exceeded,
+               cat("wgsl.buffers: with these, the call needs ", storage_buffers,
+                   " storage buffers, and the device's maxStorageBuffersPerShaderStage is ",
+                   device.max_storage_buffers,
+                   "; ask the adapter for a higher limit, or join buffers into one of structs")};
 }
 
 Status check(std::span<const Port> ports, std::span<const Binding> bindings,
@@ -100,24 +111,33 @@ Status check(std::span<const Port> ports, std::span<const Binding> bindings,
                        device.max_binding_bytes)};
     }
   }
-  if (storage_buffers <= device.max_storage_buffers) return {};
-  return Error{ErrorCode::limit_exceeded,
-               cat("the call needs ", storage_buffers,
-                   " storage buffers; the device's maxStorageBuffersPerShaderStage is ",
-                   device.max_storage_buffers)};
+  return check_total(storage_buffers, device);
 }
 
 } // namespace
 
-Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabilities& device) {
+Status check_storage_buffers(std::span<const Port> ports, std::uint32_t more,
+                             const Capabilities& device) {
+  for (auto port = ports.begin(); port != ports.end(); ++port) {
+    const auto is_same = [&](const Port& earlier) {
+      return same_place(earlier.array, port->array) && writes(*port);
+    };
+    if (port->access != Access::uniform && std::none_of(ports.begin(), port, is_same)) ++more;
+  }
+  return check_total(more, device);
+}
+
+Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabilities& device,
+                                      bool general) {
   PortLayout layout;
+  layout.general_ = general;
   layout.ports_ = ports;
   for (std::size_t port = 0; port < ports.size(); ++port) {
     // The bindings so far are disjoint, so whatever collides with the union collides with this one.
-    const Binding own = own_binding(ports, port, device);
+    const Binding own = own_binding(ports, port, device, general);
     Binding merged = own;
     std::erase_if(layout.bindings_, [&](const Binding& other) {
-      if (!collide(own, other)) return false;
+      if (!collide(own, other, general)) return false;
       absorb(merged, other);
       return true;
     });
@@ -155,22 +175,24 @@ bool PortLayout::has_bases() const {
   for (std::size_t port = 0; port < ports_.size(); ++port) {
     if (base(port) != 0) return true;
   }
-  return false;
+  return general_;
 }
 
 std::string PortLayout::key() const {
-  std::string key = has_bases() ? "bases;" : "";
+  std::string key = general_ ? "general;" : has_bases() ? "bases;" : "";
   for (std::size_t index = 0; index < ports_.size(); ++index) {
     const Port& port = ports_[index];
     const Binding& binding = bindings_[binding_of_[index]];
-    key += cat(port.name, port.type, ":", port.array.bytes, ",", port.array.stride, ",", port.run,
-               ",", binding_of_[index], ",", static_cast<int>(binding.type),
+    key += cat(port.name, port.type, ":", port.array.bytes, ",", port.array.stride, ",",
+               port.vector, ",", binding_of_[index], ",", static_cast<int>(binding.type),
+               static_cast<int>(port.access), static_cast<int>(port.bounded),
                static_cast<int>(binding.atomic), binding.vector, ";");
   }
   return key;
 }
 
-std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user) const {
+std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user,
+                             const TestSwitches& testing) const {
   std::string text;
   for (std::size_t index = 0; index < bindings_.size(); ++index) {
     const Binding& binding = bindings_[index];
@@ -181,7 +203,7 @@ std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user)
       continue;
     }
     const StorageVariable variable{cat("binding", first_binding + index), binding.atomic,
-                                   binding.vector, has_bases()};
+                                   binding.vector, has_bases(), testing.stray_accesses};
     text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
                 variable.name, ": array<", variable.element_type(), ">;\n");
     for (const std::size_t port : binding.ports) text += accessors(ports_[port], variable, user);

@@ -4,15 +4,20 @@
 // generates bindings and functions, so that offsets, strides, vector loads and views that share a
 // binding are handled once. For a port `keys` of W words an element, a kernel may call:
 //
-//     keys_load(i) -> u32                 keys_store(i, value)       word 0, or a narrow element
-//     keys_load_word(i, w) -> u32         keys_store_word(i, w, value)
-//     keys_read(i) -> array<u32, W>       keys_write(i, words)
-//     keys_read_run(i) -> array<array<u32, W>, run>   keys_write_run(i, elements)
-//     keys_add(i, value) -> u32, keys_max, keys_min, keys_or          atomic ports only
+//     keys_load(i) -> u32             keys_store(i, value)           word 0, or a narrow element
+//     keys_load_word(i, w) -> u32     keys_store_word(i, w, value)
+//     keys_read(i) -> array<u32, W>   keys_write(i, words)
+//     keys_read_vector(i) -> array<array<u32, W>, V>                 V elements from i on
+//     keys_write_vector(i, elements)  keys_write_partial_vector(i, elements, count)
+//     keys_add(i, value) -> u32, keys_max, keys_min, keys_or         atomic ports only
 //
-// A run starts at a multiple of its length. The kernel also gets the flags HAS_KEYS and
-// KEYS_BY_VECTORS, and the constant KEYS_WORDS.
-// Loads are never uniform, since a port may share a writable binding.
+// A vector starts at a multiple of its length V. The kernel also gets the flags HAS_KEYS and
+// KEYS_BY_VECTORS, and the constant KEYS_WORDS. Loads are never uniform, since a port may share a
+// writable binding.
+//
+// WGSL lets a store to one component of a vector in memory rewrite the whole vector, which would
+// undo a neighbour's store. So a port that is bound as vectors has only the functions that store
+// whole ones, and a kernel that calls another does not compile.
 
 #include <cstdint>
 #include <span>
@@ -31,28 +36,37 @@ struct Port {
   std::string name;
   Array array;
   Access access = Access::read;
-  /// Elements that one invocation moves together, by vectors where they are aligned. Zero asks for
-  /// no vectors; any other value promises that no two invocations write within one run.
-  std::uint32_t run = 0;
-  std::string type; ///< Uniform ports only: they are declared as `var<uniform> name: type`.
+  /// V: elements that one invocation moves together, 16 bytes at a time where they are aligned.
+  /// Zero asks for single words; any other value promises that no two invocations write one vector.
+  std::uint32_t vector = 0;
+  std::string type;     ///< Uniform ports only: they are declared as `var<uniform> name: type`.
+  bool bounded = false; ///< Stores past the array's length are dropped.
 };
+
+/// Refuses a kernel with these ports and `more` storage buffers, if the device has too few. Views
+/// that share a binding by being neighbours count apart, since that depends on their lengths.
+Status check_storage_buffers(std::span<const Port> ports, std::uint32_t more,
+                             const Capabilities& device);
 
 /// The bindings that serve a dispatch's ports.
 class PortLayout {
 public:
-  /// Ports whose bindings would collide share one. Refuses what no binding can serve.
-  static Result<PortLayout> create(std::span<const Port> ports, const Capabilities& device);
+  /// Ports whose bindings would collide share one. Refuses what no binding can serve. A `general`
+  /// layout is slower, but its WGSL is the same for all offsets and lengths.
+  static Result<PortLayout> create(std::span<const Port> ports, const Capabilities& device,
+                                   bool general = false);
 
   std::vector<Range> ranges() const;
   std::vector<BindingType> types() const;
   /// Where the port starts in its binding: the value of the parameter `NAME_base`.
   std::uint32_t base(std::size_t port) const;
-  /// Whether the port's runs move as vectors.
+  /// Whether the port is bound as vectors.
   bool has_vectors(std::size_t port) const { return bindings_[binding_of_[port]].vector > 1; }
   /// Equal for layouts that generate the same WGSL.
   std::string key() const;
   /// The declarations, from `first_binding` on, and those functions that `user` mentions.
-  std::string wgsl(std::uint32_t first_binding, std::string_view user) const;
+  std::string wgsl(std::uint32_t first_binding, std::string_view user,
+                   const TestSwitches& testing) const;
 
   struct Binding {
     Range range;
@@ -65,6 +79,7 @@ public:
 private:
   bool has_bases() const;
 
+  bool general_ = false;
   std::span<const Port> ports_;
   std::vector<Binding> bindings_;
   std::vector<std::size_t> binding_of_;

@@ -36,14 +36,14 @@ public:
       const std::string literal = is_flag ? cat(value != 0 ? "true" : "false") : cat(value, "u");
       source += cat("const ", name, " = ", literal, ";\n");
     }
-    for (const auto& [kind, content, name] : shader_.pieces()) {
+    for (const auto& [kind, content, name, hint] : shader_.pieces()) {
       if (kind == Shader::Piece::Kind::file) {
         include(content);
         continue;
       }
       if (kind == Shader::Piece::Kind::snippet) {
         const auto line = static_cast<std::uint32_t>(std::ranges::count(source, '\n')) + 1;
-        kernel_.snippets.push_back({name, content, line});
+        kernel_.snippets.push_back({name, content, line, hint});
       }
       source += cat(content, "\n");
     }
@@ -196,7 +196,8 @@ std::optional<std::uint32_t> Shader::find(std::string_view name) const {
 std::string Shader::key() const {
   std::string key;
   for (const Constant& constant : constants_) key += cat(constant.name, "=", constant.value, ";");
-  for (const Piece& piece : pieces_) key += cat(piece.content.size(), ":", piece.content);
+  for (const Piece& piece : pieces_)
+    key += cat(piece.content.size(), ":", piece.content, piece.hint);
   return key;
 }
 

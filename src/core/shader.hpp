@@ -26,6 +26,7 @@ public:
     Kind kind = Kind::text;
     std::string content; ///< A path, or WGSL.
     std::string name;    ///< Snippets only.
+    std::string hint;    ///< The same.
   };
 
   /// `const NAME = 3u;`, which may also bound an unrolled loop.
@@ -45,9 +46,10 @@ public:
   Shader& include(std::string path) { return add({Piece::Kind::file, std::move(path)}); }
   /// WGSL that is taken as it is.
   Shader& text(std::string wgsl) { return add({Piece::Kind::text, std::move(wgsl)}); }
-  /// The same, for the user's WGSL: compile errors in it are reported with `name` and its line.
-  Shader& snippet(std::string name, std::string wgsl) {
-    return add({Piece::Kind::snippet, std::move(wgsl), std::move(name)});
+  /// The same, for the user's WGSL: compile errors in it are reported with `name`, its line and
+  /// the `hint`.
+  Shader& snippet(std::string name, std::string wgsl, std::string hint = {}) {
+    return add({Piece::Kind::snippet, std::move(wgsl), std::move(name), std::move(hint)});
   }
   Shader& merge(const Shader& other) {
     constants_.insert(constants_.end(), other.constants_.begin(), other.constants_.end());

@@ -37,6 +37,7 @@ public:
   /// See most_direct_groups().
   std::uint32_t direct_groups() const { return direct_groups_; }
 
+  bool has_kernel(const std::string& key) const { return kernels_.contains(key); }
   /// The kernel under `key`, which `make` composes the first time.
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& key,
                                                const std::function<Result<Kernel>()>& make) const;

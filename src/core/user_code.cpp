@@ -61,10 +61,15 @@ Error explain_compile_error(const Kernel& kernel, std::string_view message) {
           std::min<std::size_t>(line - std::min(line, snippet.first_line), lines.size() - 1);
       return {ErrorCode::shader,
               cat(snippet.name, ", line ", index + 1, ": ",
-                  without_suffixes(std::string{trim(lines[index])}), "\n", said)};
+                  without_suffixes(std::string{trim(lines[index])}), "\n", snippet.hint, said)};
     }
   }
-  return {ErrorCode::shader, cat("the kernel ", kernel.name, " did not compile\n", said)};
+  if (kernel.snippets.empty())
+    return {ErrorCode::shader, cat("the kernel ", kernel.name, " did not compile\n", said)};
+  std::string names;
+  for (const SnippetLines& snippet : kernel.snippets)
+    names += cat(names.empty() ? "" : " or ", snippet.name);
+  return {ErrorCode::shader, cat(names, ": did not compile\n", kernel.snippets.back().hint, said)};
 }
 
 UserCode::UserCode(const SnippetScope& scope)
@@ -149,6 +154,16 @@ std::uint32_t UserCode::add_type(std::string_view argument, std::string_view typ
   return layout->stride();
 }
 
+std::uint32_t UserCode::add_number(Type type, std::string_view name, std::string_view prefix) {
+  const bool wide = size_of(type) == 8;
+  if (wide) {
+    hint_ = cat("Each ", upsweep::name(type),
+                " is a vec2u of its bits here, since WGSL has no 64-bit numbers: .x is the low "
+                "word and .y the high word.\n");
+  }
+  return add_type("type", wide ? "vec2u" : upsweep::name(type), name, prefix);
+}
+
 void UserCode::add_function(std::string_view argument, std::string_view name,
                             std::initializer_list<Parameter> parameters, std::string_view result,
                             std::string_view body) {
@@ -159,7 +174,7 @@ void UserCode::add_function(std::string_view argument, std::string_view name,
     signature += cat(rename(parameter.name), ": ", parameter.type, ", ");
   }
   shader_.text(cat(signature, ") -> ", result, " {"))
-      .snippet(cat(argument), rename(body))
+      .snippet(cat(argument), rename(body), hint_)
       .text("}");
 }
 
@@ -201,8 +216,9 @@ void UserCode::plan_check(Planner& planner, const Shader& code) const {
   Inputs inputs;
   if (uniform_bytes_ != 0) inputs.uniforms = planner.scratch(uniform_bytes_, 1);
   for (const Buffer& buffer : buffers_) inputs.buffers.push_back(planner.scratch(buffer.bytes, 1));
-  Launch launch{"idle", 128};
+  Launch launch{"snippets", 128};
   inputs.attach(launch.with(code));
+  planner.require_storage_buffers(launch, 2); // No kernel has fewer of its own.
   planner.dispatch("check", std::move(launch), {{1}});
 }
 

@@ -25,6 +25,9 @@ public:
   std::uint32_t add_type(std::string_view argument, std::string_view type, std::string_view name,
                          std::string_view prefix, std::uint32_t max_bytes = 256);
 
+  /// The same for a number of 32 or 64 bits.
+  std::uint32_t add_number(Type type, std::string_view name, std::string_view prefix);
+
   struct Parameter {
     std::string_view name;
     std::string_view type;
@@ -64,6 +67,7 @@ private:
 
   Status status_;
   std::string declarations_;
+  std::string hint_; ///< Follows a compile error in a function that is added from now on.
   std::vector<std::string> names_;
   std::uint32_t uniform_bytes_ = 0;
   std::vector<Buffer> buffers_;

@@ -18,7 +18,8 @@ Status check_built_in(Type type, Op op) {
   }
   if (size_of(type) < 4) {
     return Error{ErrorCode::unsupported,
-                 cat("type: ", name(type), " can only be sorted; widen it to u32, i32 or f32")};
+                 cat("type: scans and reductions take numbers of 32 or 64 bits, not ", name(type),
+                     "; widen the elements to u32, i32 or f32")};
   }
   if (type == Type::f32 && op >= Op::bit_and && op <= Op::bit_xor) {
     return Error{ErrorCode::invalid_argument, "op: and, or and xor need an integer type, not f32"};
@@ -70,8 +71,7 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
   if (!transform.body.empty() || !transform.input.empty()) {
     const std::string_view result = monoid ? "Value" : "Operand";
     const bool converts = !transform.input.empty();
-    if (!monoid)
-      user.add_type("type", size_of(type) == 4 ? name(type) : "vec2u", result, "operand");
+    if (!monoid) user.add_number(type, result, "operand");
     if (converts)
       algebra.stored_bytes = user.add_type("transform.input", transform.input, "Stored", "stored");
     user.add_function("transform.body", "transform",
@@ -94,11 +94,11 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
 std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
                               Type type) {
   if (input.empty() && size_of(type) < 4) {
-    user.refuse(argument,
-                cat("WGSL has no ", name(type), "; widen the elements to u32, i32 or f32"));
+    user.refuse(argument, cat("a snippet takes numbers of 32 or 64 bits, not ", name(type),
+                              "; widen the elements to u32, i32 or f32"));
   }
-  const std::string_view number = size_of(type) == 4 ? name(type) : "vec2u";
-  return user.add_type(argument, input.empty() ? number : input, "Stored", "stored");
+  return input.empty() ? user.add_number(type, "Stored", "stored")
+                       : user.add_type(argument, input, "Stored", "stored");
 }
 
 const Algebra& word_sum() {

@@ -5,6 +5,7 @@
 #include "primitives/copy.hpp"
 #include "primitives/key_order.hpp"
 #include "primitives/scan.hpp"
+#include "primitives/visit.hpp"
 #include "upsweep/runs.hpp"
 #include "upsweep/select.hpp"
 
@@ -27,6 +28,7 @@ struct Compaction {
   Array output_payload;
   Array output_indices;
   Array output_lengths;
+  Array output_offsets;
   Array output_count;
   bool partition = false;
 };
@@ -39,12 +41,12 @@ const Algebra& heads_and_last() {
   return algebra;
 }
 
-void plan_compaction(Planner& planner, std::string_view label, Compaction job) {
-  const Planner::Scope scope{planner, label};
+void plan_compaction(Planner& planner, Compaction job) {
   // A fallback reads other tiles' input, and any tile may overwrite an earlier one's.
-  job.elements = apart(planner, job.elements, job.output, job.count);
-  job.payload =
-      job.output_payload ? apart(planner, job.payload, job.output_payload, job.count) : Array{};
+  job.elements = copy_if_in_place(planner, job.elements, job.output, job.count);
+  job.payload = job.output_payload
+                    ? copy_if_in_place(planner, job.payload, job.output_payload, job.count)
+                    : Array{};
 
   // A partition needs the total before it can write.
   const Algebra& algebra = job.output_lengths ? heads_and_last() : word_sum();
@@ -70,10 +72,11 @@ void plan_compaction(Planner& planner, std::string_view label, Compaction job) {
   Launch launch = tile_launch("compact");
   launch.flag("HOLDS_PAYLOAD", holds_payload)
       .read("payload", job.payload, 1)
-      .write("output", job.output, 1)
-      .write("output_payload", job.output_payload, holds_payload ? 1 : 0)
-      .write("output_indices", job.output_indices)
-      .write("output_lengths", job.output_lengths)
+      .write_bounded("output", job.output, 1)
+      .write_bounded("output_payload", job.output_payload, holds_payload ? 1 : 0)
+      .write_bounded("output_indices", job.output_indices)
+      .write_bounded("output_lengths", job.output_lengths)
+      .write_bounded("output_offsets", job.output_offsets)
       .write("output_count", job.output_count);
   if (tiles.capacity > 1 && route.algorithm == Algorithm::single_pass) {
     add_look_back(planner, launch, algebra, route, tiles);
@@ -117,32 +120,56 @@ public:
     planner.refuse_unless(payload_bytes_ != 0, "payload", args.payload);
     planner.refuse_unless(payload_bytes_ != 0, "output_payload", args.output_payload);
     if (!planner.ok()) return;
-    Compaction job{planner.count(args.count, {{args.input, bytes_},
-                                              {args.flags, flag_bytes_},
-                                              {args.payload, payload_bytes_},
-                                              {args.output, bytes_},
-                                              {args.output_payload, payload_bytes_},
-                                              {args.output_indices, 4}})};
+    Compaction job{planner.count(
+        args.count,
+        {{args.input, bytes_}, {args.flags, flag_bytes_}, {args.payload, payload_bytes_}})};
     const std::uint32_t n = job.count.capacity;
     if (by_predicate_ || args.output) job.elements = planner.input("input", args.input, bytes_, n);
     if (args.output_payload)
       job.payload = planner.input("payload", args.payload, payload_bytes_, n);
-    const Array flags =
-        by_predicate_ ? Array{} : planner.input("flags", args.flags, flag_bytes_, n);
+    Array flags = by_predicate_ ? Array{} : planner.input("flags", args.flags, flag_bytes_, n);
     const UserCode::Inputs inputs = user_.check(planner, args.wgsl);
-    job.output = planner.optional_output("output", args.output, bytes_, n, job.elements);
-    job.output_payload = planner.optional_output("output_payload", args.output_payload,
-                                                 payload_bytes_, n, job.payload);
-    job.output_indices = planner.optional_output("output_indices", args.output_indices, 4, n);
+    const auto output = [&](std::string_view name, const View& view, std::uint32_t bytes,
+                            const Array& in_place) {
+      return partition_ ? planner.optional_output(name, view, bytes, n, in_place)
+                        : planner.bounded_output(name, view, bytes, n, in_place);
+    };
+    job.output = output("output", args.output, bytes_, job.elements);
+    job.output_payload = output("output_payload", args.output_payload, payload_bytes_, job.payload);
+    job.output_indices = output("output_indices", args.output_indices, 4, {});
     job.output_count = planner.optional_output("output_count", args.output_count, 4, 1);
     job.partition = partition_;
+    if (!planner.ok()) return;
+
+    const Planner::Scope scope{planner, partition_ ? "partition" : "select"};
+    // The compaction has a buffer for each array, and one for the tiles' prefixes.
+    std::size_t buffers = inputs.buffers.size() + 1;
+    for (const Array& array : {job.elements, job.payload, job.output, job.output_payload,
+                               job.output_indices, job.output_count})
+      buffers += array ? 1 : 0;
+    if (by_predicate_ && buffers > planner.target().device().max_storage_buffers)
+      flags = plan_flags(planner, job, inputs);
     job.test = [&](Launch& launch) {
-      inputs.attach(launch.with(user_.shader()).read("flags", flags));
+      if (flags) {
+        launch.read("flags", flags);
+      } else {
+        inputs.attach(launch.with(user_.shader()));
+      }
     };
-    if (planner.ok()) plan_compaction(planner, partition_ ? "partition" : "select", job);
+    plan_compaction(planner, job);
   }
 
 private:
+  // Runs the predicate in a kernel of its own, which leaves its buffers out of the compaction.
+  Array plan_flags(Planner& planner, const Compaction& job, const UserCode::Inputs& inputs) const {
+    const Array flags = planner.scratch(4, job.count.capacity);
+    Launch launch{"predicate", planner.threads()};
+    inputs.attach(launch.with(user_.shader()).write("output", flags));
+    const std::uint32_t chunk = add_visit(launch, planner.threads(), job.elements);
+    planner.dispatch("predicate", std::move(launch), {job.count, chunk});
+    return flags;
+  }
+
   UserCode user_;
   bool by_predicate_;
   bool partition_;
@@ -157,24 +184,21 @@ public:
 
   void plan(Planner& planner, const Args& args) const override {
     constexpr bool has_lengths = std::is_same_v<Args, RunLengthArgs>;
-    View indices;
-    View lengths;
-    if constexpr (has_lengths) {
-      lengths = args.output_lengths;
-    } else {
-      indices = args.output_indices;
-    }
     const std::uint32_t bytes = size_of(key_);
-    Compaction job{planner.count(
-        args.count, {{args.keys, bytes}, {args.output_keys, bytes}, {indices, 4}, {lengths, 4}})};
+    Compaction job{planner.count(args.count, {{args.keys, bytes}})};
     const std::uint32_t n = job.count.capacity;
     job.elements = planner.input("keys", args.keys, bytes, n);
-    job.output = planner.optional_output("output_keys", args.output_keys, bytes, n, job.elements);
-    job.output_indices = planner.optional_output("output_indices", indices, 4, n);
-    job.output_lengths = planner.optional_output("output_lengths", lengths, 4, n);
+    job.output = planner.bounded_output("output_keys", args.output_keys, bytes, n, job.elements);
+    if constexpr (has_lengths) {
+      job.output_lengths = planner.bounded_output("output_lengths", args.output_lengths, 4, n);
+    } else {
+      job.output_indices = planner.bounded_output("output_indices", args.output_indices, 4, n);
+      job.output_offsets = planner.bounded_output("output_offsets", args.output_offsets, 4, n + 1);
+    }
     job.output_count = planner.optional_output("output_count", args.output_count, 4, 1);
     job.test = [&](Launch& launch) { whole_key(key_).attach(launch.flag("RUNS")); };
-    if (planner.ok()) plan_compaction(planner, has_lengths ? "run length" : "unique", job);
+    const Planner::Scope scope{planner, has_lengths ? "run length" : "unique"};
+    if (planner.ok()) plan_compaction(planner, job);
   }
 
 private:

@@ -13,7 +13,7 @@ public:
   explicit CopyProgram(std::uint32_t bytes) : bytes_(bytes) {}
 
   void plan(Planner& planner, const CopyArgs& args) const override {
-    const Extent count = planner.count(args.count, {{args.input, bytes_}, {args.output, bytes_}});
+    const Extent count = planner.count(args.count, {{args.input, bytes_}});
     const Array input = planner.input("input", args.input, bytes_, count.capacity);
     const Array output = planner.output("output", args.output, bytes_, count.capacity, input);
     if (planner.ok()) plan_copy(planner, "copy", input, output, count);
@@ -42,7 +42,7 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
   if (same_place(input, output)) return;
   const std::uint32_t threads = planner.threads();
   const bool by_words = output.words() > 2;
-  const std::uint32_t run = by_words ? 0 : vector_run(output.bytes);
+  const std::uint32_t run = by_words ? 0 : vector_length(output.bytes);
   const std::uint32_t tile =
       by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * run;
   planner.dispatch(label,
@@ -50,7 +50,7 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
                        .flag("BY_WORDS", by_words)
                        .constant("TILE", tile)
                        .constant("ROWS", rows)
-                       .constant("RUN", run)
+                       .constant("VECTOR", run)
                        .constant("ITEMS", rows * run)
                        .read("input", input, run)
                        .write("output", output, run),
@@ -75,7 +75,8 @@ void plan_clear(Planner& planner, const Array& scratch, const Extent& count) {
     plan_fill(planner, "clear", scratch, count);
 }
 
-Array apart(Planner& planner, const Array& input, const Array& output, const Extent& count) {
+Array copy_if_in_place(Planner& planner, const Array& input, const Array& output,
+                       const Extent& count) {
   if (!same_place(input, output)) return input;
   const Array copy = planner.scratch(input.words() * 4, count.capacity);
   plan_copy(planner, cat("copy ", input.name), input, copy, count);

@@ -17,7 +17,7 @@ Status check_payload(std::string_view name, Payload payload);
 Status check_element(Payload element);
 
 /// Elements that make a 16-byte vector, or 1.
-inline std::uint32_t vector_run(std::uint32_t bytes) {
+inline std::uint32_t vector_length(std::uint32_t bytes) {
   return bytes == 4 || bytes == 8 ? 16 / bytes : 1;
 }
 
@@ -26,7 +26,8 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
                const Extent& count);
 
 /// `input`, or a copy of it in scratch if it is `output` too.
-Array apart(Planner& planner, const Array& input, const Array& output, const Extent& count);
+Array copy_if_in_place(Planner& planner, const Array& input, const Array& output,
+                       const Extent& count);
 
 /// Zeroes at least the first `count` elements of scratch.
 void plan_clear(Planner& planner, const Array& scratch, const Extent& count);

@@ -21,6 +21,7 @@ void KeyOrder::attach(Launch& launch, std::uint32_t digit_bits) const {
   const std::uint32_t reverse = order == Order::descending ? ones : 0;
   const TypeKind kind = info(type).kind;
   launch.constant("RADIX_BITS", digit_bits)
+      .constant("NEGATION", negated ? sign : 0)
       .flag("WIDE_KEYS", size_of(type) == 8)
       .flag("FLOAT_KEYS", kind == TypeKind::floating_point)
       .param("begin_bit", bits.begin)

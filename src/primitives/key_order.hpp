@@ -12,6 +12,7 @@ struct KeyOrder {
   Type type = Type::u32;
   Order order = Order::ascending;
   BitRange bits{0, 32};
+  bool negated = false; ///< Floats compare by their negatives, which leaves NaN the greatest.
 
   std::uint32_t digits(std::uint32_t digit_bits) const;
   bool is_whole() const { return bits.begin == 0 && bits.end == size_of(type) * 8; }

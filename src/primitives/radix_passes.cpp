@@ -132,10 +132,7 @@ void Passes::plan_reduce_then_scan() {
 
 void Passes::plan_clear() {
   const Extent words = segments().times(head_rows() * tile_.radix());
-  // Saving the dispatch in long sorts alone keeps what a small GPU count costs within a factor of
-  // two, from a capacity of 2^16 to one of 2^26.
-  if (is_long_) return core::plan_clear(planner_, status(), words);
-  plan_fill(planner_, "clear", status(), words);
+  core::plan_clear(planner_, status(), words);
 }
 
 const Array& Passes::status() {

@@ -16,9 +16,9 @@ constexpr std::uint32_t max_tile = 65535;
 constexpr std::uint32_t max_segmented_items = 18;
 
 // A merge loses to passes sooner where those are few, or where tiles are slow to sort, as floats'
-// are. A GPU count stops early too: from 2^16 up, what it costs depends little on its capacity.
+// are.
 bool may_merge(const SortJob& job) {
-  if (job.count.gpu || job.key.digits(8) <= 2) return job.count.capacity <= 1U << 15U;
+  if (job.key.digits(8) <= 2) return job.count.capacity <= 1U << 15U;
   return info(job.key.type).kind != TypeKind::floating_point || job.count.capacity <= 1U << 16U;
 }
 

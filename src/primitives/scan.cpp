@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "primitives/copy.hpp"
+#include "primitives/gather.hpp"
 #include "upsweep/reduce.hpp"
 #include "upsweep/scan.hpp"
 
@@ -26,7 +27,7 @@ struct Tile {
 
   Tile(const Planner& planner, const Fold& fold, Workload workload, Algorithm forced)
       : route(scan_route(planner, fold.algebra, workload, fold.count.capacity, forced)),
-        run(vector_run(std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes))) {
+        run(vector_length(std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes))) {
     const std::uint32_t bytes = std::max(fold.algebra.sum_bytes(), fold.algebra.stored_bytes);
     rows = std::max(route.items * 4 / (run * bytes), 1U);
   }
@@ -36,7 +37,7 @@ struct Tile {
   Launch launch(std::string kernel, const Fold& fold) const {
     Launch launch{std::move(kernel), route.threads};
     launch.with(fold.algebra.shader)
-        .constant("RUN", run)
+        .constant("VECTOR", run)
         .constant("ROWS", rows)
         .flag("INPUT_IS_SUMS", fold.input_is_sums || fold.algebra.stores_sums)
         .read("input", fold.input, run)
@@ -65,12 +66,13 @@ Fold reduce_tiles(Planner& planner, const Tile& tile, const Fold& fold) {
 
 Launch scan_launch(const Tile& tile, const Fold& fold, const ScanOutput& output) {
   Launch launch = tile.launch("scan", fold);
-  launch.flag("EXCLUSIVE", output.exclusive)
-      .flag("RUNS_OF_WORDS", tile.run == 4 && output.elements.bytes == 4)
-      .write("output", output.elements, output.sink ? 1 : tile.run)
-      .write("total", output.total);
-  if (output.sink) output.sink(launch);
-  return launch;
+  launch.flag("EXCLUSIVE", output.exclusive).write("total", output.total);
+  if (output.sink) {
+    output.sink(launch);
+    return launch;
+  }
+  return launch.flag("VECTORS_OF_WORDS", tile.run == 4 && output.elements.bytes == 4)
+      .write("output", output.elements, tile.run);
 }
 
 // Even no elements have a total.
@@ -84,8 +86,7 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
                             scan_grid(tile, fold, output));
   }
   const Fold upper = reduce_tiles(planner, tile, fold);
-  // With both `initial` and `total`, one more binding would leave a snippet fewer buffers.
-  if (are_few(tile.route, upper.count) && !(fold.initial && output.total)) {
+  if (are_few(tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);
     add_earlier(launch, upper.input);
     return planner.dispatch("scan tiles", std::move(launch), scan_grid(tile, fold, output));
@@ -116,10 +117,9 @@ public:
   using FoldProgram<Args>::FoldProgram;
 
 protected:
-  Fold check(Planner& planner, const Args& args, const View& per_element) const {
+  Fold check(Planner& planner, const Args& args) const {
     const Algebra& algebra = this->algebra();
-    const Extent count = planner.count(
-        args.count, {{args.input, algebra.stored_bytes}, {per_element, algebra.value_bytes}});
+    const Extent count = planner.count(args.count, {{args.input, algebra.stored_bytes}});
     Fold fold = this->read(planner, "input", args.input, count, args.wgsl);
     fold.initial = planner.scalar("initial", args.initial, algebra.value_bytes, algebra.value_type);
     fold.first_index = args.first_index;
@@ -129,20 +129,27 @@ protected:
 
 class ScanProgram final : public WholeFoldProgram<ScanArgs> {
 public:
-  ScanProgram(Algebra algebra, bool exclusive, Algorithm algorithm)
-      : WholeFoldProgram(std::move(algebra)), exclusive_(exclusive), algorithm_(algorithm) {}
+  ScanProgram(Algebra algebra, const ScanDescriptor& d)
+      : WholeFoldProgram(std::move(algebra)), exclusive_(d.exclusive), appends_(d.append_total),
+        algorithm_(d.algorithm) {}
 
   void plan(Planner& planner, const ScanArgs& args) const override {
-    const Fold fold = check(planner, args, args.output);
+    const Fold fold = check(planner, args);
     const std::uint32_t bytes = fold.algebra.value_bytes;
-    const ScanOutput output{
-        planner.output("output", args.output, bytes, fold.count.capacity, fold.input),
-        planner.optional_output("total", args.total, bytes, 1), exclusive_};
-    if (planner.ok()) plan_scan(planner, fold, output, algorithm_);
+    const std::uint32_t n = fold.count.capacity;
+    const Array output =
+        planner.output("output", args.output, bytes, n + (appends_ ? 1 : 0), fold.input);
+    Array total = planner.optional_output("total", args.total, bytes, 1);
+    if (!planner.ok()) return;
+
+    if (appends_ && !total) total = planner.scratch(bytes, 1);
+    plan_scan(planner, fold, {output.slice(0, n), total, exclusive_}, algorithm_);
+    if (appends_) plan_scatter(planner, total, planner.value_of(fold.count), output, {1});
   }
 
 private:
   bool exclusive_;
+  bool appends_;
   Algorithm algorithm_;
 };
 
@@ -151,7 +158,7 @@ public:
   using WholeFoldProgram::WholeFoldProgram;
 
   void plan(Planner& planner, const ReduceArgs& args) const override {
-    const Fold fold = check(planner, args, {});
+    const Fold fold = check(planner, args);
     const Array output = planner.output("output", args.output, fold.algebra.value_bytes, 1);
     if (planner.ok()) plan_reduce(planner, fold, output);
   }
@@ -194,6 +201,8 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
   if (same_place(fold.input, output.elements)) algorithm = Algorithm::hierarchical;
   const Tile tile{planner, fold, Workload::scan, algorithm};
   planner.describe({tile.route.algorithm});
+  // Several tiles get their prefixes through one more buffer.
+  planner.require_storage_buffers(scan_launch(tile, fold, output), 1);
   if (tile.route.algorithm != Algorithm::single_pass || fold.count.capacity <= tile.size()) {
     return scan_hierarchically(planner, tile, fold, output);
   }
@@ -204,6 +213,8 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
 
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output) {
   const Planner::Scope scope{planner, "reduce"};
+  const Tile tile{planner, fold, Workload::reduce, Algorithm::automatic};
+  planner.require_storage_buffers(tile.launch("reduce", fold).write("output", output), 0);
   reduce_level(planner, fold, output);
 }
 
@@ -214,7 +225,7 @@ ProgramResult<ScanArgs> make_program(const core::Target& /*target*/, const ScanD
     return Error{ErrorCode::invalid_argument,
                  "algorithm: a scan takes auto, single-pass or hierarchical"};
   }
-  return core::make_fold_program<core::ScanProgram>(d, false, d.exclusive, d.algorithm);
+  return core::make_fold_program<core::ScanProgram>(d, false, d);
 }
 
 ProgramResult<ReduceArgs> make_program(const core::Target& /*target*/, const ReduceDescriptor& d) {

@@ -23,7 +23,7 @@ struct ScanOutput {
   Array elements; ///< May be the input.
   Array total;
   bool exclusive = false;
-  Attachment sink; ///< Anything else that tile/sink.wgsl needs.
+  Attachment sink; ///< Instead of `elements`: what tile/sink.wgsl needs to write only totals.
 };
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output,

@@ -17,10 +17,13 @@ Attachment heads_from(const Array& bitmap) {
 // Keeps only each segment's total: where its last element is if they `stay`, or else packed.
 ScanOutput tails_into(const Array& output, bool stay, const Array& keys = {},
                       const Array& count = {}) {
-  return {output, {}, false, [=](Launch& launch) {
-            launch.flag("ONLY_TAILS").flag("TAILS_STAY", stay);
-            launch.write("output_keys", keys, 1).write("output_count", count);
-          }};
+  return {.sink = [=](Launch& launch) {
+    launch.flag("ONLY_TAILS")
+        .flag("TAILS_STAY", stay)
+        .write_bounded("output", output, 1)
+        .write_bounded("output_keys", keys, 1)
+        .write("output_count", count);
+  }};
 }
 
 class SegmentedScanProgram final : public FoldProgram<SegmentedScanArgs> {
@@ -30,10 +33,9 @@ public:
 
   void plan(Planner& planner, const SegmentedScanArgs& args) const override {
     const std::uint32_t bytes = algebra().value_bytes;
-    const Extent count =
-        planner.count(args.count, {{args.input, algebra().stored_bytes}, {args.output, bytes}});
+    const Extent count = planner.count(args.count, {{args.input, algebra().stored_bytes}});
     Fold fold = read(planner, "input", args.input, count, args.wgsl);
-    const SegmentList segments = check_segments(planner, args.segments, count, {{}, 4});
+    const SegmentList segments = check_segments(planner, args.segments, count);
     const Array output = planner.output("output", args.output, bytes, count.capacity, fold.input);
     if (!planner.ok()) return;
 
@@ -54,8 +56,7 @@ public:
     const std::uint32_t bytes = algebra().value_bytes;
     const Extent count = planner.count(args.count, {{args.input, algebra().stored_bytes}});
     Fold fold = read(planner, "input", args.input, count, args.wgsl);
-    const SegmentList segments =
-        check_segments(planner, args.segments, count, {args.output, bytes});
+    const SegmentList segments = check_segments(planner, args.segments, count);
     const Array output = planner.output("output", args.output, bytes, segments.count.capacity);
     if (!planner.ok()) return;
 
@@ -83,23 +84,21 @@ public:
   void plan(Planner& planner, const ReduceByKeyArgs& args) const override {
     const std::uint32_t key_bytes = size_of(key_);
     const std::uint32_t bytes = algebra().value_bytes;
-    const Extent count = planner.count(args.count, {{args.keys, key_bytes},
-                                                    {args.values, algebra().stored_bytes},
-                                                    {args.output_keys, key_bytes},
-                                                    {args.output_values, bytes}});
+    const Extent count =
+        planner.count(args.count, {{args.keys, key_bytes}, {args.values, algebra().stored_bytes}});
     const std::uint32_t n = count.capacity;
     Array keys = planner.input("keys", args.keys, key_bytes, n);
     Fold fold = read(planner, "values", args.values, count, args.wgsl);
     const Array output_keys =
-        planner.optional_output("output_keys", args.output_keys, key_bytes, n, keys);
+        planner.bounded_output("output_keys", args.output_keys, key_bytes, n, keys);
     const Array output =
-        planner.optional_output("output_values", args.output_values, bytes, n, fold.input);
+        planner.bounded_output("output_values", args.output_values, bytes, n, fold.input);
     const Array output_count = planner.optional_output("output_count", args.output_count, 4, 1);
     if (!planner.ok()) return;
 
     const Planner::Scope scope{planner, "reduce by key"};
-    keys = apart(planner, keys, output_keys, count);
-    fold.input = apart(planner, fold.input, output, count);
+    keys = copy_if_in_place(planner, keys, output_keys, count);
+    fold.input = copy_if_in_place(planner, fold.input, output, count);
     fold.heads = [&](Launch& launch) { whole_key(key_).attach(launch.read("keys", keys, 1)); };
     if (output_count) plan_fill(planner, "clear count", output_count, {1});
     plan_scan(planner, fold, tails_into(output, false, output_keys, output_count));

@@ -4,8 +4,7 @@
 
 namespace upsweep::core {
 
-SegmentList check_segments(Planner& planner, const Segments& segments, const Extent& elements,
-                           const Planner::Counted& per_segment) {
+SegmentList check_segments(Planner& planner, const Segments& segments, const Extent& elements) {
   if (static_cast<bool>(segments.offsets) == (segments.row_length != 0)) {
     planner.refuse("segments", "give either offsets or a row_length");
     return {};
@@ -17,7 +16,7 @@ SegmentList check_segments(Planner& planner, const Segments& segments, const Ext
   const std::uint32_t step = std::max(ends.stride, 4U);
   ends.offset += step;
   if (ends.size != whole) ends.size -= std::min<std::uint64_t>(ends.size, step);
-  const Extent count = planner.count(segments.count, {{ends, 4}, per_segment}, "segments.count");
+  const Extent count = planner.count(segments.count, {{ends, 4}}, "segments.count");
   return {count, planner.input("segments.offsets", segments.offsets, 4, count.capacity + 1)};
 }
 

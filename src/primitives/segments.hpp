@@ -18,9 +18,7 @@ inline SegmentList rows_of(const Extent& elements, std::uint32_t row_length) {
   return {elements.tiles(row_length), {}, row_length};
 }
 
-/// `per_segment` is an output with an element for each segment, if the call has one.
-SegmentList check_segments(Planner& planner, const Segments& segments, const Extent& elements,
-                           const Planner::Counted& per_segment);
+SegmentList check_segments(Planner& planner, const Segments& segments, const Extent& elements);
 
 /// A bitmap in scratch, with a bit set for each element that starts a segment.
 Array plan_heads(Planner& planner, const SegmentList& segments, const Extent& elements);

@@ -61,6 +61,7 @@ void plan_permutation(Planner& planner, const Array& output, const Extent& count
 class PermutationProgram final : public Program<PermutationArgs> {
 public:
   void plan(Planner& planner, const PermutationArgs& args) const override {
+    // There is no input to take a capacity from.
     const Extent count = planner.count(args.count, {{args.output, 4}});
     const Array output = planner.output("output", args.output, 4, count.capacity);
     if (planner.ok()) plan_permutation(planner, output, count, args.seed);
@@ -72,7 +73,7 @@ public:
   explicit ShuffleProgram(std::uint32_t bytes) : bytes_(bytes) {}
 
   void plan(Planner& planner, const ShuffleArgs& args) const override {
-    const Extent count = planner.count(args.count, {{args.input, bytes_}, {args.output, bytes_}});
+    const Extent count = planner.count(args.count, {{args.input, bytes_}});
     const Array input = planner.input("input", args.input, bytes_, count.capacity);
     const Array output = planner.output("output", args.output, bytes_, count.capacity, input);
     if (!planner.ok()) return;
@@ -80,7 +81,7 @@ public:
     const Planner::Scope scope{planner, "shuffle"};
     const Array indices = planner.scratch(4, count.capacity);
     plan_permutation(planner, indices, count, args.seed);
-    plan_gather(planner, apart(planner, input, output, count), indices, output, count);
+    plan_gather(planner, copy_if_in_place(planner, input, output, count), indices, output, count);
   }
 
 private:

@@ -15,14 +15,18 @@ public:
   explicit SortProgram(const Descriptor& descriptor) : d_(descriptor) {}
 
   void plan(Planner& planner, const typename Descriptor::Args& args) const override {
-    const KeyOrder key = check_bits(planner, d_.key, d_.order, args.bits);
+    KeyOrder key = check_bits(planner, d_.key, d_.order, args.bits);
+    if (d_.nan_last && d_.order == Order::descending && key.is_whole() &&
+        info(d_.key).kind == TypeKind::floating_point) {
+      key = {d_.key, Order::ascending, key.bits, true};
+    }
     SortJob job = check_streams(planner, {size_of(d_.key), d_.value.bytes, d_.output}, args);
     job.key = key;
     if constexpr (std::is_same_v<Descriptor, SortDescriptor>) {
       job.algorithm = d_.algorithm;
       if (planner.ok()) plan_sort(planner, job);
     } else {
-      const SegmentList segments = check_segments(planner, args.segments, job.count, {{}, 4});
+      const SegmentList segments = check_segments(planner, args.segments, job.count);
       if (planner.ok()) plan_segmented_sort(planner, job, segments);
     }
   }
@@ -75,11 +79,7 @@ SortJob check_streams(Planner& planner, const SortLayout& layout, const SortArgs
   if (!planner.ok()) return {};
 
   SortJob job;
-  job.count = planner.count(args.count, {{args.keys, key_bytes},
-                                         {args.output_keys, key_bytes},
-                                         {args.values, value_bytes},
-                                         {args.output_values, value_bytes},
-                                         {args.output_indices, 4}});
+  job.count = planner.count(args.count, {{args.keys, key_bytes}, {args.values, value_bytes}});
   const std::uint32_t n = job.count.capacity;
   job.keys.in = planner.input("keys", args.keys, key_bytes, n);
   if (value_bytes != 0) job.values.in = planner.input("values", args.values, value_bytes, n);

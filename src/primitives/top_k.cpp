@@ -136,9 +136,11 @@ public:
     const Extent count = planner.count(args.count, {{args.keys, bytes}});
     const std::uint32_t row_length =
         args.row_length != 0 ? std::min(args.row_length, count.capacity) : count.capacity;
-    if (args.row_length != 0 && args.k > args.row_length) {
+    if (args.k == TopKArgs::left_out) {
+      planner.refuse("k", "is required");
+    } else if (args.row_length != 0 && args.k > args.row_length) {
       planner.refuse("k", args.k, " is more than the row length, ", args.row_length);
-    } else if (args.row_length == 0 && args.k > count.capacity && !planner.only_sizes()) {
+    } else if (args.row_length == 0 && args.k > count.capacity && !planner.surveys()) {
       planner.refuse("k", args.k, " is more than the count, ", count.capacity);
     }
     const std::uint32_t k = std::min(args.k, row_length);

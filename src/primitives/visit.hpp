@@ -17,15 +17,15 @@ inline Grid visiting_grid(const Extent& count, std::uint32_t chunk, std::uint32_
 /// `vectors` a visit may start anywhere.
 inline std::uint32_t add_visit(Launch& launch, std::uint32_t threads, const Array& input,
                                bool vectors = true) {
-  const std::uint32_t run = vectors ? vector_run(input.bytes) : 1;
+  const std::uint32_t run = vectors ? vector_length(input.bytes) : 1;
   const std::uint32_t rows = std::clamp(16 / (run * input.words()), 1U, vectors ? 8U : 4U);
-  launch.constant("RUN", run).constant("ROWS", rows).read("input", input, run);
+  launch.constant("VECTOR", run).constant("ROWS", rows).read("input", input, run);
   return threads * rows * run;
 }
 
 /// The same for an input that `generate` makes, in runs of 4 words.
 inline std::uint32_t add_visit(Launch& launch, std::uint32_t threads, const Attachment& generate) {
-  generate(launch.constant("RUN", 4).constant("ROWS", 1).constant("INPUT_WORDS", 1));
+  generate(launch.constant("VECTOR", 4).constant("ROWS", 1).constant("INPUT_WORDS", 1));
   return threads * 4;
 }
 

@@ -26,6 +26,8 @@ namespace webgpu {
 
 Status compile(Executor& executor, const PlanFunction& plan) { return executor.compile(plan); }
 
+Status warm(Executor& executor, const PlanFunction& plan) { return executor.warm(plan); }
+
 Result<BoundCall> bind(Executor& executor, const PlanFunction& plan, const Workspace* workspace) {
   return executor.bind(plan, workspace != nullptr ? workspace : &executor.workspace(), {});
 }

@@ -25,6 +25,10 @@ core::Capabilities capabilities(WGPUInstance instance, WGPUDevice device) {
   };
 }
 
+core::BufferFacts buffer_facts(Buffer buffer) {
+  return {wgpuBufferGetSize(buffer), wgpuBufferGetUsage(buffer)};
+}
+
 } // namespace
 
 Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
@@ -38,17 +42,16 @@ Status Executor::status() const {
   return target_.status();
 }
 
-core::Planner Executor::planner() const {
-  return {target_, [](Buffer buffer) {
-            return core::BufferFacts{wgpuBufferGetSize(buffer), wgpuBufferGetUsage(buffer)};
-          }};
-}
-
 Status Executor::compile(const core::PlanFunction& plan) {
-  core::Planner builder = planner();
+  core::Planner builder{target_, buffer_facts};
   plan(builder);
   const auto finished = builder.finish();
   return finished ? pipelines_.compile(*finished) : finished.error();
+}
+
+Status Executor::warm(const core::PlanFunction& plan) {
+  const auto kernels = core::plan_every_kernel(target_, buffer_facts, plan);
+  return kernels ? pipelines_.compile(*kernels) : kernels.error();
 }
 
 Result<Handle<WGPUBuffer>> Executor::create_buffer(std::string_view label, std::uint64_t size,
@@ -87,9 +90,16 @@ Result<std::vector<View>> Executor::grow(ScratchPool& pool,
     const std::uint64_t held =
         index < pool.buffers.size() ? wgpuBufferGetSize(pool.buffers[index]) : 0;
     if (held < need.size) {
-      auto buffer = create_buffer("upsweep scratch", need.size,
-                                  WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform |
-                                      WGPUBufferUsage_Indirect);
+      const auto create = [&](std::uint64_t size) {
+        return create_buffer("upsweep scratch", size,
+                             WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform |
+                                 WGPUBufferUsage_Indirect);
+      };
+      // Room to spare keeps a count that creeps up from allocating every time.
+      const std::uint64_t ample =
+          std::min(core::round_up(held + held / 2, 16), target_.device().max_binding_bytes);
+      auto buffer = create(std::max(need.size, ample));
+      if (!buffer && ample > need.size) buffer = create(need.size);
       if (!buffer) return buffer.error();
       pool.buffers.resize(std::max(pool.buffers.size(), index + 1));
       // The old buffer is released, not destroyed: commands not yet submitted may use it.
@@ -102,7 +112,7 @@ Result<std::vector<View>> Executor::grow(ScratchPool& pool,
 
 Result<BoundCall> Executor::bind(const core::PlanFunction& plan, const Workspace* workspace,
                                  std::span<const View> scratch) {
-  core::Planner builder = planner();
+  core::Planner builder{target_, buffer_facts};
   plan(builder);
   auto finished = builder.finish();
   if (!finished) return finished.error();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/planner.hpp"
+#include "core/survey.hpp"
 #include "upsweep/call.hpp"
 #include "webgpu/pipeline_cache.hpp"
 
@@ -46,12 +46,12 @@ public:
   const Workspace& workspace() const { return workspace_; }
 
   Status compile(const core::PlanFunction& plan);
+  Status warm(const core::PlanFunction& plan);
   /// Scratch comes from `workspace` or, if that is null, from `scratch`.
   Result<BoundCall> bind(const core::PlanFunction& plan, const Workspace* workspace,
                          std::span<const View> scratch);
 
 private:
-  core::Planner planner() const;
   Result<Handle<WGPUBuffer>> create_buffer(std::string_view label, std::uint64_t size,
                                            WGPUBufferUsage usage,
                                            const void* contents = nullptr) const;

@@ -44,6 +44,61 @@ TEST(Views, AbsurdNumbersDoNotWrap) {
   }
 }
 
+TEST(Counts, MayNotBeLeftOut) {
+  EXPECT_TRUE(refused(plan(SortDescriptor{}, {.keys = a}), "count: is required"));
+  EXPECT_TRUE(refused(plan(IndirectDescriptor{}, {.output = a}), "count: is required"));
+  EXPECT_TRUE(
+      refused(plan(SegmentedScanDescriptor{}, {a, b, 8, {c}}), "segments.count: is required"));
+  EXPECT_TRUE(
+      refused(plan(TopKDescriptor{}, {.keys = a, .count = 8, .output_keys = b}), "k: is required"));
+  EXPECT_TRUE(plan(SortDescriptor{}, {.keys = a, .count = 0}));
+}
+
+TEST(Counts, AreNeverShortenedByAnOutput) {
+  const View in{a, 0, 400}, out{b, 0, 64};
+  const GpuCount count{counter};
+  const auto is_short = [](const Result<Plan>& planned) {
+    return refused(planned, "has room for 16");
+  };
+  EXPECT_TRUE(is_short(scan({in, out, count})));
+  EXPECT_TRUE(is_short(plan(CopyDescriptor{}, {in, out, count})));
+  EXPECT_TRUE(is_short(plan(GatherDescriptor{}, {View{c, 0, 8}, in, out, count})));
+  EXPECT_TRUE(is_short(plan(ShuffleDescriptor{}, {in, out, count})));
+  EXPECT_TRUE(is_short(plan(SortDescriptor{}, {in, {}, count, out})));
+  EXPECT_TRUE(is_short(plan(SegmentedScanDescriptor{}, {in, out, count, {.row_length = 4}})));
+  EXPECT_TRUE(is_short(plan(SegmentedReduceDescriptor{}, {c, out, 8, {in, count}})));
+  EXPECT_TRUE(is_short(plan(SelectDescriptor{.partition = true}, {in, c, {}, count, out})));
+  EXPECT_TRUE(refused(scan({in, out, count}), "a GpuCount without a capacity"));
+  EXPECT_TRUE(scan({in, out, GpuCount{counter, 0, 16}}));
+}
+
+TEST(Snippets, BuffersFitAtEveryCountOrAtNone) {
+  for (std::uint32_t buffers = 0; buffers <= 7; ++buffers) {
+    SnippetScope scope;
+    SnippetArgs wgsl;
+    while (scope.buffers.size() < buffers) {
+      scope.buffers.push_back({core::cat("table", scope.buffers.size()), "u32"});
+      wgsl.buffers.emplace_back(of_42_bytes);
+    }
+    const auto fits = [&](std::uint32_t n) {
+      const Segments rows{.row_length = 10};
+      return std::vector{
+          !!plan(ScanDescriptor{.wgsl = scope}, {a, b, n, {}, {}, wgsl}),
+          !!plan(ScanDescriptor{.wgsl = scope}, {a, a, n, 1U, c, wgsl}),
+          !!plan(ReduceDescriptor{.wgsl = scope}, {a, b, n, 1U, wgsl}),
+          !!plan(SegmentedScanDescriptor{.wgsl = scope}, {a, b, n, rows, wgsl}),
+          !!plan(SegmentedReduceDescriptor{.wgsl = scope}, {a, b, n, {c, 5}, wgsl}),
+          !!plan(ReduceByKeyDescriptor{.wgsl = scope}, {a, b, n, c, d, e, wgsl}),
+          !!plan(SelectDescriptor{.predicate = "return true;", .payload = 4, .wgsl = scope},
+                 {a, {}, b, n, c, d, e, f, wgsl})};
+    };
+    for (const std::uint32_t n : {1U, 50'000U, 30'000'000U})
+      EXPECT_EQ(fits(n), fits(100)) << buffers;
+    EXPECT_EQ(fits(100).front(), buffers <= 5);
+    EXPECT_EQ(fits(100).back(), buffers <= 6);
+  }
+}
+
 TEST(Views, OverlapOnlyInPlace) {
   EXPECT_TRUE(refused(scan({a, View{a, 36}, 10}), "output: bytes 36 to 76 overlap input"));
   EXPECT_TRUE(refused(scan({a, View{a}.strided(8), 10}), "in place, the two views must be"));
@@ -142,6 +197,8 @@ TEST(Descriptors, InvalidEnumsAreRefusedByName) {
 TEST(Descriptors, WhatCannotBeDoneIsRefusedWithTheReason) {
   EXPECT_TRUE(refused(create(ScanDescriptor{f64}), "type: WebGPU has no f64 arithmetic"));
   EXPECT_TRUE(refused(create(ScanDescriptor{f32, Op::bit_or}), "op: "));
+  EXPECT_TRUE(refused(create(ScanDescriptor{u8}), "take numbers of 32 or 64 bits, not u8"));
+  EXPECT_TRUE(refused(create(SelectDescriptor{f16, "", "return true;"}), "32 or 64 bits, not f16"));
   EXPECT_TRUE(refused(create(SortDescriptor{u32, 6}), "value: has 6 bytes"));
   EXPECT_TRUE(refused(create(SortDescriptor{u32, 4, SortOutput::indices}), "value: "));
   EXPECT_TRUE(refused(create(GatherDescriptor{0}), "element: has no size"));
@@ -154,7 +211,8 @@ TEST(Arguments, OfSortsAndSegments) {
   EXPECT_TRUE(refused(plan(SortDescriptor{.output = SortOutput::indices}, {a, {}, 8}),
                       "output_indices: is required"));
   for (const BitRange bits : {BitRange{5, 4}, {0, 17}, {~0U, ~0U}}) {
-    EXPECT_TRUE(refused(plan(SortDescriptor{u16}, {.keys = a, .bits = bits}), "bits: "));
+    EXPECT_TRUE(
+        refused(plan(SortDescriptor{u16}, {.keys = a, .count = 8, .bits = bits}), "bits: "));
   }
   EXPECT_TRUE(refused(plan(SegmentedScanDescriptor{}, {a, b, 8}), "segments: give either"));
   EXPECT_TRUE(refused(plan(SegmentedScanDescriptor{}, {a, b, 8, {of_42_bytes, 10}}),

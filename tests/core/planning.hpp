@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/planner.hpp"
+#include "core/survey.hpp"
 #include "support/expect.hpp"
 #include "upsweep/copy.hpp"
 #include "upsweep/gather.hpp"

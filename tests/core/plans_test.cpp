@@ -187,7 +187,7 @@ TEST(Scratch, IsEnoughForEverySmallerCount) {
         const auto needs = ok(core::scratch_needs(
             target, [&](core::Planner& planner) { each.plan(planner, count_of(most, on_gpu)); }));
         for (std::uint32_t n = most; n > 0; n = n > most / 2 ? n - n / 32 : n * 2 / 3) {
-          core::Planner planner{target, max_count};
+          core::Planner planner{target, {}, {max_count, max_count}};
           each.plan(planner, count_of(n, on_gpu));
           const auto used = ok(planner.finish()).scratch;
           bool enough = used.size() <= needs.size();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "arrays.hpp"
-#include "core/planner.hpp"
+#include "core/survey.hpp"
 #include "names.hpp"
 #include "options.hpp"
 #include "reader.hpp"

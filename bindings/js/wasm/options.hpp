@@ -35,7 +35,8 @@ inline table::Record describe(const AdapterFacts& s) {
 inline table::Record describe(const TestSwitches& s) {
   return {"TestSwitches",
           {MEMBER(silence_every), MEMBER(reverse_ranking), MEMBER(exact_ranking),
-           MEMBER(no_unrolling), MEMBER(max_workgroups_per_dimension)}};
+           MEMBER(whole_vector_stores), MEMBER(partial_subgroups), MEMBER(permuted_lanes),
+           MEMBER(stray_accesses), MEMBER(no_unrolling), MEMBER(max_workgroups_per_dimension)}};
 }
 
 inline table::Record describe(const ContextOptions& s) {
