@@ -34,13 +34,12 @@ if(UPSWEEP_BUILD_CLI OR UPSWEEP_BUILD_TESTS)
 endif()
 
 if(UPSWEEP_BUILD_CLI)
+  add_subdirectory(bench/cases)
   add_subdirectory(cli)
 endif()
 
 if(UPSWEEP_BUILD_EXAMPLES)
   add_subdirectory(examples)
-  add_executable(round_trip bench/round_trip.cpp)
-  target_link_libraries(round_trip PRIVATE upsweep::host)
 endif()
 
 if(UPSWEEP_BUILD_PYTHON)

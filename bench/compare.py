@@ -1,107 +1,228 @@
 #!/usr/bin/env python3
-"""Times Upsweep and CUB in turns on one GPU, and prints their ratios as a Markdown table."""
+"""Times Upsweep and its peers in turns on one GPU, and prints Markdown tables."""
 
 import argparse
+import contextlib
+import fnmatch
+import importlib.util
+import json
 import shlex
+import subprocess
 import sys
-from dataclasses import replace
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from rows import ROWS, Row
-from timers import (
-    BenchError,
-    Timer,
-    add_common_arguments,
-    build_baseline,
-    matching_cases,
-    race,
-    start,
-)
+from numpy.lib.format import open_memmap
+
+import tables
+from tables import PEERS, TABLES, VARIANTS, Cell, Reply, Results, Table
+
+ROOT = Path(__file__).resolve().parent.parent
 
 
-def select_rows(patterns: list[str], log2s: list[int], distributions: list[str]) -> list[Row]:
-    """The rows asked for. Targets stay only with the size and the input that they were set for."""
-    cases = matching_cases([row.case for row in ROWS], patterns)
-    rows = [row for row in ROWS if row.case in cases]
-    if log2s:
-        targeted = {(row.case, row.log2): row for row in rows}
-        baselines = {row.case: row.baseline for row in rows}
-        rows = [
-            targeted.get((case, log2), Row(case, log2, baseline))
-            for case, baseline in baselines.items()
-            for log2 in log2s
-        ]
-    if distributions:
-        rows = [
-            replace(row, distribution=name, first=None, then=None)
-            for row in rows
-            for name in distributions
-        ]
-    return rows
+class Program:
+    """A process that speaks the protocol of `upsweep bench --serve`. It is restarted if it ends."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self.command = command
+        self.greeting: Reply = {}
+        self._start()
+
+    def _start(self) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(self.command, stdin=pipe, stdout=pipe, bufsize=0)
+
+    def greet(self) -> None:
+        self.greeting = self.receive()
+        if "cases" not in self.greeting:
+            raise ValueError(f"{shlex.join(self.command)} did not start: {self.greeting}")
+
+    def takes(self, cell: Cell) -> bool:
+        layouts = self.greeting.get("layouts", [cell.layout])
+        return cell.case in self.greeting["cases"] and cell.layout in layouts
+
+    def send(self, request: str) -> None:
+        if self.process.returncode is not None:
+            self._start()
+            self.greet()
+        assert self.process.stdin is not None
+        with contextlib.suppress(BrokenPipeError):  # receive() reports it.
+            self.process.stdin.write(f"{request}\n".encode())
+
+    def receive(self) -> Reply:
+        assert self.process.stdout is not None
+        line = self.process.stdout.readline()
+        try:
+            reply: Reply = json.loads(line)
+        except ValueError:
+            self.close()
+            return {"error": f"ended with status {self.process.returncode} after {line!r}"}
+        return reply
+
+    def close(self) -> None:
+        if self.process.returncode is None:
+            self.process.communicate()
 
 
-def verdict(speed: float, target: float | None) -> str:
-    if target is None:
-        return ""
-    return f"{target:g} {'holds' if speed >= target else 'missed'}"
+def request(cell: Cell, usual_input: str) -> str:
+    if cell.input.endswith(".npy"):
+        return f"{cell.case} {cell.size} file {cell.layout} {cell.input}"
+    return f"{cell.case} {cell.size} {cell.input or usual_input} {cell.layout}"
 
 
-def print_cells(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
+def take_turns(programs: Mapping[str, Program], line: str, rounds: int) -> dict[str, Reply]:
+    """Each program's best round, or its error. All get the same number of rounds."""
+    # They prepare at once and share the GPU meanwhile, so these first times do not count.
+    for program in programs.values():
+        program.send(line)
+    replies = {name: [program.receive()] for name, program in programs.items()}
+    for _ in range(rounds):
+        for name, program in programs.items():
+            if "resident_us" in replies[name][-1]:
+                program.send(line)
+                replies[name].append(program.receive())
+    results = {}
+    for name, own in replies.items():
+        timed = "resident_us" in own[-1]
+        best = min(own[1:], key=lambda reply: reply["resident_us"]) if timed else own[-1]
+        kept = ("resident_us", "raw_us", "entry_point", "error", "skipped")
+        results[name] = {key: best[key] for key in kept if key in best}
+        if timed:
+            results[name]["rounds_us"] = [round(reply["resident_us"], 2) for reply in own[1:]]
+    return results
 
 
-def compare(rows: list[Row], ours: Timer, cub: Timer, rounds: int) -> bool:
-    """Prints the table as it is measured, and says whether every result was right."""
-    greeting, cub_greeting = ours.receive(), cub.receive()
-    unknown = dict.fromkeys(row.case for row in rows if row.case not in greeting["cases"])
-    if unknown:
-        print("Skipped, as `upsweep bench` lacks them:", ", ".join(unknown), file=sys.stderr)
-    print(f"Upsweep on {greeting['device']}, CUB on {cub_greeting['device']}.")
-    print(f"Best of {rounds} medians, in µs. Speed is the baseline's time over Upsweep's.\n")
-    print_cells("Case", "n", "Upsweep", "Baseline", "Its time", "Speed", "First", "Then")
-    print("|---|--:|--:|---|--:|--:|---|---|")
-    right = True
-    for row in (row for row in rows if row.case not in unknown):
-        label = [f"`{row.case}` {row.distribution}".rstrip(), f"2^{row.log2}"]
-        work = f"{1 << row.log2} {row.distribution}"
-        sides = [(ours, f"{row.case} {work}"), (cub, f"{row.baseline} {work}")]
-        time, baseline_time = race(sides, rounds)
-        if isinstance(time, str) or isinstance(baseline_time, str):
-            why = time if isinstance(time, str) else baseline_time
-            print(f"{row.case} at 2^{row.log2}: {why}", file=sys.stderr)
-            print_cells(*label, "failed", *[""] * 5)
-            right = False
-            continue
-        speed = baseline_time / time
-        print_cells(
-            *label,
-            f"{time:,.1f}",
-            "CUDA copy" if row.baseline == "copy" else f"CUB {row.baseline}",
-            f"{baseline_time:,.1f}",
-            f"{speed:.3f}",
-            verdict(speed, row.first),
-            verdict(speed, row.then),
-        )
-    return right
+def commands(args: argparse.Namespace) -> dict[str, list[str]]:
+    """The programs that this run may use."""
+    serve = ["bench", "--serve", "--warm-up", "20", "--busy", "10", *shlex.split(args.flags)]
+    script = [sys.executable, str(ROOT / "bench" / "serve.py"), "--upsweep", args.upsweep]
+    built = ROOT / "build" / "js"
+    found = {
+        "upsweep": [args.upsweep, *serve],
+        "minimal": [args.upsweep, *serve, "--no-subgroups", "--default-limits"],
+    }
+    if args.cub:
+        found["cub"] = [args.cub]
+    if importlib.util.find_spec("torch"):
+        found["torch"] = [*script, "torch"]
+    if args.parent:
+        found["parent"] = [args.parent, *serve]
+    if "python" in args.also:
+        found |= {name: [*script, name] for name in ("python", "round-trip", "numpy")}
+    if "node" in args.also:
+        found["node"] = [args.node, str(built / "package" / "dist" / "node" / "cli.js"), *serve]
+    if "playcanvas" in args.also:
+        found["playcanvas"] = [args.node, str(built / "playcanvas.js")]
+    return found
+
+
+def choose_tables(args: argparse.Namespace, cases: Sequence[str]) -> dict[str, Table]:
+    """The tables that are named, and one more for the cases that are."""
+    usual = [name for name in TABLES if name != "round-trips" or "python" in args.also]
+    names = args.names or usual
+    chosen = {name: TABLES[name] for name in names if name in TABLES}
+    listed = [cell for name in usual[:3] for cell in TABLES[name].cells]
+    cells = []
+    for pattern in (name for name in names if name not in TABLES):
+        if not (matches := fnmatch.filter(cases, pattern)):
+            raise ValueError(f"no table or case matches {pattern}; tables: {', '.join(TABLES)}")
+        cells += [cell for cell in listed if cell.case in matches]
+    if cells:
+        chosen["cases"] = Table(cells, PEERS)
+    files = [(str(path), open_memmap(path, mode="r").size) for path in args.files]
+
+    def vary(cell: Cell) -> list[Cell]:
+        sizes = [own.size for own in tables.at(args.sizes, cell.case)] or [cell.size]
+        inputs = files or [(name, n) for name in args.distribution or [cell.input] for n in sizes]
+        return [Cell(cell.case, n, name, layout) for name, n in inputs for layout in args.layout]
+
+    return {
+        name: table._replace(cells=list(dict.fromkeys(c for own in table.cells for c in vary(own))))
+        for name, table in chosen.items()
+    }
+
+
+def run(args: argparse.Namespace, stack: contextlib.ExitStack) -> Results:
+    began = time.monotonic()
+    cases = json.loads(subprocess.check_output([args.upsweep, "case"]))
+    chosen = choose_tables(args, list(cases))
+    available = commands(args)
+    wanted: dict[Cell, list[str]] = {}
+    for name, table in chosen.items():
+        if table.ours not in available:
+            raise ValueError(f"{name} needs --with python")
+        sides = [table.ours, *table.peers, *(VARIANTS if table.ours == "upsweep" else ())]
+        for cell in table.cells:
+            wanted.setdefault(cell, []).extend(side for side in sides if side in available)
+
+    results = Results(rounds=args.rounds)
+    if args.output:
+        results.save(args.output)
+    programs = {}
+    for name in dict.fromkeys(name for names in wanted.values() for name in names):
+        programs[name] = stack.enter_context(contextlib.closing(Program(available[name])))
+    for name, program in programs.items():
+        program.greet()
+        results.programs[name] = {
+            key: program.greeting.get(key, "") for key in ("device", "version")
+        }
+
+    for cell, names in wanted.items():
+        if (spent := time.monotonic() - began) > args.seconds:
+            print(f"Out of time: {len(wanted) - len(results.cells)} cells left.", file=sys.stderr)
+            break
+        print(f"{spent:4.0f} s: {tables.cell_name(cell)} of {cell.size:,}", file=sys.stderr)
+        able = {name: programs[name] for name in names if programs[name].takes(cell)}
+        line = request(cell, cases[cell.case]["distribution"])
+        results.cells[cell] = take_turns(able, line, args.rounds)
+        if args.output:
+            results.save(args.output)
+
+    print(tables.versions(results, programs))
+    for name, table in chosen.items():
+        print(f"\n## {name}\n\n{tables.markdown(results, table)}")
+    print("", *tables.cliffs(results), sep="\n")
+    return results
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    add_common_arguments(parser)
-    parser.add_argument("--log2", type=int, nargs="+", default=[], help="other sizes to run")
-    parser.add_argument("--distribution", nargs="+", default=[], help="other inputs to run")
-    parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes")
-    parser.add_argument("--flags", default="", help="for upsweep bench: --flags='--offset 1'")
+    add = parser.add_argument
+    add("names", nargs="*", help=f"tables ({', '.join(TABLES)}), or cases such as 'sort-*'")
+    add("-o", "--output", type=Path, help="the JSON file to write")
+    add("--sizes", "--log2", type=int, nargs="+", default=[], help="log2s, or counts from 30")
+    add("--distribution", nargs="+", default=[], help="other inputs")
+    add("--files", type=Path, nargs="+", default=[], help=".npy inputs of the cases' type")
+    add("--layout", nargs="+", choices=["plain", "offset", "gpu-count"], default=["plain"])
+    add("--rounds", type=int, default=3, help="turns that each program takes")
+    add("--seconds", type=float, default=float("inf"), help="start no cell after this long")
+    add("--with", dest="also", nargs="+", choices=["node", "python", "playcanvas"], default=[])
+    add("--upsweep", default="upsweep", help="the upsweep command")
+    add("--parent", help="another upsweep command, to time a change against")
+    add("--cub", default=str(ROOT / "build" / "cub" / "cub_baseline"), help="'' leaves CUB out")
+    add("--node", default="node", help="the node command")
+    add("--flags", default="", help="for upsweep bench: --flags='--algorithm onesweep'")
     args = parser.parse_args()
-    if args.rounds < 1 or not all(0 <= log2 < 30 for log2 in args.log2):
-        parser.error("--rounds is at least 1, and --log2 from 0 to 29")
+    if args.rounds < 1 or not all(0 <= size < 1 << 30 for size in args.sizes):
+        parser.error("--rounds is at least 1, and a size is below 2^30")
+    if any(path.suffix != ".npy" for path in args.files):
+        parser.error("--files takes .npy files")
     try:
-        rows = select_rows(args.cases, args.log2, args.distribution)
-        serve = [args.upsweep, "bench", "--serve", "--warm-up", "50", *shlex.split(args.flags)]
-        with start([args.cub or str(build_baseline())]) as cub, start(serve) as ours:
-            return 0 if compare(rows, ours, cub, args.rounds) else 1
-    except (BenchError, OSError) as error:
+        with contextlib.ExitStack() as stack:
+            results = run(args, stack)
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         print(f"compare.py: {error}", file=sys.stderr)
         return 1
+    failures = [
+        f"{name} failed at {tables.cell_name(cell)} of {cell.size:,}: {reply['error']}"
+        for cell, replies in results.cells.items()
+        for name, reply in replies.items()
+        if "error" in reply
+    ]
+    for failure in failures:
+        print(f"compare.py: {failure}", file=sys.stderr)
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

@@ -1,103 +1,208 @@
-"""The wide matrix as Markdown."""
+"""What the comparison times, its results as a file, and those results as Markdown."""
 
 import itertools
-import statistics
+import json
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from cells import (
-    BASELINES,
-    BOUND_FROM,
-    BOUND_RATIO,
-    CLIFF_RATIO,
-    CLIFF_REACH,
-    INTERFACES,
-    SLACK_US,
-    Cell,
-    Matrix,
-)
-from grid import DISTRIBUTIONS
+FORMAT = {"format": "upsweep-comparison", "version": 1}
+PEERS = ("cub", "torch", "playcanvas")
+# Upsweep again, from another build or through another interface.
+VARIANTS = ("parent", "node", "python")
+
+
+class Cell(NamedTuple):
+    case: str
+    size: int
+    input: str = ""  # A distribution or a file. By default, the case's own distribution.
+    layout: str = "plain"
+
+
+class Table(NamedTuple):
+    """For each cell, the program `ours` against the fastest of `peers`."""
+
+    cells: Sequence[Cell]
+    peers: Sequence[str] = ("cub",)
+    ours: str = "upsweep"
+
+
+def at(sizes: int | Iterable[int], cases: str) -> list[Cell]:
+    """Each case at each size. As for `upsweep bench`, a size below 30 is a log2."""
+    counts = [1 << n if n < 30 else n for n in ([sizes] if isinstance(sizes, int) else sizes)]
+    return [Cell(case, count) for case in cases.split() for count in counts]
+
+
+SKEWED = ["normal", "narrow", "zipf", "low-entropy", "few", "equal", "sorted", "reversed"]
+TABLES = {
+    "uniform": Table(
+        at(28, "copy scan-u32 scan-hierarchical scan-f32 reduce-u32")
+        + at(28, "histogram-f32 select-half run-length")
+        + at(26, "sort-keys-u32 sort-keys-f32 sort-keys-u64")
+        + at([26, 20, 16, 10], "sort-pairs-u32")
+        + at(24, "argsort-16bit argsort-f32-normal sort-pairs-portable segmented-sort")
+        + at(26, "multisplit-256 permutation top-k-1024")
+    ),
+    "real-keys": Table(
+        at(26, "sort-pairs-timestamps sort-keys-prices sort-keys-edges")
+        + at(24, "sort-pairs-morton63 sort-pairs-tile-depth sort-pairs-morton30")
+        + at([100_000, 1_000_000, 6_000_000, 26], "sort-pairs-depths")
+        + at(22, "sort-pairs-cells")
+        + [Cell("sort-keys-f32", 1 << 26, "normal")]
+    ),
+    "shapes": Table(
+        at(24, "segmented-sum-graph segmented-sum-tiles row-sum-4 row-sum-4096")
+        + at(64 * 151_936, "row-sum-151936")
+        + at(24, "segmented-scan-graph row-scan-4096 reduce-by-key-graph run-length-graph")
+        + at(24, "row-sort-8 row-sort-32 row-sort-4096 segmented-sort-tiles")
+        + at(128_256, "top-k-f32-50")
+        + at(24, "row-top-8-of-256")
+        + at(23, "row-top-2048-of-32768")
+        + at(26, "top-k-f32-1024 top-k-f32-2m")
+        + at(28, "histogram-u8")
+        + at(24, "histogram-ids")
+        + at(26, "scan-i64 argmax-f32 sort-keys-u8"),
+        ("cub", "torch"),
+    ),
+    "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),
+    "without-subgroups": Table(
+        at(24, "scan-u32 select-half run-length histogram-f32 sort-pairs-u32"),
+        ("upsweep",),
+        "minimal",
+    ),
+    "sizes": Table(at(range(10, 27, 2), "scan-u32 sort-pairs-u32")),
+    "round-trips": Table(
+        at([10, 16, 20, 24], "sort-keys-u32 scan-u32 reduce-u32")
+        + at([10, 16, 20], "argsort-f32-normal"),
+        ("numpy",),
+        "round-trip",
+    ),
+}
+
+# A reply of the protocol: `resident_us`, with `raw_us` and `entry_point` if known, or `error`.
+Reply = dict[str, Any]
+
+
+@dataclass
+class Results:
+    programs: dict[str, dict[str, str]] = field(default_factory=dict)  # Device and version.
+    rounds: int = 1
+    cells: dict[Cell, dict[str, Reply]] = field(default_factory=dict)  # Each program's best round.
+
+    def fastest(self, cell: Cell, programs: Iterable[str]) -> tuple[str, Reply] | None:
+        replies = self.cells.get(cell, {})
+        timed = [
+            (name, replies[name]) for name in programs if "resident_us" in replies.get(name, {})
+        ]
+        return min(timed, key=lambda pair: pair[1]["resident_us"], default=None)
+
+    def save(self, path: Path) -> None:
+        """Writes a line for each cell. An interrupted write leaves the file as it was."""
+        head = json.dumps(FORMAT | {"programs": self.programs, "rounds": self.rounds})
+        rows = (json.dumps(cell._asdict() | {"times": own}) for cell, own in self.cells.items())
+        partial = path.with_name(path.name + ".part")
+        partial.write_text(head[:-1] + ', "cells": [\n' + ",\n".join(rows) + "\n]}\n")
+        partial.replace(path)
+
+    @staticmethod
+    def load(path: Path) -> "Results":
+        saved = json.loads(path.read_bytes())
+        kind = (saved.get("format"), saved.get("version")) if isinstance(saved, dict) else None
+        if kind == ("upsweep-matrix", 1):
+            return _from_matrix(saved)
+        if kind != tuple(FORMAT.values()):
+            raise ValueError(f"{path} is not a file of bench/compare.py")
+        cells = {
+            Cell(*(row[name] for name in Cell._fields)): row["times"] for row in saved["cells"]
+        }
+        return Results(saved["programs"], saved["rounds"], cells)
+
+
+def _from_matrix(saved: dict[str, Any]) -> Results:
+    """Upsweep 0.1 wrote its comparisons in this form, with CUB's times under CUB's own cases."""
+    cub_cases = {
+        "argsort-16bit": "sort-pairs-16bit",
+        "argsort-f32-normal": "sort-pairs-f32",
+        "multisplit-256": "sort-keys-8bit",
+        "permutation": "sort-pairs-u32",
+        "top-k-1024": "sort-pairs-u32",
+    }
+    cub = {tuple(row[:3]): {"resident_us": row[-1]} for row in saved["cub"]}
+    results = Results({"upsweep": {"device": saved["device"], "version": "Upsweep 0.1.0"}})
+    for case, size, source, layout, interface, time in saved["upsweep"]:
+        usual = source == ("normal" if case == "argsort-f32-normal" else "uniform")
+        own = results.cells.setdefault(Cell(case, size, "" if usual else source, layout), {})
+        own["upsweep" if interface == "c++" else interface] = {"resident_us": time}
+        own["cub"] = cub.get((cub_cases.get(case, case), size, source), {})
+    return results
 
 
 def size_name(size: int) -> str:
-    log2 = size.bit_length() - 1
-    return {0: f"2^{log2}", 1: f"2^{log2} + 1"}.get(size - (1 << log2), f"{size:,}")
+    return f"2^{size.bit_length() - 1}" if size.bit_count() == 1 else f"{size:,}"
 
 
-def _variant(cell: Cell) -> str:
-    return cell.distribution + ("" if cell.layout == "plain" else f", {cell.layout}")
+def cell_name(cell: Cell) -> str:
+    notes = [Path(cell.input).name, "" if cell.layout == "plain" else cell.layout]
+    return ", ".join([f"`{cell.case}`", *filter(None, notes)]).replace("|", "\\|")
 
 
-def _table(heading: str, alignment: str, rows: Iterable[Sequence[str]]) -> str:
-    """`alignment` has an l or an r for each column. There is no table without rows."""
-    lines = [f"| {' | '.join(row)} |" for row in rows]
-    rule = "".join("|--:" if side == "r" else "|---" for side in alignment)
-    return "\n".join(["", "", f"| {heading} |", f"{rule}|", *lines]) if lines else ""
-
-
-def summary(matrix: Matrix) -> str:
-    """Each case's speed through each interface, from the size where the bound starts."""
-    speeds = {cell: speed for cell, speed in matrix.speeds().items() if cell.size >= BOUND_FROM}
+def markdown(results: Results, table: Table, variants: Sequence[str] = VARIANTS) -> str:
+    """Speed is the other time over ours. A column that would be empty is left out."""
     rows = []
-    for interface, case in itertools.product(INTERFACES, BASELINES):
-        if own := {c: speeds[c] for c in speeds if (c.case, c.interface) == (case, interface)}:
-            worst = min(own, key=own.__getitem__)
-            figures = (statistics.median(own.values()), max(own.values()), own[worst])
-            place = f"{size_name(worst.size)}, {_variant(worst)}"
-            names = [f"`{case}`", interface, f"`{BASELINES[case]}`"]
-            rows.append([*names, str(len(own)), *map("{:.2f}".format, figures), place])
-    title = f"CUB's time over Upsweep's from {size_name(BOUND_FROM)} up, on {matrix.device}."
-    return title + _table(
-        "Case | Interface | Baseline | Cells | Median | Best | Worst | Worst at", "lllrrrrl", rows
-    )
+    for cell in filter(results.cells.__contains__, table.cells):
+        ours = results.cells[cell].get(table.ours, {})
+        peer, theirs = results.fastest(cell, table.peers) or ("", {})
+        row = {
+            "Case": cell_name(cell),
+            "n": size_name(cell.size),
+            "Upsweep": _time(ours),
+            "Raw": _time(ours, "raw_us"),
+            "Against": theirs.get("entry_point", peer),
+            "Its time": _time(theirs),
+            "Its raw": _time(theirs, "raw_us"),
+            "Speed": _speed(ours, theirs),
+        }
+        for name in variants if table.ours == "upsweep" else ():
+            other = results.cells[cell].get(name, {})
+            row[name.title()] = _time(other)
+            if name == "parent":
+                row["Speed against it"] = _speed(ours, other)
+        rows.append(row)
+    columns = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
+    lines = [columns, ["---" if name in ("Case", "Against") else "--:" for name in columns]]
+    lines += [[row[name] for name in columns] for row in rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _times(matrix: Matrix, cells: Iterable[Cell]) -> str:
-    speeds = matrix.speeds()
-    rows = [
-        [
-            f"`{cell.case}`",
-            cell.interface,
-            _variant(cell),
-            size_name(cell.size),
-            f"{matrix.ours[cell]:,.1f}",
-            f"{matrix.cub[cell.baseline]:,.1f}",
-            f"{speeds[cell]:.2f}",
-        ]
-        for cell in cells
+def _time(reply: Reply, name: str = "resident_us") -> str:
+    return f"{reply[name]:,.1f}" if name in reply else "failed" if "error" in reply else ""
+
+
+def _speed(ours: Reply, theirs: Reply) -> str:
+    both = ours.get("resident_us") and theirs.get("resident_us")
+    return f"{theirs['resident_us'] / ours['resident_us']:.2f}" if both else ""
+
+
+def cliffs(results: Results) -> list[str]:
+    """Neighbouring sizes between which time falls, or outgrows the size, by 30% plus 5 µs."""
+    times = {
+        cell: timed[1]["resident_us"]
+        for cell in sorted(results.cells, key=lambda c: (c.case, c.input, c.layout, c.size))
+        if (timed := results.fastest(cell, ["upsweep"]))
+    }
+    return [
+        f"Cliff: {cell_name(a)} takes {before:,.1f} µs at {size_name(a.size)}, "
+        f"and {after:,.1f} at {size_name(b.size)}."
+        for (a, before), (b, after) in itertools.pairwise(times.items())
+        if a._replace(size=b.size) == b
+        and b.size <= 4 * a.size
+        and (after > 1.3 * before * b.size / a.size + 5 or before > 1.3 * after + 5)
     ]
-    return _table("Case | Interface | Input | n | Upsweep | CUB | Speed", "lllrrrr", rows)
 
 
-def slow_cells(matrix: Matrix) -> str:
-    speeds, slow = matrix.speeds(), matrix.slow_cells()
-    title = (
-        f"{len(slow)} of {sum(cell.bounded for cell in speeds)} sort and scan cells from "
-        f"{size_name(BOUND_FROM)} up are slower than CUB by more than {BOUND_RATIO - 1:.0%} plus "
-        f"{SLACK_US:g} µs."
-    )
-    return title + _times(matrix, slow)
-
-
-def cliffs(matrix: Matrix) -> str:
-    rows = []
-    for pair in matrix.cliffs():
-        ends = [text for c in pair for text in (size_name(c.size), f"{matrix.ours[c]:,.1f}")]
-        rows.append([f"`{pair[0].case}`", pair[0].interface, _variant(pair[0]), *ends])
-    title = (
-        f"Cliffs among {len(matrix.ours)} cells: {len(rows)}. At a cliff, time grows "
-        f"{CLIFF_RATIO:g} times faster than the size, or falls by that factor, beyond "
-        f"{SLACK_US:g} µs, between sizes at most {CLIFF_REACH} times apart."
-    )
-    return title + _table("Case | Interface | Input | From n | µs | To n | µs", "lllrrrr", rows)
-
-
-def files(matrix: Matrix) -> str:
-    """Nothing if no input was a file."""
-    cells = [cell for cell in matrix.speeds() if cell.distribution not in DISTRIBUTIONS]
-    return "Inputs from files." + _times(matrix, cells) if cells else ""
-
-
-def report(matrix: Matrix) -> str:
-    failures = [f"Failed: {error}" for error in matrix.errors]
-    parts = [summary(matrix), slow_cells(matrix), cliffs(matrix), files(matrix), *failures]
-    return "\n\n".join(filter(None, parts))
+def versions(results: Results, programs: Iterable[str]) -> str:
+    """The first program's device, and the versions of all of them."""
+    facts = [results.programs[name] for name in programs if name in results.programs]
+    named = "".join(f" {text}." for text in dict.fromkeys(f["version"] for f in facts) if text)
+    return f"{facts[0]['device']}.{named} Best of {results.rounds} medians, in µs."

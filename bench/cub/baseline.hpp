@@ -3,14 +3,12 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <span>
 #include <stdexcept>
-#include <string_view>
+#include <vector>
 
 #include <cuda_runtime_api.h>
 
-#include "column.hpp"
-#include "upsweep/result.hpp"
+#include "bench/cases/case.hpp"
 
 namespace upsweep::bench {
 
@@ -25,8 +23,11 @@ public:
   explicit CudaColumn(const Column& column);
 
   template <class T> T* as() const { return static_cast<T*>(memory_.get()); }
+  /// A column of the same type and length.
+  CudaColumn like() const { return {type_, count_}; }
   /// Enqueues a copy of `source`, which is as long.
   void assign(const CudaColumn& source) const;
+  void clear() const;
   Column download() const;
 
 private:
@@ -35,22 +36,28 @@ private:
   std::shared_ptr<void> memory_;
 };
 
-/// A CUB call with its buffers. All work goes to the default stream.
-struct CubCall {
+/// A job on the GPU. An array that Upsweep updates in place is an input and a separate result.
+struct Problem {
+  Case entry;
+  int n = 0; ///< An int gives CUB's 32-bit offsets, which are its fastest.
+  std::vector<CudaColumn> in;
+  std::vector<CudaColumn> out;
+};
+
+/// One way for CUB to solve a Problem, on the default stream. Only `run` is timed.
+struct EntryPoint {
+  const char* name;
   /// CUB's convention: with null scratch, it only sets `bytes`.
   std::function<cudaError_t(void* scratch, std::size_t& bytes)> run;
-  std::function<Status()> check;
-  /// Enqueues the copies that bring back the inputs which `run` changes.
+  /// Brings back the inputs that `run` changes.
   std::function<void()> restore = [] {};
+  /// Puts the results in Problem::out, if `run` leaves them elsewhere.
+  std::function<void()> finish = [] {};
 };
 
-struct CubCase {
-  std::string_view name;
-  Type type;
-  CubCall (*prepare)(const Column& input);
-};
-
-std::span<const CubCase> cub_cases();
+/// Each returns the entry points that it has for a Problem, which must outlive them.
+std::vector<EntryPoint> sort_entry_points(const Problem& problem);
+std::vector<EntryPoint> fold_entry_points(const Problem& problem);
 
 /// Enqueues a kernel that holds the stream for a while, so that the host can enqueue ahead of it.
 void stall(unsigned microseconds);
@@ -58,3 +65,9 @@ void stall(unsigned microseconds);
 void idle();
 
 } // namespace upsweep::bench
+
+/// An EntryPoint that is a single call of a CUB function.
+#define CUB_CALL(function, ...)                                                                    \
+  #function, [=](void* scratch, std::size_t& bytes) {                                              \
+    return cub::function(scratch, bytes, __VA_ARGS__);                                             \
+  }

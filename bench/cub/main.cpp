@@ -8,14 +8,13 @@
 #include <iostream>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include <cub/version.cuh>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "baseline.hpp"
 #include "input_file.hpp"
-#include "inputs.hpp"
-#include "request.hpp"
 
 namespace upsweep::bench {
 
@@ -23,8 +22,6 @@ CudaColumn::CudaColumn(Type type, std::size_t count) : type_(type), count_(count
   void* memory = nullptr;
   require(cudaMalloc(&memory, std::max<std::size_t>(count, 1) * size_of(type)));
   memory_.reset(memory, cudaFree);
-  // A recycled allocation may hold an earlier right answer.
-  require(cudaMemset(memory, 0, count * size_of(type)));
 }
 
 CudaColumn::CudaColumn(const Column& column) : CudaColumn(column.type(), column.count()) {
@@ -37,6 +34,8 @@ void CudaColumn::assign(const CudaColumn& source) const {
                           cudaMemcpyDeviceToDevice));
 }
 
+void CudaColumn::clear() const { require(cudaMemset(memory_.get(), 0, count_ * size_of(type_))); }
+
 Column CudaColumn::download() const {
   Column column = zeros(type_, count_);
   const auto bytes = column.bytes();
@@ -47,121 +46,136 @@ Column CudaColumn::download() const {
 namespace {
 
 using namespace std::chrono_literals;
+using Json = nlohmann::json;
 
-using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
-
-Event make_event() {
-  cudaEvent_t event = nullptr;
-  require(cudaEventCreate(&event));
-  return {event, cudaEventDestroy};
+template <class T> T must(Result<T> result) {
+  if (!result) throw std::runtime_error{result.error().message};
+  return *std::move(result);
 }
 
-/// A call that has been checked, with its scratch.
-class Timer {
+/// The median microseconds between two events around `work`, over batches that fill `duration`. A
+/// batch waits behind a stall until it is enqueued, so the host's launch costs are not timed.
+double median_span(std::chrono::milliseconds duration, const auto& restore, const auto& work) {
+  static const auto batch = [] {
+    std::array<std::array<cudaEvent_t, 2>, 12> pairs{};
+    for (auto& pair : pairs) {
+      for (cudaEvent_t& event : pair) require(cudaEventCreate(&event));
+    }
+    return pairs;
+  }();
+  std::vector<float> milliseconds;
+  const auto deadline = std::chrono::steady_clock::now() + duration;
+  while (milliseconds.empty() || std::chrono::steady_clock::now() < deadline) {
+    stall(1000);
+    for (const auto& [begin, end] : batch) {
+      restore();
+      require(cudaEventRecord(begin));
+      work();
+      require(cudaEventRecord(end));
+    }
+    require(cudaDeviceSynchronize());
+    for (const auto& [begin, end] : batch) {
+      require(cudaEventElapsedTime(&milliseconds.emplace_back(), begin, end));
+    }
+  }
+  std::ranges::sort(milliseconds);
+  return milliseconds[milliseconds.size() / 2] * 1000.0;
+}
+
+/// Takes off what a pair of events costs by itself, as upsweep::host::benchmark does for a pass.
+double without_timer(double span) {
+  const auto kernels = [](int count) {
+    return median_span(
+        0ms, [] {},
+        [count] {
+          for (int i = 0; i < count; ++i) idle();
+        });
+  };
+  const double one = kernels(1);
+  const double kernel = (kernels(9) - one) / 8;
+  if (kernel <= 0 || kernel >= one) return span;
+  return std::max(span - (one - kernel), std::min(span, kernel));
+}
+
+/// A request's entry points, each of which has given the right result.
+class Prepared {
 public:
-  explicit Timer(CubCall call) : call_(std::move(call)) {
-    require(call_.run(nullptr, scratch_bytes_));
-    scratch_ = CudaColumn{Type::u8, scratch_bytes_};
-    call_.restore();
-    run();
-    if (const Status right = call_.check(); !right) throw std::runtime_error{right.error().message};
+  explicit Prepared(const std::string& line) {
+    Task task = must(parse_request(line));
+    task.layout = {};
+    const Job job = must(load_job(task));
+    problem_ = {task.entry, static_cast<int>(task.count)};
+    for (const Array& array : job.arrays) {
+      if (array.contents) problem_.in.emplace_back(*array.contents);
+      if (array.is_result) problem_.out.emplace_back(array.type, array.count);
+    }
+    entry_points_ = sort_entry_points(problem_);
+    if (entry_points_.empty()) entry_points_ = fold_entry_points(problem_);
+    for (const EntryPoint& entry : entry_points_) {
+      std::size_t bytes = 0;
+      require(entry.run(nullptr, bytes));
+      scratch_bytes_ = std::max(scratch_bytes_, bytes);
+    }
+    scratch_ = CudaColumn{u8, scratch_bytes_};
+    for (const EntryPoint& entry : entry_points_) validate(entry, job);
   }
 
-  double median_microseconds() {
-    trials_for(20ms, call_.restore, [&] { run(); });
-    return net(median(trials_for(8ms, call_.restore, [&] { run(); })));
+  /// Times them all, and answers with the fastest.
+  Json time() const {
+    if (entry_points_.empty()) return {{"skipped", "CUB has no entry point for it"}};
+    std::vector<std::pair<double, std::string>> times;
+    for (const EntryPoint& entry : entry_points_) {
+      median_span(20ms, entry.restore, [&] { run(entry); });
+      times.emplace_back(median_span(10ms, entry.restore, [&] { run(entry); }), entry.name);
+    }
+    const auto [span, name] = std::ranges::min(times);
+    return {{"resident_us", without_timer(span)}, {"raw_us", span}, {"entry_point", name}};
   }
 
 private:
-  struct Span {
-    Event begin = make_event();
-    Event end = make_event();
-  };
-
-  void run() { require(call_.run(scratch_.as<void>(), scratch_bytes_)); }
-
-  static double median(std::vector<float> milliseconds) {
-    std::ranges::sort(milliseconds);
-    return milliseconds[milliseconds.size() / 2] * 1000.0;
+  void run(const EntryPoint& entry) const {
+    std::size_t bytes = scratch_bytes_;
+    require(entry.run(scratch_.as<void>(), bytes));
   }
 
-  /// Takes off what a pair of events costs by itself, as upsweep::host::benchmark does for a pass.
-  double net(double span) {
-    const auto kernels = [&](int count) {
-      return median(trials_for(
-          0ms, [] {},
-          [count] {
-            for (int i = 0; i < count; ++i) idle();
-          }));
-    };
-    const double one = kernels(1);
-    const double kernel = (kernels(9) - one) / 8;
-    if (kernel <= 0 || kernel >= one) return span;
-    return std::max(span - (one - kernel), std::min(span, kernel));
+  void validate(const EntryPoint& entry, const Job& job) const {
+    for (const CudaColumn& result : problem_.out) result.clear();
+    entry.restore();
+    run(entry);
+    entry.finish();
+    std::vector<Column> results;
+    for (const CudaColumn& result : problem_.out) results.push_back(result.download());
+    const Status right = job.check(results, Ties::any);
+    if (!right) throw std::runtime_error{entry.name + (": " + right.error().message)};
   }
 
-  /// Milliseconds for each trial. A batch waits behind a stall until it is enqueued, so that, as
-  /// in one command buffer, the host's launch costs are not timed.
-  std::vector<float> trials_for(std::chrono::milliseconds duration, const auto& restore,
-                                const auto& work) {
-    std::vector<float> times;
-    const auto deadline = std::chrono::steady_clock::now() + duration;
-    while (times.empty() || std::chrono::steady_clock::now() < deadline) {
-      stall(1000);
-      for (const Span& span : batch_) {
-        restore();
-        require(cudaEventRecord(span.begin.get()));
-        work();
-        require(cudaEventRecord(span.end.get()));
-      }
-      require(cudaDeviceSynchronize());
-      for (const Span& span : batch_) {
-        require(cudaEventElapsedTime(&times.emplace_back(), span.begin.get(), span.end.get()));
-      }
-    }
-    return times;
-  }
-
-  CubCall call_;
+  Problem problem_;
+  std::vector<EntryPoint> entry_points_;
   std::size_t scratch_bytes_ = 0;
-  CudaColumn scratch_{Type::u8, 0};
-  std::array<Span, 12> batch_;
+  CudaColumn scratch_{u8, 0};
 };
 
-CubCall prepare(const std::string& line) {
-  const Result<Request> request = parse_request(line);
-  if (!request) throw std::runtime_error{request.error().message};
-  const auto found = std::ranges::find(cub_cases(), request->name, &CubCase::name);
-  if (found == cub_cases().end()) throw std::runtime_error{"no case is named " + request->name};
-  const Distribution distribution = request->distribution.value_or(Distribution::uniform);
-  const Result<Column> input = request->file.empty()
-                                   ? generate(found->type, request->count, distribution)
-                                   : load_input(*request, found->type);
-  if (!input) throw std::runtime_error{input.error().message};
-  return found->prepare(*input);
-}
-
-void answer(const nlohmann::json& reply) { std::cout << reply << '\n' << std::flush; }
+void answer(const Json& reply) { std::cout << reply << '\n' << std::flush; }
 
 void serve() {
   cudaDeviceProp device{};
   require(cudaGetDeviceProperties(&device, 0));
   require(cudaSetDevice(0));
-  std::vector<std::string_view> names;
-  for (const CubCase& entry : cub_cases()) names.push_back(entry.name);
-  answer({{"device", std::string{device.name}}, {"cases", names}});
+  Json greeting{{"device", std::string{device.name}},
+                {"version", fmt::format("CUB {}.{}.{}", CUB_MAJOR_VERSION, CUB_MINOR_VERSION,
+                                        CUB_SUBMINOR_VERSION)}};
+  for (const Case& entry : all_cases()) greeting["cases"].push_back(entry.name);
+  answer(greeting);
 
-  std::optional<Timer> timer;
-  std::string prepared;
-  for (std::string line; std::getline(std::cin, line);) {
+  std::optional<Prepared> prepared;
+  for (std::string line, last; std::getline(std::cin, line); last = line) {
     try {
-      if (!timer || line != prepared) {
-        timer.reset();
-        timer.emplace(prepare(line));
-        prepared = line;
-      }
-      answer({{"resident_us", timer->median_microseconds()}});
+      if (!prepared || line != last) prepared.emplace(line);
+      answer(prepared->time());
     } catch (const std::exception& error) {
+      // After a fault in a kernel, CUDA refuses all further work, and the program has to end.
+      require(cudaDeviceSynchronize());
+      cudaGetLastError();
       answer({{"error", error.what()}});
     }
   }

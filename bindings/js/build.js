@@ -97,7 +97,7 @@ async function buildPeerBenchmark() {
     entryPoints: [join(root, "bench/playcanvas.ts")],
     outfile: join(out, "playcanvas.js"),
     splitting: false,
-    external: ["commander", "playcanvas", "webgpu"],
+    external: ["node:*", "playcanvas", "webgpu"],
   });
 }
 

@@ -1,152 +1,198 @@
-// Turns the options of `upsweep bench` into a Suite, and runs it.
+// `upsweep bench`: measures a list of tasks, or answers requests for them.
 
 #include <algorithm>
-#include <charconv>
+#include <iostream>
+#include <map>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "commands.hpp"
-#include "files.hpp"
+#include "gpu_job.hpp"
 #include "input_file.hpp"
-#include "run.hpp"
+#include "report.hpp"
+#include "webgpu/runtime.hpp"
 
 namespace upsweep::bench {
 namespace {
 
-template <class... Args> Error refuse(fmt::format_string<Args...> format, Args&&... args) {
-  return {ErrorCode::invalid_argument, fmt::format(format, std::forward<Args>(args)...)};
-}
+using namespace std::chrono_literals;
 
-/// A size is a log2 up to 30, and an exact count above that.
-Result<std::uint64_t> count_of(std::uint64_t size) {
-  const std::uint64_t count = size <= 30 ? std::uint64_t{1} << size : size;
-  if (count <= max_count) return count;
-  return refuse("the size {} is past the most elements that a call takes, 2^30 - 1", size);
-}
-
-Status add_size(const std::string& word, Suite& suite) {
-  std::uint64_t size = 0;
-  const char* end = word.data() + word.size();
-  if (std::from_chars(word.data(), end, size) != std::from_chars_result{end, std::errc{}}) {
-    return refuse("the size \"{}\" is neither a log2 nor a count below 2^30", word);
+/// Sets a row's field to the median time of `work`, which returns a Status, by the host's clock.
+/// It runs so many times, or until it has used up the budget.
+Status time_on_host(Json& row, const char* field, std::size_t repeats, const auto& work,
+                    Microseconds budget = Microseconds::max()) {
+  std::vector<Microseconds> samples;
+  for (Microseconds spent{}; spent < budget && samples.size() < repeats;) {
+    const auto start = std::chrono::steady_clock::now();
+    if (Status done = work(); !done) return done;
+    spent += samples.emplace_back(std::chrono::steady_clock::now() - start);
   }
-  const auto count = count_of(size);
-  if (!count) return count.error();
-  suite.counts.push_back(*count);
+  row[field] = host::median(std::move(samples)).count();
   return {};
 }
 
-/// The cases whose names are `word` or start with it and a dash, and whose input is like the data.
-Status add_cases(const std::string& word, Suite& suite) {
-  std::vector<std::string_view> names;
-  const std::size_t before = suite.cases.size();
-  for (const Case& entry : Cases::all()) {
-    if (suite.data && suite.data->type() != entry.type) continue;
-    names.push_back(entry.name);
-    if (word.empty() || entry.name == word || entry.name.starts_with(word + '-')) {
-      suite.cases.push_back(&entry);
+class Runner {
+public:
+  Runner(Devices& devices, const BenchOptions& options)
+      : devices_(devices), options_(options),
+        timing_{.warm_up = options.warm_up_ms * 1ms,
+                .busy = options.busy_ms * 1ms,
+                .kernels = options.kernels,
+                .clock = options.cpu_clock ? host::Clock::cpu : host::Clock::gpu} {}
+
+  /// Prints each variant's row as it is measured. One that fails holds its error, and no times.
+  void run(const Task& task, Json& rows) {
+    show(task, "uploading");
+    auto job = GpuJob::upload(devices_, task, task.variants.size() > 1);
+    Json baselines;
+    for (const Variant& variant : task.variants) {
+      Json row = row_label(task, variant);
+      if (!task.file.empty()) row["input"] = std::filesystem::path{task.file}.filename().string();
+      Json times;
+      const Status done = job ? measure(*job, task, variant, times, baselines) : job.error();
+      row.update(done ? times : Json{{"error", done.error().message}});
+      print_row(row, options_);
+      rows.push_back(std::move(row));
     }
   }
-  if (suite.cases.size() > before) return {};
-  return refuse("no case{} is named \"{}\"; there are {}",
-                suite.data ? fmt::format(" of {}", name(suite.data->type())) : "", word,
-                fmt::join(names, ", "));
-}
 
-Status add_data(const std::string& path, Suite& suite) {
-  const auto input = load_input(path);
-  if (!input) return input.error();
-  suite.data = *input;
-  suite.data_name = std::filesystem::path{path}.filename().string();
-  return {};
-}
-
-Status add_inputs_and_cases(const BenchOptions& options, Suite& suite) {
-  Status ok = options.input.empty() ? Status{} : add_data(options.input, suite);
-  for (const std::string& word : options.words) {
-    const bool is_size = word.find_first_of("0123456789") == 0;
-    if (ok) ok = is_size ? add_size(word, suite) : add_cases(word, suite);
-  }
-  if (ok && suite.cases.empty()) ok = add_cases("", suite);
-  if (ok && suite.data && !suite.counts.empty()) return refuse("--input has its own size");
-  for (const std::string& word : options.distributions) {
-    suite.distributions.push_back(find_distribution(word).value_or(Distribution::uniform));
-  }
-  return ok;
-}
-
-Status add_variants(const BenchOptions& options, Suite& suite) {
-  const auto algorithm = parse_algorithm(options.algorithm);
-  if (!algorithm) return algorithm.error();
-  if (options.routes.empty()) suite.variants.push_back({.algorithm = *algorithm});
-  for (const std::string& text : options.routes) {
-    const auto variant = parse_route(text);
-    if (!variant) return variant.error();
-    suite.variants.push_back(*variant);
-  }
-  for (const Variant& variant : suite.variants) {
-    const auto uses_it = [&](const Case* entry) { return applies(variant, entry->workload); };
-    if (std::ranges::none_of(suite.cases, uses_it)) {
-      return refuse("none of these cases has the algorithm {}", name(algorithm_of(variant)));
+  /// Answers each line of stdin with a row. A line that repeats the one before is only timed again.
+  void serve() {
+    print_line(greeting(devices_.chosen()));
+    Json label;
+    std::optional<std::pair<GpuJob, Validated>> ready;
+    const auto prepare = [&](const std::string& line) -> Status {
+      ready.reset();
+      label = {};
+      const auto task = parse_request(line, options_.selection);
+      if (!task) return task.error();
+      label = row_label(*task, task->variants[0]);
+      auto job = GpuJob::upload(devices_, *task);
+      auto validated = job ? job->validate(task->variants[0]) : job.error();
+      if (!validated) return validated.error();
+      ready.emplace(*std::move(job), *std::move(validated));
+      return {};
+    };
+    for (std::string line, last; std::getline(std::cin, line); last = line) {
+      Status done = ready && line == last ? Status{} : prepare(line);
+      Json row = label;
+      if (ready) done = time_resident(ready->first, ready->second, row);
+      if (!done) row["error"] = done.error().message;
+      print_line(row);
     }
   }
-  return {};
-}
 
-Result<Suite> make_suite(const BenchOptions& options) {
-  Suite suite{.conditions = {
-                  .layout = options.layout,
-                  .silence_every = options.silence_every,
-                  .timing = {.warm_up = std::chrono::milliseconds{options.warm_up_ms},
-                             .busy = std::chrono::milliseconds{options.busy_ms},
-                             .kernels = options.kernels,
-                             .clock = options.cpu_clock ? host::Clock::cpu : host::Clock::gpu},
-                  .resident_only = options.resident_only,
-              }};
-  if (options.layout.capacity != 0) {
-    const auto capacity = count_of(options.layout.capacity);
-    if (!capacity) return capacity.error();
-    suite.conditions.layout.capacity = *capacity;
+private:
+  static void show(const Task& task, std::string_view step) {
+    show_progress(fmt::format("{} of {}: {}", task.entry.name, task.count, step));
   }
-  Status ok = add_inputs_and_cases(options, suite);
-  if (ok) ok = add_variants(options, suite);
-  if (!ok) return ok.error();
-  return suite;
-}
+
+  /// The first variant of a task times the `baselines`, and the others reuse them.
+  Status measure(GpuJob& job, const Task& task, const Variant& variant, Json& row,
+                 Json& baselines) {
+    show(task, "compiling and validating");
+    if (!options_.resident_only) devices_.forget_contexts();
+    const auto validated = job.validate(variant);
+    if (!validated) return validated.error();
+    show(task, "timing");
+    Status ok = time_resident(job, *validated, row);
+    if (!ok || options_.resident_only) return ok;
+
+    show(task, "timing the host and the baselines");
+    if (baselines.empty()) ok = time_baselines(job.job(), task, baselines);
+    if (!ok) return ok;
+    row.update(baselines);
+    return time_host(job, *validated, row);
+  }
+
+  Status time_resident(const GpuJob& job, const Validated& validated, Json& row) const {
+    const auto timing = job.time(validated, timing_);
+    if (!timing) return timing.error();
+    row["algorithm"] = name(validated.call.method().algorithm);
+    row["digit_bits"] = validated.call.method().digit_bits;
+    row["scratch_bytes"] = validated.scratch_bytes;
+    row["clock"] = name(timing->clock);
+    row["trials"] = timing->trials;
+    row["resident_us"] = timing->median.count();
+    row["raw_us"] = timing->raw.count();
+    for (const host::KernelTiming& kernel : timing->kernels) {
+      row["kernels"].push_back({{"label", kernel.label}, {"us", kernel.median.count()}});
+    }
+    return {};
+  }
+
+  static Status time_host(GpuJob& job, const Validated& validated, Json& row) {
+    const webgpu::Handle encoder{wgpuDeviceCreateCommandEncoder(job.device().handle(), nullptr)};
+    const auto record = [&](const Result<BoundCall>& call) -> Status {
+      if (!call) return call.error();
+      call->record(encoder.get());
+      return {};
+    };
+    row["cold_bind_us"] = validated.first_bind.count();
+    Status ok =
+        time_on_host(row, "round_trip_us", 3, [&] { return job.round_trip(validated.call); });
+    if (ok) ok = time_on_host(row, "warm_bind_us", 25, [&] { return record(validated.bind()); });
+    if (ok) ok = time_on_host(row, "record_us", 25, [&] { return record(validated.call); });
+    return ok ? job.device().status() : ok;
+  }
+
+  /// The copy kernel on as many bytes as the input has, and the same work on the CPU.
+  Status time_baselines(const Job& job, const Task& task, Json& row) {
+    const Task copy{all_cases().front(), ((task.count * size_of(task.entry.type)) + 3) / 4};
+    if (!copy_times_.contains(copy.count)) {
+      auto copying = GpuJob::upload(devices_, copy);
+      const auto validated = copying ? copying->validate({}) : copying.error();
+      const auto timing = validated ? copying->time(*validated, timing_) : validated.error();
+      if (!timing) return timing.error();
+      copy_times_[copy.count] = timing->median.count();
+    }
+    row["copy_us"] = copy_times_[copy.count];
+    if (!job.on_cpu) return {};
+    const Column out = zeros(task.entry.type, task.count);
+    return time_on_host(row, "cpu_us", 100, [&] { return job.on_cpu(out), Status{}; }, 100ms);
+  }
+
+  Devices& devices_;
+  const BenchOptions& options_;
+  host::BenchmarkOptions timing_;
+  std::map<std::size_t, double> copy_times_; ///< By the number of words.
+};
 
 } // namespace
 
 Status run_bench(const BenchOptions& options, const cli::GlobalOptions& global) {
-  auto suite = make_suite(options);
-  if (!suite) return suite.error();
+  Selection selection = options.selection;
+  if (!selection.file.empty()) {
+    const auto input = load_input(selection.file);
+    if (!input) return input.error();
+    selection.file_type = input->type();
+    selection.file_count = static_cast<std::uint32_t>(std::min<std::size_t>(input->count(), ~0U));
+  }
+  // Wrong options are refused before a device is opened, although the default sizes depend on it.
+  if (const auto tasks = make_tasks(selection); !tasks) return tasks.error();
   if (!options.json.empty()) {
     if (Status writable = check_writable(options.json); !writable) return writable;
   }
-  auto rig = Rig::open(global, options.silence_every);
-  if (!rig) return rig.error();
-  if (options.serve) {
-    serve(*rig, *suite);
-    return {};
-  }
-  if (suite->counts.empty()) {
-    suite->counts = {1U << 10U, 1U << 16U};
-    if (!rig->device().facts().software) {
-      suite->counts.insert(suite->counts.end(), {1U << 20U, 1U << 24U});
-    }
-  }
+  auto devices = Devices::open(global, options.silence_every);
+  if (!devices) return devices.error();
+  Runner runner{*devices, options};
+  if (options.serve) return runner.serve(), Status{};
 
-  const std::vector<Row> rows = run_suite(*rig, *suite);
+  selection.software = devices->chosen().facts().software;
+  const std::vector<Task> tasks = *make_tasks(selection);
+  Json report = empty_report(devices->chosen(), options, tasks.front().layout);
+  Json& rows = report["results"];
+  print_heading(devices->chosen(), options);
+  for (const Task& task : tasks) runner.run(task, rows);
   if (!options.json.empty()) {
-    const std::string json = report_json(rig->device(), suite->conditions, rows);
-    if (Status written = cli::write_text(options.json, json); !written) return written;
+    if (Status written = cli::write_text(options.json, json_text(report, 2)); !written)
+      return written;
   }
-  const auto failed = [](const Row& row) { return !row.error.empty(); };
-  const auto first = std::ranges::find_if(rows, failed);
+  const auto failed = [](const Json& row) { return row.contains("error"); };
+  const auto first = std::find_if(rows.begin(), rows.end(), failed);
   if (first == rows.end()) return {};
   return Error{ErrorCode::device, fmt::format("{} of {} rows failed, first {}: {}",
-                                              std::ranges::count_if(rows, failed), rows.size(),
-                                              first->name, first->error)};
+                                              std::count_if(first, rows.end(), failed), rows.size(),
+                                              first->value("case", ""), first->value("error", ""))};
 }
 
 } // namespace upsweep::bench

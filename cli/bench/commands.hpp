@@ -1,24 +1,19 @@
 #pragma once
 
-// `upsweep bench` and `upsweep tune`, once their options are parsed.
+// `upsweep bench`, `tune`, `generate` and `case`, once their options are parsed.
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "arrays.hpp"
+#include "bench/cases/task.hpp"
 #include "command.hpp"
 #include "files.hpp"
 
 namespace upsweep::bench {
 
 struct BenchOptions {
-  std::vector<std::string> words; ///< Cases and sizes, in any order.
-  std::string algorithm = "auto";
-  std::vector<std::string> routes;
-  std::vector<std::string> distributions;
-  std::string input; ///< A path.
-  Layout layout;
+  Selection selection;
   std::uint32_t silence_every = 0;
   std::uint32_t warm_up_ms = 200;
   std::uint32_t busy_ms = 20;
@@ -36,10 +31,19 @@ struct TuneOptions {
   std::vector<std::string> workloads; ///< If empty, all.
 };
 
+struct GenerateOptions {
+  std::string type;
+  std::uint64_t count = 0;
+  std::string distribution;
+  std::string output;
+};
+
 /// A path that cannot be written is better found before minutes of work than after them.
 inline Status check_writable(const std::string& path) { return cli::Outputs{}.add(path, {}); }
 
 Status run_bench(const BenchOptions& options, const cli::GlobalOptions& global);
 Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global);
+Status run_generate(const GenerateOptions& options);
+Status run_case(const std::string& request);
 
 } // namespace upsweep::bench

@@ -1,21 +1,17 @@
 #pragma once
 
-// Benchmark inputs as .npy files. The CUB baseline shares this.
+// Benchmark inputs from .npy files. The CUB program shares this.
 
 #include <string>
 
-#include "data/column.hpp"
-#include "data/request.hpp"
-#include "upsweep/result.hpp"
+#include "bench/cases/job.hpp"
 
 namespace upsweep::bench {
 
-/// Refuses an empty array, and any type but u32, f32 and u64.
+/// Refuses an empty array, and a type that no Column holds.
 Result<Column> load_input(const std::string& path);
 
-/// The request's file, which must have this type and the request's count.
-Result<Column> load_input(const Request& request, Type type);
-
-Status save_input(const std::string& path, const Column& input);
+/// make_job(), with the task's file if it names one.
+Result<Job> load_job(const Task& task);
 
 } // namespace upsweep::bench

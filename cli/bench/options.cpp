@@ -1,13 +1,10 @@
-#include <map>
 #include <memory>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "case.hpp"
 #include "commands.hpp"
-#include "input_file.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -28,34 +25,42 @@ CLI::Option* add_names(CLI::App& app, const std::string& flag, std::vector<std::
 
 cli::Action declare_bench(CLI::App& app) {
   const auto options = std::make_shared<BenchOptions>();
+  Selection& selection = options->selection;
   const CLI::Range elements{std::uint64_t{0}, std::uint64_t{max_count}};
-  auto* words = app.add_option("cases-and-sizes", options->words,
+  auto* words = app.add_option("cases-and-sizes", selection.words,
                                "Cases, or their first words, such as `sort`; and sizes: log2 up "
                                "to 29, or exact counts above 30");
   app.add_flag("--kernels", options->kernels, "Also time each kernel");
   auto* json = app.add_option("--json", options->json, "Write the results")->type_name("FILE");
   app.add_flag("--resident-only", options->resident_only, "Skip the host's times and baselines");
-  auto* distribution = add_names(app, "--distribution", options->distributions, distribution_names,
+  auto* distribution = add_names(app, "--distribution", selection.distributions, distribution_names,
                                  "The inputs to generate");
-  auto* input = app.add_option("--input", options->input, "Use a .npy file of u32, f32 or u64")
-                    ->type_name("FILE")
-                    ->excludes(distribution);
-  app.add_option("--offset", options->layout.offset, "Start each view this many elements in")
+  auto* input =
+      app.add_option("--input", selection.file, "Use a .npy file, with the cases of its type")
+          ->type_name("FILE")
+          ->excludes(distribution);
+  app.add_option("--offset", selection.layout.offset, "Start each view this many elements in")
       ->check(elements);
-  auto* gpu_count = app.add_flag("--gpu-count", options->layout.gpu_count, "Count on the GPU");
-  app.add_option("--capacity", options->layout.capacity, "The GPU count's capacity, as a size")
+  auto* gpu_count = app.add_flag("--gpu-count", selection.layout.gpu_count, "Count on the GPU");
+  app.add_option("--capacity", selection.layout.capacity, "The GPU count's capacity, as a size")
       ->check(elements)
       ->needs(gpu_count);
-  auto* algorithm = app.add_option("--algorithm", options->algorithm,
+  auto* algorithm = app.add_option("--algorithm", selection.algorithms,
                                    "Force an algorithm on the cases that have it")
+                        ->allow_extra_args(false)
                         ->type_name("NAME");
   app.add_option(
-         "--route", options->routes,
+         "--route", selection.routes,
          "Time ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD or `default` as a row "
          "of its own; may be repeated")
       ->type_name("ROUTE")
       ->allow_extra_args(false)
       ->excludes(algorithm);
+  app.add_option("--key-bits", selection.key_bits, "Sort u32 keys by so many low bits")
+      ->type_name("N")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1U, 32U));
   app.add_option("--silence", options->silence_every, "Make every N-th tile publish nothing")
       ->type_name("N");
   app.add_option("--warm-up", options->warm_up_ms, "Warm up for this long before each timing")
@@ -71,7 +76,7 @@ cli::Action declare_bench(CLI::App& app) {
       ->excludes(words, json, distribution, input);
 
   std::vector<std::string_view> names;
-  for (const Case& entry : Cases::all()) names.push_back(entry.name);
+  for (const Case& entry : all_cases()) names.push_back(entry.name);
   app.footer(fmt::format("Cases: {}", fmt::join(names, " ")));
   return [options](const cli::GlobalOptions& global) { return run_bench(*options, global); };
 }
@@ -92,15 +97,10 @@ cli::Action declare_tune(CLI::App& app) {
 }
 
 cli::Action declare_generate(CLI::App& app) {
-  struct Options {
-    std::string type, distribution, output;
-    std::uint64_t count = 0;
-  };
-  const auto options = std::make_shared<Options>();
-  const std::map<std::string, Type> types{{"u32", u32}, {"f32", f32}, {"u64", u64}};
-  app.add_option("type", options->type, "The elements' type")
-      ->required()
-      ->check(CLI::IsMember(types));
+  const auto options = std::make_shared<GenerateOptions>();
+  std::vector<std::string_view> types;
+  for (const Type type : column_types) types.push_back(name(type));
+  app.add_option("type", options->type, "The elements' type")->required()->check(one_of(types));
   app.add_option("count", options->count, "The number of elements")
       ->required()
       ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{max_count}));
@@ -110,14 +110,18 @@ cli::Action declare_generate(CLI::App& app) {
   app.add_option("-o,--output", options->output, "The .npy file to write")
       ->required()
       ->type_name("FILE");
-  return [options, types](const cli::GlobalOptions&) {
-    const auto distribution =
-        find_distribution(options->distribution).value_or(Distribution::uniform);
-    return save_input(options->output,
-                      generate(types.at(options->type), options->count, distribution));
-  };
+  return [options](const cli::GlobalOptions&) { return run_generate(*options); };
 }
 
+cli::Action declare_case(CLI::App& app) {
+  const auto request = std::make_shared<std::string>();
+  app.add_option("request", *request,
+                 "\"CASE COUNT [INPUT [LAYOUT [FILE]]]\"; none lists the cases");
+  return [request](const cli::GlobalOptions&) { return run_case(*request); };
+}
+
+const cli::Command checker{"case", "Pipe a benchmark case's inputs out, and check its results",
+                           declare_case};
 const cli::Command generator{"generate", "Write one of the benchmark's inputs", declare_generate};
 const cli::Command bench{"bench", "Validate and time the primitives", declare_bench};
 const cli::Command tune{"tune", "Find this GPU's fastest routes and write a profile", declare_tune};

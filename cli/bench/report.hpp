@@ -1,53 +1,35 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
+// The output of `upsweep bench`. A row is an object of its JSON, which docs/benchmarking.md
+// describes.
+
 #include <string>
 #include <string_view>
 
-#include "subject.hpp"
+#include <nlohmann/json.hpp>
+
+#include "commands.hpp"
 
 namespace upsweep::bench {
 
-/// What one variant of one case measured on one input. With an error, there are no times.
-struct Row {
-  std::string_view name;
-  Type type = Type::u32;
-  std::uint64_t count = 0;
-  std::string input; ///< A distribution or a file.
-  std::optional<Route> route;
-  std::string error; ///< Empty if all went well.
+using Json = nlohmann::ordered_json;
 
-  Method method;
-  std::uint64_t scratch_bytes = 0;
-  host::Timing resident;
-  std::optional<Microseconds> first_bind;
-  std::optional<HostTimes> host;
-  std::optional<Microseconds> copy; ///< Of the input, by a kernel.
-  std::optional<Microseconds> cpu;
-};
+/// A report with no results yet.
+Json empty_report(const host::Device& device, const BenchOptions& options, const Layout& layout);
+/// What `--serve` says first.
+Json greeting(const host::Device& device);
+/// The fields that say what a row measures.
+Json row_label(const Task& task, const Variant& variant);
 
-/// What the rows of a run have in common.
-struct Conditions {
-  Layout layout;
-  std::uint32_t silence_every = 0;
-  host::BenchmarkOptions timing;
-  bool resident_only = false;
-};
+/// Ends in a newline.
+std::string json_text(const Json& json, int indent = -1);
+void print_line(const Json& json);
 
 /// The table goes to stdout row by row, so that a run that is cut short has still told something.
-void print_heading(const host::Device& device, const Conditions& conditions);
-void print_row(const Row& row, const Conditions& conditions);
+void print_heading(const host::Device& device, const BenchOptions& options);
+void print_row(const Json& row, const BenchOptions& options);
 
 /// One line on a terminal's stderr, which the next replaces. Empty text clears it.
 void show_progress(std::string_view text);
-
-/// docs/benchmarking.md has the format.
-std::string report_json(const host::Device& device, const Conditions& conditions,
-                        std::span<const Row> rows);
-/// The single lines that `--serve` writes.
-std::string greeting_json(const host::Device& device);
-std::string row_json(const Row& row);
 
 } // namespace upsweep::bench

@@ -10,8 +10,8 @@
 #include "commands.hpp"
 #include "core/routing.hpp"
 #include "files.hpp"
+#include "gpu_job.hpp"
 #include "report.hpp"
-#include "run.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -57,10 +57,10 @@ constexpr Tunable tunables[] = {
 /// From here up, the best route is taken to stay the best.
 constexpr std::uint32_t large_log2 = 24;
 
-/// The candidates of one workload at one size.
-struct Contest {
+/// One size of a workload, and its fastest candidate so far.
+struct Size {
   std::uint32_t log2;
-  Subject subject;
+  GpuJob job;
   Microseconds built_in = Microseconds::max();
   Microseconds best = Microseconds::max();
   Route winner;
@@ -68,17 +68,17 @@ struct Contest {
 
 /// The best of two medians, since a GPU has slow spells. A route that does not take effect at
 /// this size takes for ever.
-Result<Microseconds> time_variant(Subject& subject, const Variant& variant) {
-  const auto validated = subject.validate(variant);
+Result<Microseconds> time_variant(GpuJob& job, const Variant& variant) {
+  const auto validated = job.validate(variant);
   if (!validated) return validated.error();
-  const Algorithm asked = algorithm_of(variant);
+  const Algorithm asked = variant.route ? variant.route->algorithm : Algorithm::automatic;
   if (core::most_tiles(asked) && validated->call.method().algorithm != asked) {
     return Microseconds::max();
   }
   Microseconds best = Microseconds::max();
   for (int round = 0; round < 2; ++round) {
-    const auto timing = subject.time(
-        *validated, {.warm_up = 20ms, .busy = 10ms, .min_trials = 3, .kernels = false});
+    const auto timing =
+        job.time(*validated, {.warm_up = 20ms, .busy = 10ms, .min_trials = 3, .kernels = false});
     if (!timing) return timing.error();
     best = std::min(best, timing->median);
   }
@@ -86,49 +86,51 @@ Result<Microseconds> time_variant(Subject& subject, const Variant& variant) {
 }
 
 /// Prepares each size, and times the built-in table on it.
-Result<std::vector<Contest>> open_contests(Rig& rig, const Case& entry, std::uint32_t max_log2) {
-  std::vector<std::uint32_t> sizes{10, 16, 20, large_log2};
-  std::erase_if(sizes, [&](std::uint32_t log2) { return log2 >= max_log2; });
-  sizes.push_back(max_log2);
-  std::vector<Contest> contests;
-  for (const std::uint32_t log2 : sizes) {
-    const Column input = generate(entry.type, std::size_t{1} << log2, entry.distribution);
-    auto subject = Subject::prepare(rig, entry, input, {}, true);
-    const auto built_in = subject ? time_variant(*subject, {}) : subject.error();
+Result<std::vector<Size>> prepare_sizes(Devices& devices, std::string_view case_name,
+                                        std::uint32_t max_log2) {
+  std::vector<std::uint32_t> log2s{10, 16, 20, large_log2};
+  std::erase_if(log2s, [&](std::uint32_t log2) { return log2 >= max_log2; });
+  log2s.push_back(max_log2);
+  std::vector<Size> sizes;
+  for (const std::uint32_t log2 : log2s) {
+    const Task task{*std::ranges::find(all_cases(), case_name, &Case::name),
+                    std::size_t{1} << log2};
+    auto job = GpuJob::upload(devices, task, true);
+    const auto built_in = job ? time_variant(*job, {}) : job.error();
     if (!built_in) {
       return Error{built_in.error().code,
-                   fmt::format("{} at 2^{}: {}", entry.name, log2, built_in.error().message)};
+                   fmt::format("{} at 2^{}: {}", case_name, log2, built_in.error().message)};
     }
-    contests.push_back({log2, std::move(*subject), *built_in});
+    sizes.push_back({log2, std::move(*job), *built_in});
   }
-  return contests;
+  return sizes;
 }
 
 /// A candidate that fails at any size wins at none.
-Status enter(std::vector<Contest>& contests, const Route& candidate) {
+Status try_candidate(std::vector<Size>& sizes, const Route& candidate) {
   std::vector<Microseconds> times;
-  for (Contest& contest : contests) {
-    const auto time = time_variant(contest.subject, {.route = candidate});
+  for (Size& size : sizes) {
+    const auto time = time_variant(size.job, {.route = candidate});
     if (!time) return time.error();
     times.push_back(*time);
   }
-  for (std::size_t i = 0; i < contests.size(); ++i) {
-    if (times[i] >= contests[i].best) continue;
-    contests[i].best = times[i];
-    contests[i].winner = candidate;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (times[i] >= sizes[i].best) continue;
+    sizes[i].best = times[i];
+    sizes[i].winner = candidate;
   }
   return {};
 }
 
 /// A row also catches every smaller size that has none, so the table can be left only the largest
 /// sizes. This is the number of smallest sizes whose winners, together, gain the most.
-std::size_t worthwhile(std::span<const Contest> contests) {
+std::size_t worthwhile(std::span<const Size> sizes) {
   constexpr double noise = 0.03;
   std::size_t kept = 0;
   double gain = 0;
   double best_gain = 0;
-  for (std::size_t i = 0; i < contests.size() && contests[i].best != Microseconds::max(); ++i) {
-    gain += std::log(contests[i].built_in / contests[i].best) - noise;
+  for (std::size_t i = 0; i < sizes.size() && sizes[i].best != Microseconds::max(); ++i) {
+    gain += std::log(sizes[i].built_in / sizes[i].best) - noise;
     if (gain > best_gain) {
       best_gain = gain;
       kept = i + 1;
@@ -137,12 +139,12 @@ std::size_t worthwhile(std::span<const Contest> contests) {
   return kept;
 }
 
-Status tune_workload(Rig& rig, const Tunable& tunable, std::uint32_t max_log2, Deadline deadline,
-                     std::vector<Route>& routes) {
+Status tune_workload(Devices& devices, const Tunable& tunable, std::uint32_t max_log2,
+                     Deadline deadline, std::vector<Route>& routes) {
   const std::string_view workload = name(tunable.workload);
   show_progress(fmt::format("{}: the built-in routes", workload));
-  auto contests = open_contests(rig, *find_case(tunable.case_name), max_log2);
-  if (!contests) return contests.error();
+  auto sizes = prepare_sizes(devices, tunable.case_name, max_log2);
+  if (!sizes) return sizes.error();
 
   std::size_t tried = 0;
   for (const std::string_view text : tunable.candidates) {
@@ -150,39 +152,38 @@ Status tune_workload(Rig& rig, const Tunable& tunable, std::uint32_t max_log2, D
     ++tried;
     show_progress(
         fmt::format("{}: {} of {}, {}", workload, tried, tunable.candidates.size(), text));
-    const auto variant = parse_route(text);
-    const Status entered =
-        variant ? enter(*contests, variant->route.value_or(Route{})) : variant.error();
-    rig.forget_contexts();
+    const auto route = parse_route(text);
+    const Status timed = route ? try_candidate(*sizes, *route) : route.error();
+    devices.forget_contexts();
     show_progress("");
-    if (entered) continue;
-    if (Status healthy = rig.device().status(); !healthy) return healthy;
-    fmt::print(stderr, "upsweep: {} {} is left out: {}\n", workload, text, entered.error().message);
+    if (timed) continue;
+    if (Status healthy = devices.chosen().status(); !healthy) return healthy;
+    fmt::print(stderr, "upsweep: {} {} is left out: {}\n", workload, text, timed.error().message);
   }
 
-  // The table ran first, on a colder GPU than its rivals did.
-  for (Contest& contest : *contests) {
-    const auto again = time_variant(contest.subject, {});
+  // The table ran first, on a colder GPU than the candidates did.
+  for (Size& size : *sizes) {
+    const auto again = time_variant(size.job, {});
     if (!again) return again.error();
-    contest.built_in = std::min(contest.built_in, *again);
+    size.built_in = std::min(size.built_in, *again);
   }
 
   fmt::print("{}: tried {} of {} candidates\n", workload, tried, tunable.candidates.size());
-  const std::size_t kept = worthwhile(*contests);
-  for (std::size_t i = 0; i < contests->size(); ++i) {
-    const Contest& contest = (*contests)[i];
-    fmt::print("  2^{:<2}  built in {:>10.1f} µs", contest.log2, contest.built_in.count());
+  const std::size_t kept = worthwhile(*sizes);
+  for (std::size_t i = 0; i < sizes->size(); ++i) {
+    const Size& size = (*sizes)[i];
+    fmt::print("  2^{:<2}  built in {:>10.1f} µs", size.log2, size.built_in.count());
     if (i >= kept) {
       fmt::print(", which stays\n");
       continue;
     }
-    fmt::print(", now {:>10.1f} µs by {}\n", contest.best.count(), format_route(contest.winner));
-    Route& route = routes.emplace_back(contest.winner);
+    fmt::print(", now {:>10.1f} µs by {}\n", size.best.count(), format_route(size.winner));
+    Route& route = routes.emplace_back(size.winner);
     route.workload = tunable.workload;
-    if (i + 1 < contests->size()) {
-      route.max_log2_count = (contest.log2 + (*contests)[i + 1].log2) / 2;
-    } else if (contest.log2 < large_log2) {
-      route.max_log2_count = contest.log2 + 1;
+    if (i + 1 < sizes->size()) {
+      route.max_log2_count = (size.log2 + (*sizes)[i + 1].log2) / 2;
+    } else if (size.log2 < large_log2) {
+      route.max_log2_count = size.log2 + 1;
     }
   }
   std::fflush(stdout);
@@ -196,9 +197,9 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
     return Error{.message = "tune starts from the built-in routes, and takes no --profile"};
   }
   if (Status writable = check_writable(options.output); !writable) return writable;
-  auto rig = Rig::open(global);
-  if (!rig) return rig.error();
-  const AdapterFacts& adapter = rig->device().facts();
+  auto devices = Devices::open(global);
+  if (!devices) return devices.error();
+  const AdapterFacts& adapter = devices->chosen().facts();
   const std::uint32_t usual_log2 = adapter.software ? 16 : large_log2;
   const std::uint32_t max_log2 = options.max_log2 != 0 ? options.max_log2 : usual_log2;
 
@@ -214,7 +215,7 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
     // Each workload gets an equal share of the time that is left.
     const Deadline now = std::chrono::steady_clock::now();
     const Deadline deadline = now + ((end - now) / (chosen.size() - i));
-    Status tuned = tune_workload(*rig, chosen[i], max_log2, deadline, routes);
+    Status tuned = tune_workload(*devices, chosen[i], max_log2, deadline, routes);
     show_progress("");
     if (!tuned) return tuned;
   }

@@ -84,7 +84,8 @@ public:
     if (!total) return total.error();
     const auto calibration = timing.clock == Clock::gpu ? calibrate(device_) : Calibration{};
     if (!calibration) return calibration.error();
-    timing.median = calibration->net(total->front());
+    timing.raw = total->front();
+    timing.median = calibration->net(timing.raw);
 
     const auto labels = call_.labels();
     if (!options.kernels || labels.empty()) return timing;

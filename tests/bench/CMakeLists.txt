@@ -3,19 +3,23 @@ if(NOT UPSWEEP_BUILD_CLI)
 endif()
 
 find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
 
-set(bench "${PROJECT_SOURCE_DIR}/cli/bench")
-file(GLOB sources CONFIGURE_DEPENDS *.cpp "${bench}/data/*.cpp")
-add_executable(bench_tests ${sources} "${bench}/arrays.cpp")
-target_include_directories(bench_tests PRIVATE "${bench}")
-target_link_libraries(bench_tests PRIVATE upsweep::host fmt::fmt GTest::gtest_main Threads::Threads)
+set(cli "${PROJECT_SOURCE_DIR}/cli")
+set(borrowed bench/devices bench/gpu_job bench/input_file command files npy npy_header)
+list(TRANSFORM borrowed REPLACE ".+" "${cli}/\\0.cpp")
+add_executable(bench_tests data_test.cpp gpu_job_test.cpp ${borrowed})
+target_include_directories(bench_tests PRIVATE "${cli}" "${cli}/bench")
+target_link_libraries(
+  bench_tests PRIVATE upsweep::host upsweep_bench upsweep_verify fmt::fmt GTest::gtest_main
+)
 add_test(NAME bench COMMAND bench_tests --gtest_brief=1)
 
-add_pytest(
-  bench.matrix "${CMAKE_CURRENT_SOURCE_DIR}/test_matrix.py"
-  ENVIRONMENT "UPSWEEP=$<TARGET_FILE:upsweep>;PYTHONPATH=${PROJECT_SOURCE_DIR}/bench"
-)
+foreach(name cases compare)
+  add_pytest(
+    bench.${name} "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py"
+    ENVIRONMENT "UPSWEEP=$<TARGET_FILE:upsweep>;PYTHONPATH=${PROJECT_SOURCE_DIR}/bench"
+  )
+endforeach()
 
 if(UPSWEEP_BUILD_PYTHON AND UPSWEEP_DEV)
   add_pytest(

@@ -10,8 +10,8 @@
 
 #include <gtest/gtest.h>
 
-#include "data/checks.hpp"
-#include "data/inputs.hpp"
+#include "bench/cases/checks.hpp"
+#include "bench/cases/inputs.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -128,7 +128,7 @@ TEST(Checks, AllowFloatSumsRoundingButNoLostElement) {
 
 TEST(Checks, KeepKeysInTheirSegments) {
   const auto input = elements<Word>(Distribution::uniform);
-  const Column offsets = segment_offsets(count, 2000);
+  const Column offsets = segment_offsets(count, Lengths::even);
   const auto starts = offsets.as<Word>();
   ASSERT_EQ(starts.back(), count);
   auto keys = input;
@@ -162,9 +162,42 @@ TEST(Checks, NeedEveryRun) {
     }
     ++lengths.back();
   }
-  EXPECT_TRUE(check_runs(column(input), column(values), column(lengths), number(values.size())));
-  ++lengths.back();
-  EXPECT_FALSE(check_runs(column(input), column(values), column(lengths), number(values.size())));
+  const Column given = column(lengths);
+  EXPECT_TRUE(check_runs(column(input), column(values), &given, number(values.size())));
+  ++given.words().back();
+  EXPECT_FALSE(check_runs(column(input), column(values), &given, number(values.size())));
+}
+
+TEST(Checks, NeedTheLowestIndicesOfATopKOnlyWhenAsked) {
+  const Column input = column(Words{5, 9, 5, 1});
+  const auto passes = [&](const Words& order, Ties ties) {
+    const Column keys = column(Words{input.words()[order[0]], input.words()[order[1]]});
+    return bool{check_top(input, column(Words{0, 4}), 2, keys, column(order), ties)};
+  };
+  EXPECT_TRUE(passes({1, 0}, Ties::lowest_index));
+  EXPECT_FALSE(passes({1, 2}, Ties::lowest_index));
+  EXPECT_TRUE(passes({1, 2}, Ties::any));
+  for (const Words& wrong : {Words{0, 1}, Words{1, 1}, Words{1, 3}, Words{0, 2}}) {
+    EXPECT_FALSE(passes(wrong, Ties::any));
+  }
+}
+
+TEST(Segments, HaveTheLengthsOfGraphsAndScreenTiles) {
+  const auto lengths_of = [](Lengths kind) {
+    const Column offsets = segment_offsets(1U << 24U, kind);
+    Words lengths(offsets.count());
+    std::adjacent_difference(offsets.words().begin(), offsets.words().end(), lengths.begin());
+    lengths.erase(lengths.begin());
+    std::ranges::sort(lengths);
+    return lengths;
+  };
+  const Words graph = lengths_of(Lengths::graph);
+  EXPECT_EQ(graph.front(), 1U);
+  EXPECT_LT(graph[graph.size() * 9 / 10], 10U);
+  EXPECT_GT(graph[graph.size() - 2], 100'000U);
+  const Words tiles = lengths_of(Lengths::tiles);
+  EXPECT_EQ(tiles.front(), 1U);
+  EXPECT_NEAR(tiles.back(), 29'500, 500);
 }
 
 TEST(Checks, NeedEveryBinsCount) {

@@ -1,16 +1,10 @@
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-QUICK = ("--warm-up", "0", "--json", "out.json")
+QUICK = ("--warm-up", "0", "--busy", "0", "--json", "out.json")
 HOST_FIELDS = {"copy_us", "round_trip_us", "cpu_us", "cold_bind_us", "warm_bind_us", "record_us"}
-UPSWEEP = os.environ.get("UPSWEEP", "upsweep")
-COMPARE = Path(__file__).parents[2] / "bench" / "compare.py"
 
 
 def report(cli):
@@ -34,6 +28,7 @@ def test_reports_the_host_the_baselines_and_each_kernel(cli):
     assert report(cli).items() >= {"format": "upsweep-bench", "version": 1}.items()
     (row,) = report(cli)["results"]
     assert row.keys() >= HOST_FIELDS | {"resident_us", "clock", "trials"}
+    assert row["raw_us"] >= row["resident_us"]
     assert (row["count"], row["algorithm"], row["digit_bits"]) == (8192, "four-bit", 4)
     assert row["scratch_bytes"] >= 8 * 8192
     assert len(row["kernels"]) >= 8
@@ -77,6 +72,7 @@ def test_a_failing_route_does_not_stop_the_others(cli):
         ("--route onesweep,many", "onesweep,many"),
         ("--route onesweep,256,8,sloppy", "sloppy"),
         ("--capacity 20", "--gpu-count"),
+        ("scan --key-bits 8", "--key-bits"),
         ("--input missing.npy", "missing.npy"),
         ("--input short.npy", "i16"),
         ("--input empty.npy", "empty"),
@@ -123,21 +119,14 @@ def test_serves_requests_past_bad_ones(cli):
     assert "nothing" in rows[2]["error"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="stands a shell script in for CUB")
-def test_the_comparison_prints_ratios_and_fails_with_its_baseline(cli):
-    # Upsweep stands in for CUB, and lacks the baseline that argsort-16bit is held against.
-    stand_in = cli.folder / "baseline"
-    stand_in.write_text(f'#!/bin/sh\nexec "{UPSWEEP}" bench --serve --warm-up 0\n')
-    stand_in.chmod(0o755)
-    cases = ["sort-pairs-u32", "argsort-16*", "--log2", "10", "--rounds", "1"]
-    command = [sys.executable, COMPARE, *cases, "--upsweep", UPSWEEP, "--cub", stand_in]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    pairs, argsort = (line.strip("| ").split(" | ") for line in done.stdout.splitlines()[-2:])
-    ours, theirs, speed = (float(pairs[i].replace(",", "")) for i in (2, 4, 5))
-    assert speed == pytest.approx(theirs / ours, rel=0.05, abs=0.001)
-    assert [cell.split()[0] for cell in pairs[6:]] == ["0.5", "1"]
-    assert argsort[2] == "failed"
-    assert done.returncode == 1
+def test_a_case_that_starts_others_names_means_only_itself(cli):
+    assert [row["case"] for row in resident(cli, "run-length", "6")] == ["run-length"]
+    assert len(resident(cli, "row-sum", "6")) == 3
+
+
+def test_sorts_by_so_many_key_bits(cli):
+    rows = resident(cli, "sort-keys-u32", "copy", "10", "--key-bits", "8,32")
+    assert [row.get("key_bits") for row in rows] == [8, None, None]
 
 
 def test_tune_writes_a_profile_that_commands_accept(cli):

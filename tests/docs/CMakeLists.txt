@@ -19,7 +19,7 @@ add_custom_command(
   VERBATIM
 )
 add_library(doc_samples OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/samples.cpp")
-target_include_directories(doc_samples PRIVATE . ../../src ../../cli ../../cli/bench)
+target_include_directories(doc_samples PRIVATE . ../../src ../..)
 target_link_libraries(doc_samples PRIVATE upsweep::host fmt::fmt)
 if(NOT MSVC)
   target_compile_options(doc_samples PRIVATE -O0 -Wno-unused -Wno-return-type)

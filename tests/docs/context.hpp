@@ -5,8 +5,7 @@
 #include <iostream>
 #include <vector>
 
-#include "case.hpp"
-#include "data/checks.hpp"
+#include "bench/cases/case.hpp"
 #include "upsweep/host/benchmark.hpp"
 
 namespace manual {
@@ -32,7 +31,6 @@ extern host::Output output;
 namespace benchmarking_page {
 using namespace upsweep::bench;
 extern host::Device device;
-extern decltype(Case::on_cpu) cpu_sort;
 } // namespace benchmarking_page
 
 } // namespace manual

@@ -92,6 +92,18 @@ test("without WebGPU, says so and still opens the JSON of upsweep bench", async 
   assert(await page.isDisabled("#run"));
 });
 
+test("opens a version 1 file, whole", async (t) => {
+  const page = await open(t, site, withoutWebGpu);
+  const path = join(import.meta.dirname, "../bench/report-version-1.json");
+  await page.setInputFiles("#open", path);
+  assert.match(await textOf(page, "#status", "version-1"), /8 measured, 2 of them failed/);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
+  const [saved, given] = [await download.path(), path].map((file) =>
+    JSON.parse(readFileSync(file)),
+  );
+  assert.deepEqual(saved, given);
+});
+
 test("shows a file's text as text, and names what is wrong with a file", async (t) => {
   const page = await open(t, site);
   const markup = "<img src=x>";

@@ -1,11 +1,9 @@
 """Layouts, device arrays, threads and timing."""
 
 import operator
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -147,15 +145,3 @@ def test_benchmark_labels_the_kernels(random):
         upsweep.benchmark(np.sort, [1])
     with pytest.raises(TypeError, match="astype"):
         upsweep.benchmark(upsweep.sum, np.ones(3))
-
-
-def test_the_round_trip_benchmark_fills_its_table():
-    script = Path(__file__).parents[2] / "bench" / "round_trip.py"
-    done = subprocess.run(
-        [sys.executable, script, "--log2", "8", "--cases", "sort", "scan"],
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stderr) == (0, "")
-    rows = [line.split(" | ") for line in done.stdout.splitlines() if line.count("|") == 9][2:]
-    assert [row[0][2:] for row in rows] == ["Python", "Python", "C++", "C++"]

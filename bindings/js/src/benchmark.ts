@@ -28,6 +28,8 @@ export interface Timing {
   trials: number;
   /** The median of the whole call, in µs. */
   us: number;
+  /** The same before the timer's own cost is taken off. */
+  rawUs: number;
   /** In the order of `labels`. */
   kernels: { label: string; us: number }[];
 }
@@ -105,15 +107,15 @@ class Trials {
     const [span] = await medians(trials, this.#whole);
     const net =
       clock === "gpu" ? await new Trials(this.#device, word, []).#calibrate() : (us: number) => us;
-    const us = net(span);
+    const whole = { clock, trials, us: net(span), rawUs: span };
 
     const labels = settings.kernels ? this.#call.labels : [];
-    if (labels.length === 0) return { clock, trials, us, kernels: [] };
+    if (labels.length === 0) return { ...whole, kernels: [] };
     const steps = labels.map((_, i): Step => (pass) => {
       this.#call.recordKernel(pass, i);
     });
     const parts = await medians(Math.min(trials, Math.floor(maxSpans / labels.length)), steps);
-    return { clock, trials, us, kernels: labels.map((label, i) => ({ label, us: net(parts[i]) })) };
+    return { ...whole, kernels: labels.map((label, i) => ({ label, us: net(parts[i]) })) };
   }
 
   /**

@@ -66,7 +66,9 @@ async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instanc
     return handle;
   };
   const members = (handle: number) => values[handle] as Record<string, unknown>;
-  const heap = (address: number, size: number) => new Uint8Array(memory.buffer, address, size);
+  // An address past 2 GiB arrives as a negative number.
+  const heap = (address: number, size: number) =>
+    new Uint8Array(memory.buffer, address >>> 0, size);
 
   const js = {
     kind: (handle: number) => kindOf(values[handle]),

@@ -1,4 +1,4 @@
-# The core and the cases of `verify` as WebAssembly: a project of its own, configured by `emcmake cmake`.
+# The core and the cases of `verify` and `bench` as WebAssembly. `emcmake cmake` configures it.
 cmake_minimum_required(VERSION 3.22)
 project(upsweep_wasm LANGUAGES CXX)
 
@@ -20,7 +20,12 @@ target_compile_options(upsweep_verify PRIVATE -O2) # Its oracles sort millions o
 add_executable(verify verify.cpp runtime.cpp value.cpp writer.cpp)
 target_link_libraries(verify PRIVATE upsweep_verify)
 
-set_target_properties(core declarations verify PROPERTIES SUFFIX .wasm)
+add_subdirectory(../../../bench/cases bench_cases)
+target_compile_options(upsweep_bench PRIVATE -O2)
+add_executable(bench bench.cpp reader.cpp runtime.cpp value.cpp writer.cpp)
+target_link_libraries(bench PRIVATE upsweep_bench)
+
+set_target_properties(bench core declarations verify PROPERTIES SUFFIX .wasm)
 
 # A module needs none of emscripten's JavaScript, so LLVM links it directly. It takes the system
 # libraries that come prebuilt, since building their other variants takes minutes.

@@ -53,6 +53,11 @@ std::string Value::text() const {
   return out;
 }
 
+bool Value::copy_to(std::span<std::byte> out) const {
+  return imports::text(handle_, nullptr) == out.size() &&
+         imports::text(handle_, reinterpret_cast<char*>(out.data())) == out.size();
+}
+
 Value Value::operator[](Value key) const { return imports::get(handle_, key.handle_); }
 Value Value::keys() const { return imports::keys(handle_); }
 Value Value::empty(Kind kind) { return imports::empty(kind == Kind::array); }

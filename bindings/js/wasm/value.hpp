@@ -60,6 +60,8 @@ public:
   void copy(std::uint64_t offset, std::span<std::byte> out) const;
   /// The contents of Kind::bytes, or else `String(value)` in UTF-8.
   std::string text() const;
+  /// Copies the contents of Kind::bytes, and returns false unless they are as long as `out`.
+  bool copy_to(std::span<std::byte> out) const;
   Value operator[](Value key) const;
   void set(Value key, Value value) const;
   Value keys() const;

@@ -39,6 +39,7 @@ struct Timing {
   std::uint32_t trials = 0;          ///< In one submit.
   Microseconds median{};             ///< Of the whole call.
   std::vector<KernelTiming> kernels; ///< In the order of BoundCall::labels().
+  Microseconds raw{};                ///< The median before the timer's own cost is taken off.
 };
 
 /// Runs `call` until the GPU's clocks have had `options.warm_up` to rise, and returns the number

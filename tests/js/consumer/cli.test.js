@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { dump } from "npyjs";
-import { cases } from "upsweep/bench";
+import { names } from "upsweep/bench";
 
 const cli = (line, input) =>
   spawnSync("node_modules/.bin/upsweep-js", line.split(" "), { input, encoding: "utf8" });
@@ -11,7 +11,7 @@ const native = (line) =>
   execFileSync(process.env.UPSWEEP, line.split(" "), { encoding: "utf8", stdio: "pipe" });
 
 function bench(line) {
-  const { status, stdout, stderr } = cli(`bench ${line} --warm-up 0 --json out.json`);
+  const { status, stdout, stderr } = cli(`bench ${line} --warm-up 0 --busy 0 --json out.json`);
   assert.equal(status, 0, stdout + stderr);
   return JSON.parse(readFileSync("out.json", "utf8"));
 }
@@ -48,11 +48,11 @@ test("adapters marks the one that upsweep uses", () => {
   assert.equal(cli("adapters").stdout.match(/^\*.*/m)[0], native("adapters").match(/^\*.*/m)[0]);
 });
 
-test("every case validates, at an offset and with a GPU count", () => {
+test("every case validates, at an offset and with a GPU count", async () => {
   const { results } = bench("1500 --resident-only --offset 3 --gpu-count --capacity 2000");
   assert.deepEqual(
     results.map((row) => [row.case, row.validated]),
-    cases.map(({ name }) => [name, true]),
+    (await names()).cases.map((name) => [name, true]),
   );
 });
 
@@ -111,7 +111,7 @@ test("a wrong command names the cause and fails", () => {
     "bench 30": /size "30"/,
     "bench copy --algorithm onesweep": /none of these cases/,
     "bench --route onesweep,x": /the route "onesweep,x"/,
-    "bench --distribution flat": /"flat" is none of/,
+    "bench --distribution flat": /no distribution is named "flat"/,
     "bench --input cut.npy": /cut.npy: it is truncated/,
     "bench --input missing.npy": /missing.npy/,
     "bench --json missing/out.json": /missing/,

@@ -1,19 +1,15 @@
 // The form that says what to run.
 
-import type { Algorithm } from "upsweep";
-import { algorithms, cases, distributions, type Distribution } from "upsweep/bench";
+import { names, type Selection } from "upsweep/bench";
 import { byId, element } from "../dom.js";
 import { formatSize } from "./format.js";
 
 export interface Choices {
-  cases: string[];
-  counts: number[];
-  variants: { algorithm: Algorithm }[];
-  keyBits: number[];
-  sources: Distribution[];
+  selection: Selection;
   validate: boolean;
 }
 
+const algorithms = "auto single-pass hierarchical onesweep reduce-then-scan four-bit".split(" ");
 const sizes = [10, 12, 14, 16, 18, 20, 22, 24, 25].map((log2) => 2 ** log2).concat(50 * 2 ** 20);
 const smallest = byId("smallest", HTMLSelectElement);
 const largest = byId("largest", HTMLSelectElement);
@@ -32,9 +28,9 @@ function addChips(name: string, values: readonly string[], chosen: string[]): vo
   byId(name, HTMLElement).replaceChildren(...chips);
 }
 
-export function showChoices(): void {
-  const names = cases.map(({ name }) => name);
-  addChips("cases", names, ["scan-u32", "reduce-u32", "sort-keys-u32", "sort-pairs-u32"]);
+export async function showChoices(): Promise<void> {
+  const { cases, distributions } = await names();
+  addChips("cases", cases, ["scan-u32", "reduce-u32", "sort-keys-u32", "sort-pairs-u32"]);
   addChips("algorithms", algorithms, ["auto"]);
   addChips("bits", ["4", "8", "12", "16", "20", "24", "28", "32"], ["32"]);
   distribution.append(...distributions.map((name) => new Option(name)));
@@ -59,12 +55,12 @@ export function readChoices(): Choices {
     return form.getAll(name) as string[];
   };
   const ends = [smallest, largest].map((select) => Number(select.value));
-  return {
-    cases: chosen("cases", "primitive"),
-    counts: sizes.filter((size) => size >= Math.min(...ends) && size <= Math.max(...ends)),
-    variants: chosen("algorithms", "algorithm").map((name) => ({ algorithm: name as Algorithm })),
+  const counts = sizes.filter((size) => size >= Math.min(...ends) && size <= Math.max(...ends));
+  const selection = {
+    words: [...chosen("cases", "primitive"), ...counts.map(String)],
+    algorithms: chosen("algorithms", "algorithm"),
     keyBits: chosen("bits", "key width").map(Number),
-    sources: distributions.filter((name) => name === distribution.value),
-    validate: byId("validate", HTMLInputElement).checked,
+    distributions: distribution.selectedIndex > 0 ? [distribution.value] : [],
   };
+  return { selection, validate: byId("validate", HTMLInputElement).checked };
 }

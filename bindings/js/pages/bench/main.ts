@@ -1,5 +1,5 @@
 import { createContext, requestDevice } from "upsweep";
-import { defaultConditions, emptyReport } from "upsweep/bench";
+import { describeDevice } from "upsweep/bench";
 import { messageOf } from "../../src/error.js";
 import { byId, onFile, showNoWebGpu, showProblem } from "../dom.js";
 import { fitSizes, readChoices, showChoices } from "./choices.js";
@@ -100,16 +100,16 @@ function start(job: Job): void {
 }
 
 /** The worker opens its own device. This one only tells what it will find. */
-async function describeDevice(): Promise<void> {
+async function showDevice(): Promise<void> {
+  await showChoices();
   const device = await requestDevice();
   fitSizes(device);
-  const report = emptyReport(await createContext(device), defaultConditions, navigator.userAgent);
+  const described = describeDevice(await createContext(device), navigator.userAgent);
   device.destroy();
-  if (shown.results.length === 0) show(report);
+  if (shown.results.length === 0) show({ device: described, results: [] });
   runButton.disabled = verifyButton.disabled = false;
 }
 
-showChoices();
 runButton.addEventListener("click", () => {
   try {
     start({ benchmark: readChoices() });
@@ -130,6 +130,6 @@ onFile(byId("open", HTMLInputElement), async (file) => {
   show(await readReport(file));
   stop(`${file.name}: ${summary()}`);
 });
-describeDevice().catch((error: unknown) => {
+showDevice().catch((error: unknown) => {
   showNoWebGpu(messageOf(error));
 });

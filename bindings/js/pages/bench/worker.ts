@@ -1,8 +1,7 @@
 // Runs the benchmark, or `verify`, off the page's thread. Ending the worker cancels it, and frees its device.
 
 import { requestDevice } from "upsweep";
-import { cases, defaultConditions, emptyReport, Runner, tasksOf } from "upsweep/bench";
-import type { Report, Row } from "upsweep/bench";
+import { Runner, type Report, type Row } from "upsweep/bench";
 import { messageOf } from "../../src/error.js";
 import type { Choices } from "./choices.js";
 
@@ -22,27 +21,21 @@ function tell(news: News): void {
   postMessage(news);
 }
 
-async function run(choices: Choices): Promise<void> {
-  const { validate } = choices;
-  const conditions = { ...defaultConditions, kernels: true, clock: "both", validate } as const;
-  const tasks = tasksOf({
-    ...choices,
-    cases: cases.filter(({ name }) => choices.cases.includes(name)),
-  });
-  let current = "";
+async function run({ selection, validate }: Choices): Promise<void> {
   const runner = new Runner({
-    conditions,
     open: requestDevice,
-    onStep(step) {
-      tell({ kind: "step", text: `${current}: ${step}` });
+    warmUpMs: 200,
+    kernels: true,
+    clock: "both",
+    validate,
+    residentOnly: true,
+    onStep({ label }, step) {
+      tell({ kind: "step", text: `${label.case} of ${label.count.toLocaleString("en")}: ${step}` });
     },
   });
-  const report = emptyReport(await runner.context(), conditions, navigator.userAgent);
+  const [tasks, report] = await runner.start(selection, navigator.userAgent);
   tell({ kind: "started", report, rows: tasks.length });
-  for (const task of tasks) {
-    current = `${task.entry.name} of ${task.count.toLocaleString("en")}`;
-    tell({ kind: "row", row: await runner.measure(task) });
-  }
+  for (const task of tasks) tell({ kind: "row", row: await runner.measure(task) });
   tell({ kind: "finished" });
 }
 

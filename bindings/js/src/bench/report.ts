@@ -2,7 +2,6 @@
 
 import type { Clock } from "../benchmark.js";
 import { adapterFacts, deviceName, type Context } from "../context.js";
-import type { Conditions } from "./suite.js";
 
 export interface Row {
   case: string;
@@ -22,6 +21,7 @@ export interface Row {
   clock?: Clock;
   trials?: number;
   resident_us?: number;
+  raw_us?: number;
   /** The resident time again, by the CPU's clock. */
   cpu_clock_us?: number;
   kernels?: { label: string; us: number }[];
@@ -33,39 +33,27 @@ export interface Row {
   record_us?: number;
 }
 
-export type Report = ReturnType<typeof emptyReport>;
+export interface Report {
+  format: "upsweep-bench";
+  version: 1;
+  upsweep: string;
+  device: ReturnType<typeof describeDevice>;
+  options: Record<string, number | boolean>;
+  results: Row[];
+}
 
-/** `backend` is the runtime: Dawn, or a browser's user agent. */
-export function emptyReport(gpu: Context, conditions: Conditions, backend: string) {
+export function describeDevice(gpu: Context, backend: string) {
   const { limits, adapterInfo } = gpu.device;
   const { vendor = "", architecture = "", software } = adapterFacts(gpu.device) ?? {};
   return {
-    format: "upsweep-bench",
-    version: 1,
-    upsweep: UPSWEEP_VERSION,
-    device: {
-      name: deviceName(gpu.device),
-      vendor,
-      architecture,
-      backend,
-      driver: (adapterInfo as GPUAdapterInfo | undefined)?.description ?? "",
-      kind: software ? "software" : "unknown",
-      subgroups: gpu.subgroups,
-      max_invocations: limits.maxComputeInvocationsPerWorkgroup,
-      max_workgroup_bytes: limits.maxComputeWorkgroupStorageSize,
-    },
-    options: {
-      offset: conditions.layout.offset,
-      gpu_count: conditions.layout.gpuCount,
-      capacity: conditions.layout.capacity,
-      silence: conditions.silenceEvery,
-      warm_up_ms: conditions.warmUpMs,
-    },
-    results: [] as Row[],
+    name: deviceName(gpu.device),
+    vendor,
+    architecture,
+    backend,
+    driver: (adapterInfo as GPUAdapterInfo | undefined)?.description ?? "",
+    kind: software ? "software" : "unknown",
+    subgroups: gpu.subgroups,
+    max_invocations: limits.maxComputeInvocationsPerWorkgroup,
+    max_workgroup_bytes: limits.maxComputeWorkgroupStorageSize,
   };
-}
-
-export function formatCount(count: number): string {
-  const log2 = Math.log2(count);
-  return Number.isInteger(log2) ? `2^${log2}` : String(count);
 }

@@ -1,20 +1,17 @@
 import { benchmark, warmUp } from "../benchmark.js";
+import { download, write } from "../buffers.js";
 import type { BoundCall } from "../call.js";
 import { createContext, type Context } from "../context.js";
 import type { DeviceOptions } from "../device.js";
 import { messageOf } from "../error.js";
+import type { Primitive } from "../primitive.js";
 import { median } from "../stopwatch.js";
 import { Trip, withTrip } from "../trip.js";
-import type { ContextOptions } from "../types.js";
-import { submit } from "../webgpu.js";
-import { cases, type Job } from "./cases.js";
-import { generate, type Column } from "./inputs.js";
-import type { Row } from "./report.js";
-import { Stage, type Layout } from "./stage.js";
-import { defaultConditions, type Conditions, type Task } from "./suite.js";
-import { formatRoute } from "./variant.js";
+import { checked, submit } from "../webgpu.js";
+import { tasksOf, type InputFile, type Selection, type Task } from "./job.js";
+import { describeDevice, type Report, type Row } from "./report.js";
 
-/** Past this, JavaScript's own sort takes many seconds, so there is no CPU baseline. */
+/** Past this, a sort on one thread takes seconds, so there is no CPU baseline. */
 const mostForCpu = 2 ** 22;
 
 /** The median of `repeats` runs of `work`, in µs. */
@@ -38,24 +35,19 @@ async function timeRecording(device: GPUDevice, call: BoundCall): Promise<number
   return time / batch;
 }
 
-function labelOf({ entry, count, source, variant, keyBits }: Task): Row {
-  return {
-    case: entry.name,
-    type: entry.type,
-    count,
-    input: typeof source === "string" ? source : source.name,
-    route: variant.route && formatRoute(variant.route),
-    forced: variant.algorithm === "auto" ? undefined : variant.algorithm,
-    key_bits: keyBits === 32 ? undefined : keyBits,
-  };
-}
-
 export interface RunnerOptions {
-  conditions: Conditions;
   /** Opens the device. A portable case asks for one with less. */
   open(options?: DeviceOptions): Promise<GPUDevice>;
   profile?: string;
-  onStep?(step: string): void;
+  silenceEvery?: number;
+  warmUpMs: number;
+  busyMs?: number;
+  kernels: boolean;
+  clock: "gpu" | "cpu" | "both";
+  validate: boolean;
+  /** Leaves out the host's times and the baselines. */
+  residentOnly: boolean;
+  onStep?(task: Task, step: string): void;
 }
 
 /** Validates and times tasks, one at a time. */
@@ -63,8 +55,6 @@ export class Runner {
   readonly #options: RunnerOptions;
   readonly #devices = new Map<boolean, GPUDevice>();
   readonly #contexts = new Map<string, Context>();
-  /** The next task often wants the same. */
-  #lastInput?: { key: string; column: Column };
 
   constructor(options: RunnerOptions) {
     this.#options = options;
@@ -72,19 +62,15 @@ export class Runner {
 
   /** The Context of a task, or the plain one. A `fresh` one has compiled nothing. */
   async context(task?: Task, fresh = false): Promise<Context> {
-    const portable = task?.entry.portable ?? false;
+    const { profile, silenceEvery } = this.#options;
+    const portable = task?.portable ?? false;
     const device =
       this.#devices.get(portable) ??
       (await this.#options.open(portable ? { subgroups: false, limits: "default" } : undefined));
     this.#devices.set(portable, device);
 
-    const route = task?.variant.route;
-    const workload = task?.entry.workload;
-    const options: ContextOptions = {
-      profile: this.#options.profile,
-      routes: route && workload && [{ ...route, workload }],
-      testing: { silenceEvery: this.#options.conditions.silenceEvery, exactRanking: portable },
-    };
+    const testing = { ...task?.options.testing, silenceEvery };
+    const options = { ...task?.options, profile, testing };
     const key = JSON.stringify(options);
     const gpu =
       (fresh ? undefined : this.#contexts.get(key)) ?? (await createContext(device, options));
@@ -92,29 +78,53 @@ export class Runner {
     return gpu;
   }
 
+  /**
+   * The selection's tasks, and a report with no results yet. Tasks go from small to large, so that
+   * a run that is cut short has every case. `backend` is Dawn, or a browser's user agent.
+   */
+  async start(selection: Selection, backend: string, file?: InputFile): Promise<[Task[], Report]> {
+    const device = describeDevice(await this.context(), backend);
+    const tasks = await tasksOf({ ...selection, software: device.kind === "software" }, file);
+    const options = {
+      offset: selection.layout?.offset ?? 0,
+      gpu_count: selection.layout?.gpuCount ?? false,
+      capacity: tasks[0].capacity,
+      silence: this.#options.silenceEvery ?? 0,
+      warm_up_ms: this.#options.warmUpMs,
+    };
+    return [
+      tasks.toSorted((a, b) => a.label.count - b.label.count),
+      {
+        format: "upsweep-bench",
+        version: 1,
+        upsweep: UPSWEEP_VERSION,
+        device,
+        options,
+        results: [],
+      },
+    ];
+  }
+
   /** A task that fails gives a row with an error. */
   async measure(task: Task): Promise<Row> {
-    const label = labelOf(task);
     try {
-      return { ...label, ...(await this.#measure(task, this.#options.conditions)) };
+      return await this.#measure(task, this.#options.residentOnly);
     } catch (error) {
-      return { ...label, error: messageOf(error) };
+      return { ...task.label, error: messageOf(error) };
     }
   }
 
   /** Validates a task once, and then gives its resident time whenever asked, until it is ended. */
-  async *repeat(task: Task, layout: Layout): AsyncGenerator<Row, void> {
+  async *repeat(task: Task, file?: InputFile): AsyncGenerator<Row, void> {
     const gpu = await this.context(task);
     const trip = new Trip(gpu.device);
     try {
-      const { stage, job, call, run } = await this.#prepare(gpu, trip, task, layout);
+      const { call, upload, validate } = await this.#prepare(gpu, trip, task, file);
       // Warming up dirties the scratch and restores the inputs. Validating does not restore them.
       await warmUp(gpu, call, { warmUpMs: 0, busyMs: 0 });
-      await this.#validate(job, stage, run);
-      await stage.upload();
-      const label = { ...labelOf(task), scratch_bytes: trip.workspace.size };
-      for (;;)
-        yield { ...label, ...(await this.#timeResident(gpu, call, this.#options.conditions)) };
+      await validate();
+      await upload();
+      for (;;) yield await this.#timeResident(gpu, trip, task, call);
     } finally {
       trip.destroy();
     }
@@ -124,108 +134,94 @@ export class Runner {
     for (const device of this.#devices.values()) device.destroy();
   }
 
-  #input({ entry, count, source }: Task): Column {
-    if (typeof source !== "string") return source.column;
-    const key = [entry.type, count, source].join();
-    if (this.#lastInput?.key !== key) {
-      this.#lastInput = { key, column: generate(entry.type, count, source) };
-    }
-    return this.#lastInput.column;
-  }
-
-  async #prepare(gpu: Context, trip: Trip, task: Task, layout: Layout) {
-    this.#options.onStep?.("uploading");
-    const input = this.#input(task);
-    const stage = new Stage(gpu.device, trip, task.count, layout);
-    const job = task.entry.prepare(stage, input, task.keyBits);
-    await stage.upload();
-
-    this.#options.onStep?.("compiling");
-    const start = performance.now();
-    const bind = await job.create(gpu, task.variant.algorithm);
-    const call = await bind(trip.workspace);
-    const coldBind = (performance.now() - start) * 1000;
-    const run = () => submit(gpu.device, call.record.bind(call));
-    return { input, stage, job, bind, call, coldBind, run };
-  }
-
-  async #measure(task: Task, conditions: Conditions): Promise<Partial<Row>> {
-    const gpu = await this.context(task, !conditions.residentOnly);
-    return withTrip(gpu, async (trip) => {
-      const { input, stage, job, bind, call, coldBind, run } = await this.#prepare(
-        gpu,
-        trip,
-        task,
-        conditions.layout,
-      );
-      this.#options.onStep?.("timing");
-      const row = await this.#timeResident(gpu, call, conditions);
-      row.scratch_bytes = trip.workspace.size;
-      row.record_us = await timeRecording(gpu.device, call);
-      // Timing restores the inputs, and leaves the scratch as dirty as the timed runs found it.
-      if (conditions.validate) await this.#validate(job, stage, run);
-      if (conditions.residentOnly) return row;
-
-      this.#options.onStep?.("timing the host and the baselines");
-      row.cold_bind_us = coldBind;
-      row.warm_bind_us = await timeOf(25, async () => {
-        (await bind(trip.workspace)).record(gpu.device.createCommandEncoder());
+  /** Puts a task's arrays on the GPU, and binds its call. */
+  async #prepare(gpu: Context, trip: Trip, task: Task, file?: InputFile) {
+    const { device } = gpu;
+    this.#options.onStep?.(task, "uploading");
+    const job = await task.load(file);
+    const arrays = job.arrays.map((array) => ({ ...array, buffer: trip.output(array.bufferSize) }));
+    const upload = () =>
+      checked(device, () => {
+        for (const { buffer, offset, contents } of arrays) {
+          if (contents) write(device, buffer, offset, new Uint8Array(contents));
+        }
       });
-      row.round_trip_us = await timeOf(3, () =>
-        stage
-          .upload()
-          .then(run)
-          .then(() => stage.results()),
-      );
-      return { ...row, ...(await this.#timeBaselines(task, input, conditions)) };
+    await trip.allocated();
+    await upload();
+
+    this.#options.onStep?.(task, "compiling");
+    const { primitive: name, descriptor, args } = job.call(arrays.map(({ buffer }) => buffer));
+    const start = performance.now();
+    const primitive = await (gpu[name] as (given: object) => Promise<Primitive<object>>)(
+      descriptor,
+    );
+    const bind = () => primitive.bind(args, trip.workspace);
+    const call = await bind();
+    const coldBind = (performance.now() - start) * 1000;
+
+    const runAndRead = async () => {
+      await submit(device, call.record.bind(call));
+      const results = [];
+      for (const { buffer, offset, size } of arrays.filter(({ isResult }) => isResult)) {
+        results.push(await download(device, buffer, Uint8Array, size, offset));
+      }
+      return results;
+    };
+    const validate = async () => {
+      this.#options.onStep?.(task, "validating");
+      // No earlier run's result may pass for this one's.
+      await submit(device, (encoder) => {
+        for (const { buffer, contents } of arrays) if (!contents) encoder.clearBuffer(buffer);
+      });
+      job.check(await runAndRead());
+    };
+    return { onCpu: job.onCpu, bind, call, coldBind, upload, runAndRead, validate };
+  }
+
+  async #measure(task: Task, residentOnly: boolean): Promise<Row> {
+    const gpu = await this.context(task, !residentOnly);
+    return withTrip(gpu, async (trip) => {
+      const job = await this.#prepare(gpu, trip, task);
+      this.#options.onStep?.(task, "timing");
+      const row = await this.#timeResident(gpu, trip, task, job.call);
+      row.record_us = await timeRecording(gpu.device, job.call);
+      // Timing restores the inputs, and leaves the scratch as dirty as the timed runs found it.
+      if (this.#options.validate) await job.validate();
+      if (residentOnly) return row;
+
+      this.#options.onStep?.(task, "timing the host and the baselines");
+      row.cold_bind_us = job.coldBind;
+      row.warm_bind_us = await timeOf(25, async () => {
+        (await job.bind()).record(gpu.device.createCommandEncoder());
+      });
+      row.round_trip_us = await timeOf(3, () => job.upload().then(job.runAndRead));
+      if (job.onCpu && row.count <= mostForCpu) row.cpu_us = await timeOf(3, job.onCpu);
+      const [copy] = await tasksOf({}, undefined, `copy ${Math.ceil(task.bytes / 4)}`);
+      row.copy_us = (await this.#measure(copy, true)).resident_us;
+      return row;
     });
   }
 
-  async #validate(job: Job, stage: Stage, run: () => Promise<unknown>): Promise<void> {
-    this.#options.onStep?.("validating");
-    await stage.clearOutputs();
-    await run();
-    job.check(await stage.results());
-  }
-
-  async #timeResident(
-    gpu: Context,
-    call: BoundCall,
-    conditions: Conditions,
-  ): Promise<Partial<Row>> {
-    const { warmUpMs, busyMs, kernels, clock } = conditions;
-    const timing = await benchmark(gpu, call, {
-      warmUpMs,
-      busyMs,
-      kernels,
-      clock: clock === "cpu" ? "cpu" : "gpu",
-    });
-    const again = clock === "both" && timing.clock === "gpu";
-    const byCpu = again
-      ? await benchmark(gpu, call, { warmUpMs: 0, busyMs, kernels: false, clock: "cpu" })
-      : undefined;
+  async #timeResident(gpu: Context, trip: Trip, task: Task, call: BoundCall): Promise<Row> {
+    const { warmUpMs, busyMs, kernels, clock, validate } = this.#options;
+    const first = clock === "cpu" ? "cpu" : "gpu";
+    const timing = await benchmark(gpu, call, { warmUpMs, busyMs, kernels, clock: first });
+    const byCpu =
+      clock === "both" && timing.clock === "gpu"
+        ? await benchmark(gpu, call, { warmUpMs: 0, busyMs, kernels: false, clock: "cpu" })
+        : undefined;
     return {
-      validated: conditions.validate,
+      ...task.label,
+      validated: validate,
       algorithm: call.method.algorithm,
       digit_bits: call.method.digitBits,
+      scratch_bytes: trip.workspace.size,
       clock: timing.clock,
       trials: timing.trials,
       resident_us: timing.us,
+      raw_us: timing.rawUs,
       cpu_clock_us: byCpu?.us,
       kernels: kernels ? timing.kernels : undefined,
-    };
-  }
-
-  async #timeBaselines(task: Task, input: Column, { clock, warmUpMs, busyMs }: Conditions) {
-    const { entry, count } = task;
-    const copying = await this.#measure(
-      { ...task, entry: { ...cases[0], type: entry.type }, variant: { algorithm: "auto" } },
-      { ...defaultConditions, clock, warmUpMs, busyMs, validate: false },
-    );
-    const onCpu = entry.onCpu && count <= mostForCpu;
-    return {
-      copy_us: copying.resident_us,
-      cpu_us: onCpu ? await timeOf(3, () => entry.onCpu?.(input)) : undefined,
     };
   }
 }

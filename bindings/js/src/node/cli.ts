@@ -3,7 +3,8 @@
 
 import { Command } from "commander";
 import { messageOf } from "../error.js";
-import { declareBench, type DeviceFlags } from "./bench-command.js";
+import { declareBench } from "./bench-command.js";
+import type { DeviceFlags } from "./options.js";
 import { declareVerify } from "./verify-command.js";
 
 async function printAdapters(flags: DeviceFlags): Promise<void> {
@@ -39,7 +40,7 @@ program
   .command("adapters")
   .description("list the adapters, and mark the one in use")
   .action(() => printAdapters(program.opts()));
-declareBench(program);
+await declareBench(program);
 declareVerify(program);
 
 try {

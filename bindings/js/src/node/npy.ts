@@ -1,26 +1,28 @@
 import { readFileSync } from "node:fs";
 import { parse } from "npyjs";
-import { wordsOf, type Column, type ColumnType } from "../bench/inputs.js";
+import type { InputFile } from "../bench/job.js";
+import { typeOf, type TypedArray } from "../buffers.js";
 import { messageOf } from "../error.js";
 
-const types: Partial<Record<string, ColumnType>> = { u4: "u32", f4: "f32", u8: "u64" };
-
-function columnOf(bytes: Uint8Array): Column {
-  const { data, shape, dtype } = parse(new Uint8Array(bytes).buffer);
-  const type = types[dtype];
-  if (type === undefined) throw new Error(`the cases take u32, f32 or u64, not ${dtype}`);
+function inputOf(contents: Uint8Array): InputFile {
+  const { data, shape, dtype } = parse(new Uint8Array(contents).buffer);
+  // npyjs converts f2 to f4, and gives booleans as bytes.
+  if (!/^([uif][48]|u1)$/.test(dtype)) throw new Error(`no case takes ${dtype}`);
   if (shape.length !== 1) throw new Error(`the array has ${shape.length} dimensions, not one`);
   const [count] = shape;
-  const { buffer, byteOffset, length } = data as Uint32Array;
+  const array = data as TypedArray;
   if (count === 0) throw new Error("the array is empty");
-  if (length < count) throw new Error(`it is truncated: ${length} of ${count} elements are there`);
-  return { type, count, words: new Uint32Array(buffer, byteOffset, count * wordsOf(type)) };
+  if (array.length < count) {
+    throw new Error(`it is truncated: ${array.length} of ${count} elements are there`);
+  }
+  const bytes = new Uint8Array(array.buffer, array.byteOffset, count * array.BYTES_PER_ELEMENT);
+  return { type: typeOf(array), count, bytes };
 }
 
 /** A little-endian .npy file. */
-export function readColumn(path: string): Column {
+export function readInput(path: string): InputFile {
   try {
-    return columnOf(readFileSync(path));
+    return inputOf(readFileSync(path));
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
   }

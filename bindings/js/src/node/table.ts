@@ -1,6 +1,6 @@
 // Rows as `upsweep bench` prints them.
 
-import { formatCount, type Report, type Row } from "../bench/report.js";
+import type { Report, Row } from "../bench/report.js";
 
 type Cell = (row: Row) => string;
 
@@ -15,8 +15,8 @@ function formatBytes(bytes = 0): string {
 type Column = [string, number, Cell];
 
 const labels: Column[] = [
-  ["case", -19, (row) => row.case],
-  ["n", 9, (row) => formatCount(row.count)],
+  ["case", -21, (row) => row.case],
+  ["n", 9, ({ count }) => (count & (count - 1) ? String(count) : `2^${Math.log2(count)}`)],
   ["input", -11, (row) => row.input],
 ];
 const resident: Column[] = [
@@ -72,7 +72,7 @@ export function formatRow(row: Row, residentOnly: boolean): string {
   const variant = notes.map((note) => `  ${note}`).join("");
   if (row.error !== undefined) return `${line(labels, row)} failed${variant}: ${row.error}`;
   const kernels = (row.kernels ?? []).map(
-    ({ label, us }) => `\n  ${label.padEnd(39)} ${formatTime(us).padStart(10)}`,
+    ({ label, us }) => `\n  ${label.padEnd(41)} ${formatTime(us).padStart(10)}`,
   );
   return line(columnsOf(residentOnly), row) + variant + kernels.join("");
 }

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { VerifyOptions } from "../verify.js";
-import { listOf, wholeNumber, type DeviceFlags } from "./bench-command.js";
 import { checkWritable, readProfile } from "./files.js";
+import { listOf, wholeNumber, type DeviceFlags } from "./options.js";
 
 interface VerifyFlags extends DeviceFlags, VerifyOptions {
   case?: number[];

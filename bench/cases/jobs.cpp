@@ -1,0 +1,331 @@
+// The arrays, the call, the check and the CPU's version of each kind of Work.
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "core/text.hpp"
+#include "job.hpp"
+
+namespace upsweep::bench {
+namespace {
+
+/// Builds a Job. Arrays are numbered in the order in which they are declared.
+class Builder {
+public:
+  Builder(const Task& task, Column input)
+      : entry(task.entry), in(std::move(input)), n(in.count()),
+        capacity(std::max<std::size_t>(n, task.layout.capacity)), layout_(task.layout) {
+    if (task.key_bits != 0) entry.parameters.bits = task.key_bits;
+  }
+
+  Case entry;
+  const Column in;
+  const std::size_t n;
+  const std::size_t capacity;
+  Job job;
+
+  View input(const Column& data) { return add({data.type(), n, data}, capacity); }
+  View in_place(const Column& data) { return add({data.type(), n, data, true}, capacity); }
+  /// A result as long as the input.
+  View output(Type type) { return output(type, n, capacity); }
+  /// A result of `count` elements, in a view that has room for `room` if that is more.
+  View output(Type type, std::size_t count, std::size_t room = 0) {
+    return add({type, count, std::nullopt, true}, room);
+  }
+
+  Count count() {
+    if (!layout_.gpu_count) return n;
+    const Column number{u32, 1};
+    number.words()[0] = static_cast<std::uint32_t>(n);
+    const View view = add({u32, 1, number}, 1);
+    return GpuCount{view.buffer, view.offset, capacity};
+  }
+  Segments segments(const Column& offsets) {
+    if (entry.parameters.row_length != 0) return {.row_length = entry.parameters.row_length};
+    return {add({u32, offsets.count(), offsets}, 0), offsets.count() - 1};
+  }
+  /// The rows that the capacity holds, which an output for each row needs room for.
+  std::size_t most_rows() const {
+    return entry.parameters.row_length == 0 ? 0
+                                            : 1 + ((capacity - 1) / entry.parameters.row_length);
+  }
+  std::optional<BitRange> bits() const {
+    if (entry.parameters.bits == 0) return std::nullopt;
+    return BitRange{0, entry.parameters.bits};
+  }
+
+  template <class Descriptor> void call(Descriptor descriptor, typename Descriptor::Args args) {
+    job.use = verify::Use<Descriptor>{std::move(descriptor), std::move(args)};
+  }
+  /// `test` takes the input and the Results.
+  template <class Test> void check(Test test) {
+    job.check = [test, in = in](Results out, Ties) { return test(in, out); };
+  }
+  /// `work` takes the input and the output.
+  template <class Function> void on_cpu(Function work) {
+    job.on_cpu = [work, in = in](const Column& out) { work(in, out); };
+  }
+
+private:
+  View add(Array array, std::size_t room) {
+    const std::uint64_t bytes = size_of(array.type);
+    array.offset = ((layout_.offset * bytes) + 3) / 4 * 4; // Transfers start at whole words.
+    array.buffer_size = ((array.offset + (std::max(array.count, room) * bytes)) + 3) / 4 * 4;
+    job.arrays.push_back(array);
+    return {placeholder(static_cast<std::uint16_t>(job.arrays.size() - 1)), array.offset};
+  }
+
+  Layout layout_;
+};
+
+using In = const Column&;
+
+void cpu_copy(In in, In out) { std::ranges::copy(in.bytes(), out.bytes().begin()); }
+
+auto cpu_sort(const Column& offsets) {
+  return [offsets](In in, In out) {
+    cpu_copy(in, out);
+    out.visit([starts = offsets.words()]<class T>(std::span<T> all) {
+      for (std::size_t s = 1; s < starts.size(); ++s) {
+        const auto keys = all.subspan(starts[s - 1], starts[s] - starts[s - 1]);
+        // NaNs have no place in the order that std::sort needs, so they are moved to the end.
+        const auto nans = std::ranges::partition(keys, [](T key) { return !std::isnan(key); });
+        std::sort(keys.begin(), nans.begin());
+      }
+    });
+  };
+}
+
+/// Sorts 32-bit keys with their indices beside them, and keeps the indices.
+auto cpu_argsort(std::uint32_t bits) {
+  return [bits](In in, In out) {
+    std::vector<std::uint64_t> pairs(in.count());
+    for (std::size_t i = 0; i < in.count(); ++i) pairs[i] = (ordered_key(in, i, bits) << 32U) | i;
+    std::ranges::sort(pairs);
+    std::ranges::transform(pairs, out.words().begin(),
+                           [](std::uint64_t pair) { return static_cast<std::uint32_t>(pair); });
+  };
+}
+
+void copy(Builder& b) {
+  const Type type = b.in.type();
+  b.call(CopyDescriptor{type},
+         {.input = b.input(b.in), .output = b.output(type), .count = b.count()});
+  b.check([](In in, Results out) { return check_copy(in, out[0]); });
+  b.on_cpu(cpu_copy);
+}
+
+void scan(Builder& b) {
+  const Type type = b.in.type();
+  const auto forced = b.entry.parameters.hierarchical ? Algorithm::hierarchical : Algorithm{};
+  b.call(ScanDescriptor{.type = type, .algorithm = forced},
+         {.input = b.input(b.in), .output = b.output(type), .count = b.count()});
+  b.check([](In in, Results out) { return check_scan(in, out[0]); });
+  b.on_cpu([](In in, In out) {
+    const auto run = [&]<class T>(std::span<T> x) {
+      std::inclusive_scan(x.begin(), x.end(), out.as<T>().begin());
+    };
+    in.type() == i64 ? run(in.as<std::uint64_t>()) : in.visit(run); // Signed sums may not wrap.
+  });
+}
+
+void reduce(Builder& b) {
+  b.call(ReduceDescriptor{.type = u32},
+         {.input = b.input(b.in), .output = b.output(u32, 1), .count = b.count()});
+  b.check([](In in, Results out) { return check_sum(in, out[0]); });
+  b.on_cpu([](In in, In out) {
+    const auto x = in.words();
+    out.words()[0] = std::accumulate(x.begin(), x.end(), 0U);
+  });
+}
+
+void argmax(Builder& b) {
+  b.call(ReduceDescriptor{.type = f32, .op = Op::argmax},
+         {.input = b.input(b.in), .output = b.output(u32, 2), .count = b.count()});
+  b.check([offsets = b.entry.offsets(b.n)](In in, Results out) {
+    const Column index{u32, 1}; // The result is a key and then its index.
+    index.words()[0] = out[0].words()[1];
+    return check_top(in, offsets, 1, out[0], index, Ties::lowest_index);
+  });
+}
+
+void sort_keys(Builder& b) {
+  const std::uint32_t bits = b.entry.parameters.bits;
+  b.call(SortDescriptor{.key = b.in.type()},
+         {.keys = b.in_place(b.in), .count = b.count(), .bits = b.bits()});
+  b.check([bits](In in, Results out) { return check_sorted(in, out[0], bits); });
+  b.on_cpu(cpu_sort(b.entry.offsets(b.n)));
+}
+
+void sort_pairs(Builder& b) {
+  const std::uint32_t bits = b.entry.parameters.bits;
+  b.call(SortDescriptor{.key = b.in.type(), .value = u32}, {.keys = b.in_place(b.in),
+                                                            .values = b.in_place(indices(b.n)),
+                                                            .count = b.count(),
+                                                            .bits = b.bits()});
+  b.check([bits](In in, Results out) { return check_pairs(in, out[0], out[1], bits); });
+  if (size_of(b.in.type()) == 4) b.on_cpu(cpu_argsort(bits));
+}
+
+void argsort(Builder& b) {
+  const std::uint32_t bits = b.entry.parameters.bits;
+  b.call(SortDescriptor{.key = b.in.type(), .output = SortOutput::indices},
+         {.keys = b.input(b.in),
+          .count = b.count(),
+          .output_indices = b.output(u32),
+          .bits = b.bits()});
+  b.check([bits](In in, Results out) { return check_order(in, out[0], bits); });
+  b.on_cpu(cpu_argsort(bits));
+}
+
+void histogram(Builder& b) {
+  const std::uint32_t count = b.entry.parameters.bins;
+  const Bins bins = b.in.type() == f32 ? Bins{count, -1, 1} : Bins{count, 0, double(count)};
+  b.call(
+      HistogramDescriptor{.type = b.in.type()},
+      {.input = b.input(b.in), .output = b.output(u32, count), .count = b.count(), .bins = bins});
+  b.check([](In in, Results out) { return check_histogram(in, out[0]); });
+  b.on_cpu([counts = Column{u32, count}](In in, In) {
+    std::ranges::fill(counts.words(), 0);
+    count_bins(in, 0, in.count(), counts.words());
+  });
+}
+
+void select(Builder& b) {
+  b.call(SelectDescriptor{.predicate = "return x % 2u == 1u;"}, {.input = b.input(b.in),
+                                                                 .count = b.count(),
+                                                                 .output = b.output(u32),
+                                                                 .output_count = b.output(u32, 1)});
+  b.check([](In in, Results out) { return check_odd_selected(in, out[0], out[1]); });
+  b.on_cpu([](In in, In out) {
+    std::ranges::copy_if(in.words(), out.words().begin(), [](auto x) { return x % 2 == 1; });
+  });
+}
+
+void run_length(Builder& b) {
+  b.call(RunLengthDescriptor{}, {.keys = b.input(b.in),
+                                 .count = b.count(),
+                                 .output_keys = b.output(u32),
+                                 .output_lengths = b.output(u32),
+                                 .output_count = b.output(u32, 1)});
+  b.check([](In in, Results out) { return check_runs(in, out[0], &out[1], out[2]); });
+}
+
+void multisplit(Builder& b) {
+  const Parameters& p = b.entry.parameters;
+  b.call(MultisplitDescriptor{}, {.keys = b.input(b.in),
+                                  .count = b.count(),
+                                  .bins = {p.bins},
+                                  .output_keys = b.output(u32),
+                                  .output_offsets = b.output(u32, p.bins + 1)});
+  b.check([bits = p.bits](In in, Results out) { return check_buckets(in, out[0], out[1], bits); });
+}
+
+void permutation(Builder& b) {
+  b.call(PermutationDescriptor{}, {.output = b.output(u32), .count = b.count(), .seed = 1});
+  b.check([](In, Results out) { return check_permutation(out[0]); });
+  b.on_cpu([](In, In out) {
+    const auto order = out.words();
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::shuffle(order, std::mt19937_64{order.size()});
+  });
+}
+
+void top_k(Builder& b) {
+  const Column offsets = b.entry.offsets(b.n);
+  const std::uint32_t k = b.entry.k(b.n);
+  const std::size_t results = (offsets.count() - 1) * k;
+  b.call(TopKDescriptor{.key = b.in.type()},
+         {.keys = b.input(b.in),
+          .count = b.count(),
+          .k = k,
+          .row_length = b.entry.parameters.row_length,
+          .output_keys = b.output(b.in.type(), results, b.most_rows() * k),
+          .output_indices = b.output(u32, results, b.most_rows() * k)});
+  b.job.check = [in = b.in, offsets, k](Results out, Ties ties) {
+    return check_top(in, offsets, k, out[0], out[1], ties);
+  };
+  if (b.in.type() != u32) return;
+  b.on_cpu([k](In in, In out) {
+    std::ranges::partial_sort_copy(in.words(), out.words().first(k), std::greater{});
+  });
+}
+
+void segmented_sort(Builder& b) {
+  const Column offsets = b.entry.offsets(b.n);
+  b.call(SegmentedSortDescriptor{.key = b.in.type()}, {.keys = b.input(b.in),
+                                                       .count = b.count(),
+                                                       .segments = b.segments(offsets),
+                                                       .output_keys = b.output(b.in.type())});
+  b.check([offsets](In in, Results out) { return check_segments(in, offsets, out[0]); });
+  b.on_cpu(cpu_sort(offsets));
+}
+
+void segmented_sum(Builder& b) {
+  const Column offsets = b.entry.offsets(b.n);
+  b.call(SegmentedReduceDescriptor{.type = f32},
+         {.input = b.input(b.in),
+          .output = b.output(f32, offsets.count() - 1, b.most_rows()),
+          .count = b.count(),
+          .segments = b.segments(offsets)});
+  b.check([offsets](In in, Results out) { return check_segment_sums(in, offsets, out[0], true); });
+}
+
+void segmented_scan(Builder& b) {
+  const Column offsets = b.entry.offsets(b.n);
+  b.call(SegmentedScanDescriptor{.type = f32}, {.input = b.input(b.in),
+                                                .output = b.output(f32),
+                                                .count = b.count(),
+                                                .segments = b.segments(offsets)});
+  b.check([offsets](In in, Results out) { return check_segment_sums(in, offsets, out[0], false); });
+}
+
+void reduce_by_key(Builder& b) {
+  const Column offsets = b.entry.offsets(b.n);
+  const Column keys = segment_numbers(offsets);
+  b.call(ReduceByKeyDescriptor{.type = f32}, {.keys = b.input(keys),
+                                              .values = b.input(b.in),
+                                              .count = b.count(),
+                                              .output_keys = b.output(u32),
+                                              .output_values = b.output(f32),
+                                              .output_count = b.output(u32, 1)});
+  b.check([offsets, keys](In in, Results out) {
+    const Status runs = check_runs(keys, out[0], nullptr, out[2]);
+    return runs ? check_segment_sums(in, offsets, out[1], true) : runs;
+  });
+}
+
+/// Indexed by Work.
+constexpr void (*builders[])(Builder&) = {
+    copy,    scan,           reduce,        argmax,         sort_keys,    sort_pairs,
+    argsort, histogram,      select,        run_length,     multisplit,   permutation,
+    top_k,   segmented_sort, segmented_sum, segmented_scan, reduce_by_key};
+static_assert(std::size(builders) == std::size(work_names));
+
+} // namespace
+
+verify::AnyUse Job::use_with(Algorithm algorithm) const {
+  verify::AnyUse forced = use;
+  const auto force = [&](auto& call) {
+    if constexpr (requires { call.descriptor.algorithm; }) {
+      if (call.descriptor.algorithm == Algorithm::automatic) call.descriptor.algorithm = algorithm;
+    }
+  };
+  std::visit(force, forced);
+  return forced;
+}
+
+Result<Job> make_job(const Task& task, const std::optional<Column>& file) {
+  if (task.layout.capacity != 0 && task.layout.capacity < task.count) {
+    return Error{.message = core::cat("the capacity, ", task.layout.capacity,
+                                      ", is less than the count, ", task.count)};
+  }
+  const Case& entry = task.entry;
+  Builder builder{task, file ? *file : generate(entry.type, task.count, entry.distribution)};
+  builders[static_cast<int>(entry.work)](builder);
+  return std::move(builder.job);
+}
+
+} // namespace upsweep::bench

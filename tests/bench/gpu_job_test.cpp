@@ -1,0 +1,46 @@
+#include "gpu_job.hpp"
+
+#include <gtest/gtest.h>
+
+#include "../host/support.hpp"
+
+namespace upsweep::bench {
+namespace {
+
+using host::test::must;
+using host::test::refused;
+
+class GpuJobs : public testing::Test {
+protected:
+  Devices devices = must(Devices::open({}));
+};
+
+TEST_F(GpuJobs, RefuseAWrongResultAfterARightOne) {
+  for (const bool many_variants : {false, true}) {
+    GpuJob job =
+        must(GpuJob::upload(devices, must(parse_request("copy 5000 few offset")), many_variants));
+    const BoundCall right = must(job.validate({})).call;
+    const auto buffers = right.buffers();
+    const auto word = must(job.device().buffer(4));
+    const Copy copy = must(job.device().context().copy());
+    const BoundCall elsewhere = must(copy.bind({.input = buffers[0], .output = word, .count = 1}));
+    EXPECT_TRUE(refused(job.check(elsewhere), "element 0", ErrorCode::device))
+        << "the output was not cleared";
+    EXPECT_TRUE(job.check(right));
+  }
+}
+
+TEST_F(GpuJobs, BringBackWhatACallOverwrote) {
+  GpuJob job = must(GpuJob::upload(devices, must(parse_request("sort-keys-u32 100"))));
+  const BoundCall sort = must(job.validate({})).call;
+  must(job.device().write(sort.overwritten()[0], std::vector<std::uint32_t>(100)));
+  EXPECT_TRUE(job.check(sort));
+}
+
+TEST_F(GpuJobs, RefuseACapacityBelowTheCount) {
+  const Task task{all_cases().front(), 100, "", {.gpu_count = true, .capacity = 99}};
+  EXPECT_TRUE(refused(GpuJob::upload(devices, task), "capacity"));
+}
+
+} // namespace
+} // namespace upsweep::bench
