@@ -101,6 +101,8 @@ def commands(args: argparse.Namespace) -> dict[str, list[str]]:
     found = {
         "upsweep": [args.upsweep, *serve],
         "minimal": [args.upsweep, *serve, "--no-subgroups", "--default-limits"],
+        "round-trip": [*script, "round-trip"],
+        "numpy": [*script, "numpy"],
     }
     if args.cub:
         found["cub"] = [args.cub]
@@ -109,7 +111,7 @@ def commands(args: argparse.Namespace) -> dict[str, list[str]]:
     if args.parent:
         found["parent"] = [args.parent, *serve]
     if "python" in args.also:
-        found |= {name: [*script, name] for name in ("python", "round-trip", "numpy")}
+        found["python"] = [*script, "python"]
     if "node" in args.also:
         found["node"] = [args.node, str(built / "package" / "dist" / "node" / "cli.js"), *serve]
     if "playcanvas" in args.also:
@@ -119,10 +121,12 @@ def commands(args: argparse.Namespace) -> dict[str, list[str]]:
 
 def choose_tables(args: argparse.Namespace, cases: Sequence[str]) -> dict[str, Table]:
     """The tables that are named, and one more for the cases that are."""
-    usual = [name for name in TABLES if name != "round-trips" or "python" in args.also]
+    usual = [
+        name for name in TABLES if name != "round-trips" or importlib.util.find_spec("upsweep")
+    ]
     names = args.names or usual
     chosen = {name: TABLES[name] for name in names if name in TABLES}
-    listed = [cell for name in usual[:3] for cell in TABLES[name].cells]
+    listed = [cell for name in ("uniform", "real-keys", "shapes") for cell in TABLES[name].cells]
     cells = []
     for pattern in (name for name in names if name not in TABLES):
         if not (matches := fnmatch.filter(cases, pattern)):
@@ -149,9 +153,7 @@ def run(args: argparse.Namespace, stack: contextlib.ExitStack) -> Results:
     chosen = choose_tables(args, list(cases))
     available = commands(args)
     wanted: dict[Cell, list[str]] = {}
-    for name, table in chosen.items():
-        if table.ours not in available:
-            raise ValueError(f"{name} needs --with python")
+    for table in chosen.values():
         sides = [table.ours, *table.peers, *(VARIANTS if table.ours == "upsweep" else ())]
         for cell in table.cells:
             wanted.setdefault(cell, []).extend(side for side in sides if side in available)

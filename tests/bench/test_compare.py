@@ -83,7 +83,6 @@ def test_a_run_that_is_out_of_time_keeps_what_it_has(run):
     ("options", "cause"),
     [
         ("srot", "srot"),
-        ("round-trips", "--with python"),
         ("copy --files gone.npy", "gone.npy"),
         ("copy --cub ./gone", "gone"),
         ("copy -o missing/out.json", "missing"),

@@ -31,7 +31,7 @@ def test_every_interface_times_a_cell_that_it_has(run):
 
 
 def test_round_trips_are_held_against_numpy(run):
-    done, results = run("round-trips --sizes 8 --with python")
+    done, results = run("round-trips --sizes 8")
     assert done.returncode == 0, done.stderr
     assert timed(results) == [{"round-trip", "numpy"}] * 4
 
