@@ -12,7 +12,9 @@ add_custom_command(
   VERBATIM
 )
 
-file(GLOB sources CONFIGURE_DEPENDS "${root}/src/core/*.cpp" "${root}/src/primitives/*.cpp")
+file(GLOB sources CONFIGURE_DEPENDS "${root}/src/core/*.cpp" "${root}/src/primitives/*.cpp"
+     "${root}/src/sort/*.cpp" "${root}/src/tuning/*.cpp"
+)
 add_library(upsweep_core STATIC ${sources} "${embedded}")
 add_library(upsweep::core ALIAS upsweep_core)
 target_compile_features(upsweep_core PUBLIC cxx_std_20)

@@ -1,8 +1,8 @@
 // An accepted profile has only valid routes, and reads the same once written again.
 
-#include "core/routing.hpp"
 #include "core/text.hpp"
 #include "target.hpp"
+#include "tuning/routing.hpp"
 
 namespace {
 
@@ -19,11 +19,11 @@ std::string with_checksum(std::string_view text) {
 
 void check(std::string_view text) {
   const AdapterFacts adapter{.device = "GPU"};
-  const auto routes = read_profile(adapter, text);
-  if (!routes) return require(routes.error().message.starts_with("profile: "));
-  for (const Route& route : *routes) require(static_cast<bool>(core::check_route(route)));
-  const auto again = read_profile(adapter, write_profile(adapter, *routes));
-  require(again && *again == *routes);
+  const auto profile = read_profile(adapter, text);
+  if (!profile) return require(profile.error().message.starts_with("profile: "));
+  for (const Route& route : profile->routes) require(static_cast<bool>(core::check_route(route)));
+  const auto again = read_profile(adapter, write_profile(adapter, *profile));
+  require(again && *again == *profile);
 }
 
 } // namespace

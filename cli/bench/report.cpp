@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/routing.hpp"
+#include "tuning/routing.hpp"
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
@@ -22,7 +22,7 @@ constexpr auto host_columns = " {:>9} {:>11} {:>11} {:>10} {:>9} {:>7}";
 /// The log2 of each size past which the built-in table gives the case another route.
 std::vector<std::uint32_t> route_boundaries(const Case& entry, const host::Device& device) {
   std::vector<std::uint32_t> log2s;
-  for (const Route& route : core::built_in_routes(device.facts(), {})) {
+  for (const Route& route : core::vendor_policy(device.facts(), {}).routes) {
     if (route.workload != workload_of(entry)) continue;
     if (std::uint64_t{1} << route.max_log2_count >= max_count) break;
     log2s.push_back(route.max_log2_count);

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "core/routing.hpp"
 #include "files.hpp"
 #include "gpu_job.hpp"
 #include "report.hpp"
+#include "tuning/routing.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -72,7 +72,7 @@ Result<Microseconds> time_variant(GpuJob& job, const Variant& variant) {
   const auto validated = job.validate(variant);
   if (!validated) return validated.error();
   const Algorithm asked = variant.route ? variant.route->algorithm : Algorithm::automatic;
-  if (core::most_tiles(asked) && validated->call.method().algorithm != asked) {
+  if (core::is_for_small_inputs(asked) && validated->call.method().algorithm != asked) {
     return Microseconds::max();
   }
   Microseconds best = Microseconds::max();
@@ -219,7 +219,7 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
     show_progress("");
     if (!tuned) return tuned;
   }
-  Status written = cli::write_text(options.output, write_profile(adapter, routes));
+  Status written = cli::write_text(options.output, write_profile(adapter, {routes}));
   if (written)
     fmt::print("Wrote {} routes to {}; --profile uses them.\n", routes.size(), options.output);
   return written;

@@ -50,6 +50,8 @@ struct ContextOptions {
   /// Use subgroups if the device has the feature.
   bool subgroups = true;
   TestSwitches testing;
+  /// Numbers that replace the profile's and the built-in ones.
+  std::vector<Threshold> thresholds;
 };
 
 } // namespace upsweep

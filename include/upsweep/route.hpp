@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +19,7 @@ enum class Algorithm : std::uint8_t {
   four_bit,         ///< Sort: the same with 4-bit digits.
   one_workgroup, ///< Sort: all digits in one dispatch. Only a route chooses it, for small inputs.
   hybrid, ///< Sort: OneSweep with a shortcut for evenly spread keys. Only a route chooses it.
-  merge,  ///< Sort: each tile alone, then one merge of up to 20 tiles. Only a route chooses it.
+  merge,  ///< Sort: each tile alone, then one merge of them all. Only a route chooses it.
 };
 
 /// Indexed by Algorithm, as the CLI and profiles spell them.
@@ -70,6 +69,15 @@ struct Route {
   bool operator==(const Route&) const = default;
 };
 
+/// One of the other numbers of a device's policy, by its name in src/tuning/policy.hpp. Every value
+/// that is accepted gives right results.
+struct Threshold {
+  std::string name;
+  std::uint32_t value = 0;
+
+  bool operator==(const Threshold&) const = default;
+};
+
 /// What is known of the adapter behind a device. All of it is optional.
 struct AdapterFacts {
   std::string vendor;       ///< As WebGPU reports it: "nvidia", "apple", "arm".
@@ -79,11 +87,17 @@ struct AdapterFacts {
   bool software = false;
 };
 
-/// A profile holds routes that were measured on one adapter, as text. docs/devices.md has the
-/// format.
-std::string write_profile(const AdapterFacts& adapter, std::span<const Route> routes);
+/// What was measured on one adapter. docs/devices.md has the format of its text.
+struct Profile {
+  std::vector<Route> routes;
+  std::vector<Threshold> thresholds;
+
+  bool operator==(const Profile&) const = default;
+};
+
+std::string write_profile(const AdapterFacts& adapter, const Profile& profile);
 
 /// Refuses a damaged profile, a newer format, and a profile of another adapter.
-Result<std::vector<Route>> read_profile(const AdapterFacts& adapter, std::string_view text);
+Result<Profile> read_profile(const AdapterFacts& adapter, std::string_view text);
 
 } // namespace upsweep

@@ -1,11 +1,7 @@
 // Finds where each bucket starts among `keys`, which are sorted on the bit range, or are once they
 // are picked by `order`. There is a thread for each of `params.buckets`, and one for the end.
-// All are empty if a hybrid sort's `schedule` does not take the shortcut.
 
 #include "value/key.wgsl"
-#if HAS_SCHEDULE
-#include "value/schedule.wgsl"
-#endif
 
 fn bucket_at(i: u32) -> u32 {
 #if HAS_ORDER
@@ -21,8 +17,9 @@ fn run(group: u32) {
   choose_bits(0u, 32u);
   var low = 0u;
   var high = work.count;
-#if HAS_SCHEDULE
-  if schedule_load(LATE) != NO_PASSES { high = 0u; }
+#if HAS_LATE_PASSES
+  // A hybrid sort that does not take its shortcut has no buckets.
+  if late_passes_load(0u) != 0xffffffffu { high = 0u; }
 #endif
   if high != 0u {
     // If the buckets are about even, the start is within a few standard deviations of a guess.

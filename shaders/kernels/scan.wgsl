@@ -1,8 +1,7 @@
 // Scans `input` into `output`, a tile for each workgroup.
 
-#include "tile/prefix.wgsl"
-#include "tile/scan.wgsl"
-#include "tile/sink.wgsl"
+#choose "tile/prefix"
+#choose "tile/sink"
 
 fn run(tile: u32) {
   let scanned = scan_tile_in_sequence(tile);

@@ -1,7 +1,7 @@
 // Orders each group of `indices` by 32-bit random keys, in place. Ties go by position under the
 // group's random mask, so a tied pair takes either order with equal chance.
 
-#include "tile/bin_sort.wgsl"
+#include "sort/parts/bins.wgsl"
 #include "value/permutation.wgsl"
 
 // By Chernoff's bound a group is larger with a chance below 10^-11. Its last members would then
@@ -15,11 +15,11 @@ var<private> begin: u32;
 var<private> size: u32;
 var<private> mask: u32;
 
-// A thread holds runs of 4 positions, aligned in the whole array as blocks of draws are. Those
+// A thread holds vectors of 4 positions, aligned in the whole array as the draws are. Positions
 // before the group wrap around.
-fn block(row: u32) -> u32 { return begin / 4u + row * THREADS + thread; }
-fn position(item: u32) -> u32 { return block(item / 4u) * 4u + item % 4u - begin; }
-fn is_member(item: u32) -> bool { return position(item) < size; }
+fn vector(row: u32) -> u32 { return begin / 4u + row * THREADS + thread; }
+fn position(item: u32) -> u32 { return vector(item / 4u) * 4u + item % 4u - begin; }
+fn is_key(item: u32) -> bool { return position(item) < size; }
 fn tie_break(item: u32) -> u32 { return (position(item) ^ mask) & TIE_MASK; }
 
 fn run(group: u32) {
@@ -35,8 +35,8 @@ fn run(group: u32) {
   clear_bins();
   workgroupBarrier();
   for (var row = 0u; row < ROWS; row++) { // unroll
-    if block(row) * 4u < begin + size {
-      let words = draws(ORDER_DRAWS, block(row));
+    if vector(row) * 4u < begin + size {
+      let words = draws(ORDER_DRAWS, vector(row));
       for (var i = 0u; i < 4u; i++) { // unroll
         add_to_bin(row * 4u + i, words[i]);
       }

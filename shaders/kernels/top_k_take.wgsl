@@ -37,8 +37,6 @@ fn run(group: u32) {
 #if HAS_OUTPUT
   output_write(index, keys_read(row * params.row_length + column));
 #endif
-#if HAS_OUTPUT_INDICES
   output_indices_store(index, column);
-#endif
 #endif
 }

@@ -7,6 +7,10 @@ struct Scanned {
   total: Sum,
 }
 
+fn after(prefix: Sum, scanned: Scanned) -> Scanned {
+  return Scanned(join(prefix, scanned.before), join(prefix, scanned.total));
+}
+
 #if SUBGROUPS
 fn sum_of_lane(value: Sum, source: u32) -> Sum {
   var words = sum_pack(value);

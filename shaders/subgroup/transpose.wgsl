@@ -1,4 +1,4 @@
-// Turns runs of 4 words, one in each lane, into rows: word k of the result is word
+// Turns vectors of 4 words, one in each lane, into rows: word k of the result is word
 // k * lanes + lane of the subgroup's.
 
 #include "subgroup/lanes.wgsl"
@@ -9,8 +9,9 @@ fn rotate_left(words: vec4u, by: u32) -> vec4u {
 }
 
 // Each quarter of the lanes starts with another of its words, so that four shuffles move them all.
-fn vectors_to_rows(run: vec4u) -> vec4u {
-  let sent = rotate_left(run, lane * 4u / lanes);
+fn vectors_to_rows(vector: vec4u) -> vec4u {
+  if lanes == 1u { return vector; }
+  let sent = rotate_left(vector, lane * 4u / lanes);
   var received = vec4u();
   for (var turn = 0u; turn < 4u; turn++) { // unroll
     received[turn] = lane_read(sent[turn], ((lane - turn) % 4u * lanes + lane) / 4u);

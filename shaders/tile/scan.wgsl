@@ -1,8 +1,8 @@
 // Loads and scans one tile of `work.count` elements, in registers.
 //
-// A thread holds ROWS runs of VECTOR neighbouring elements. A subgroup's runs interleave, so that its
-// loads coalesce, and its rows follow one another. Without subgroups that leaves each thread one
-// block of neighbours.
+// A thread holds ROWS vectors of VECTOR neighbouring elements. A subgroup's vectors interleave, so
+// that its loads coalesce, and its rows follow one another. Without subgroups, all of a thread's
+// elements are neighbours.
 
 #include "workgroup/scan.wgsl"
 #include "tile/source.wgsl"
@@ -59,11 +59,7 @@ fn scan_tile(tile: u32) -> Scanned {
     var previous = before;
     for (var i = 0u; i < VECTOR; i++) { // unroll
       let inclusive = join(before, sums[i]);
-#if EXCLUSIVE
-      items[row][i] = previous;
-#else
-      items[row][i] = inclusive;
-#endif
+      if EXCLUSIVE { items[row][i] = previous; } else { items[row][i] = inclusive; }
       previous = inclusive;
     }
     rows_above = join(rows_above, scanned.total);

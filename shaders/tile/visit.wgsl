@@ -2,52 +2,42 @@
 // particular order. Workgroup `group` of `groups` takes its share in chunks, with many loads in
 // flight. `begin` is a multiple of VECTOR.
 //
-// A kernel that GLANCES has slow work for a few elements, which this keeps out of the unrolled
-// loop. As long as it `is_looking()`, an element for which `glance(words)` is false is read again
-// for `inspect(words, index)`. One in a partial chunk is inspected without a glance.
+// A kernel that HAS_QUICK_VISIT keeps slow work out of the unrolled loop: in a full chunk, only the
+// elements for which its `quick_visit(words)` returns false are read again and visited.
 
 const CHUNK = THREADS * ROWS * VECTOR;
 
+fn vector_start(chunk: u32, row: u32) -> u32 { return chunk + (row * THREADS + thread) * VECTOR; }
+
 fn visit_chunk(first: u32, end: u32) {
   if first + CHUNK > end {
-    for (var i = first + thread; i < end; i += THREADS) {
-      let words = input_read(i);
-      visit(words, i);
-#if GLANCES
-      if is_looking() { inspect(words, i); }
-#endif
-    }
+    for (var i = first + thread; i < end; i += THREADS) { visit(input_read(i), i); }
     return;
   }
-  var runs = array<array<array<u32, INPUT_WORDS>, VECTOR>, ROWS>();
+  var vectors = array<array<array<u32, INPUT_WORDS>, VECTOR>, ROWS>();
   for (var row = 0u; row < ROWS; row++) { // unroll
-    runs[row] = input_read_vector(first + slot_of(row) * VECTOR);
+    vectors[row] = input_read_vector(vector_start(first, row));
   }
-#if GLANCES
+#if HAS_QUICK_VISIT
   var left = 0u;
-  if is_looking() {
-    for (var row = 0u; row < ROWS; row++) { // unroll
-      for (var i = 0u; i < VECTOR; i++) { // unroll
-        if !glance(runs[row][i]) { left |= 1u << (row * VECTOR + i); }
-      }
-    }
-  }
-#endif
   for (var row = 0u; row < ROWS; row++) { // unroll
     for (var i = 0u; i < VECTOR; i++) { // unroll
-      visit(runs[row][i], first + slot_of(row) * VECTOR + i);
+      if !quick_visit(vectors[row][i]) { left |= 1u << (row * VECTOR + i); }
     }
   }
-#if GLANCES
-  for (; (left != 0u) & is_looking(); left &= left - 1u) {
+  for (; left != 0u; left &= left - 1u) {
     let item = firstTrailingBit(left);
-    let index = first + slot_of(item / VECTOR) * VECTOR + item % VECTOR;
-    inspect(input_read(index), index);
+    let index = vector_start(first, item / VECTOR) + item % VECTOR;
+    visit(input_read(index), index);
+  }
+#else
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    for (var i = 0u; i < VECTOR; i++) { // unroll
+      visit(vectors[row][i], vector_start(first, row) + i);
+    }
   }
 #endif
 }
-
-fn slot_of(row: u32) -> u32 { return row * THREADS + thread; }
 
 // Last chunk first: a cache holds the end of what was just written, and the next kernel to read the
 // same input starts at its beginning.

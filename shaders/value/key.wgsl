@@ -1,7 +1,11 @@
-// A key, its order and its digits. Needs WIDE_KEYS or FLOAT_KEYS as the type is, and the
-// parameters that src/primitives/key_order.cpp sets.
+// A key, its order and its digits. Needs the parameters that src/primitives/key_order.cpp sets.
+//
+// `ordered(key)` is a key's order-preserving unsigned form, in which both zeros are +0 and every NaN
+// is the greatest number, turned over for a descending order.
 
-// The digit in use: bits of the key's order-preserving unsigned form.
+#choose "value/key"
+
+// The digit in use: bits of the key's ordered form.
 var<private> digit_shift: u32;
 var<private> digit_mask: u32;
 
@@ -20,69 +24,3 @@ fn word_bits(w: u32, begin: u32, end: u32) -> u32 {
 }
 
 fn sort_field(key: Key) -> Key { return ordered(key) & key_bits(params.begin_bit, params.end_bit); }
-
-// `ordered` gives the order-preserving unsigned form, in which both zeros are +0 and every NaN is
-// the greatest number.
-#if WIDE_KEYS
-alias Key = vec2u; // Low word first.
-
-fn key_unpack(words: array<u32, 2>) -> Key { return vec2u(words[0], words[1]); }
-fn key_pack(key: Key) -> array<u32, 2> { return array<u32, 2>(key.x, key.y); }
-
-fn ordered(key: Key) -> Key {
-  var bits = key ^ vec2u(0u, NEGATION);
-#if FLOAT_KEYS
-  bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), bits.y >= params.sign);
-  bits = select(bits, vec2u(0u, params.sign), ((key.y & ~params.sign) | key.x) == 0u);
-  bits = select(bits, vec2u(params.ones), is_nan(key));
-#endif
-  return bits ^ vec2u(params.flip_low, params.flip);
-}
-
-fn key_bits(begin: u32, end: u32) -> Key {
-  return vec2u(word_bits(0u, begin, end), word_bits(1u, begin, end));
-}
-
-fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
-
-fn is_nan(key: Key) -> bool {
-  return FLOAT_KEYS & (((key.y & ~params.sign) | u32(key.x != 0u)) > params.infinity);
-}
-
-fn digit_of(key: Key) -> u32 {
-  let bits = ordered(key);
-  let shift = digit_shift % 32u;
-  let straddling = (bits.x >> shift) | ((bits.y << 1u) << (31u - shift));
-  return select(straddling, bits.y >> shift, digit_shift >= 32u) & digit_mask;
-}
-#else
-alias Key = u32;
-
-fn key_unpack(words: array<u32, 1>) -> Key { return words[0]; }
-fn key_pack(key: Key) -> array<u32, 1> { return array<u32, 1>(key); }
-
-fn unflipped(stored: Key) -> Key {
-  let key = stored ^ NEGATION;
-  var bits = key;
-#if FLOAT_KEYS && ONLY_ORDER_MATTERS
-  // Not the documented form, but in half the instructions: the distance from -infinity.
-  let zero = params.infinity;
-  bits = min(select(zero + key, (zero + params.sign) - key, key >= params.sign), 2u * zero + 1u);
-#elif FLOAT_KEYS
-  bits = select(key | params.sign, key ^ params.ones, key > params.sign);
-  bits = select(bits, params.ones, is_nan(key));
-#endif
-  return bits;
-}
-
-fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
-
-fn key_bits(begin: u32, end: u32) -> Key { return word_bits(0u, begin, end); }
-fn precedes(a: Key, b: Key) -> bool { return a < b; }
-fn is_nan(key: Key) -> bool { return FLOAT_KEYS & ((key & ~params.sign) > params.infinity); }
-
-// Flipping after the shift lets it share an instruction with the mask.
-fn digit_of(key: Key) -> u32 {
-  return ((unflipped(key) >> digit_shift) ^ (params.flip >> digit_shift)) & digit_mask;
-}
-#endif

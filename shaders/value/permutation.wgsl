@@ -9,5 +9,5 @@ const GROUP_DRAWS = 0u;
 const ORDER_DRAWS = 1u;
 const TIE_DRAWS = 2u;
 
-// Words 4 * block to 4 * block + 3 of a stream.
-fn draws(stream: u32, block: u32) -> vec4u { return philox(vec4u(block, stream, work.count, 0u)); }
+// Words 4 * index to 4 * index + 3 of a stream.
+fn draws(stream: u32, index: u32) -> vec4u { return philox(vec4u(index, stream, work.count, 0u)); }

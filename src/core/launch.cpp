@@ -1,5 +1,7 @@
 #include "core/launch.hpp"
 
+#include <algorithm>
+
 #include "core/rewrites.hpp"
 #include "core/text.hpp"
 
@@ -20,18 +22,26 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   const Capabilities& device = target.device();
   const TestSwitches& testing = target.testing();
   Shader shader = launch.shader;
+  // Unrolled loops need their bounds from here.
+  shader.constant("WARPS", launch.threads() / 32).constant("SCAN_ROWS", launch.threads() / 16);
   shader.flag("SUBGROUPS", device.subgroups);
   shader.constant("SILENCE_EVERY", testing.silence_every);
   shader.flag("REVERSE_RANKING", testing.reverse_ranking);
   shader.flag("PARTIAL_SUBGROUPS", testing.partial_subgroups);
   shader.flag("PERMUTED_LANES", testing.permuted_lanes);
+  for (const Port& port : launch.absent_ports) {
+    shader.flag(cat("HAS_", upper_case(port.name)), false);
+    const bool is_given_later = std::ranges::count(launch.ports, port.name, &Port::name) != 0;
+    if (port.access == Access::write && !is_given_later)
+      shader.text(cat("fn ", port.name, "_store(i: u32, value: u32) {}"));
+  }
   for (std::size_t index = 0; index < launch.ports.size(); ++index) {
     const Port& port = launch.ports[index];
     shader.flag(cat(upper_case(port.name), "_BY_VECTORS"), layout.has_vectors(index));
     shader.flag(cat("HAS_", upper_case(port.name)));
     shader.constant(cat(upper_case(port.name), "_WORDS"), port.array.words());
   }
-  shader.include("workgroup/entry.wgsl").include(cat("kernels/", launch.name, ".wgsl"));
+  shader.include("workgroup/entry.wgsl").include(cat(launch.name, ".wgsl"));
 
   // Subgroup operations are only ever called by whole subgroups, but not provably so.
   const std::string directives =

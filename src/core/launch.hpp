@@ -13,20 +13,22 @@
 
 namespace upsweep::core {
 
-/// A kernel of shaders/kernels/ with its constants, ports and parameters. The kernel defines
-/// `fn run(group: u32)`, and sees THREADS, `work.count`, `work.groups` and `params`.
-/// A port whose Array is absent is left out, but for a `NAME_store` that does nothing.
+/// A kernel with its constants, modules, ports and parameters. Its name is its path in shaders/,
+/// with no ending. The kernel defines `fn run(group: u32)`, and sees THREADS, `work.count`,
+/// `work.groups` and `params`. A port whose Array is absent leaves only its flag, and a
+/// `NAME_store` that does nothing.
 struct Launch {
   std::string name;
   Shader shader;
   std::vector<Port> ports;
+  std::vector<Port> absent_ports;
   std::vector<std::pair<std::string, std::uint32_t>> parameters;
 
   Launch(std::string kernel, std::uint32_t threads) : name(std::move(kernel)) {
-    shader.constant("THREADS", threads)
-        .constant("SEGMENTS", threads / 16)
-        .constant("TEAMS", threads / 32);
+    shader.constant("THREADS", threads);
   }
+
+  std::uint32_t threads() const { return shader.find("THREADS").value_or(0); }
 
   Launch& read(std::string port, const Array& array, std::uint32_t vector = 0) {
     return add({std::move(port), array, Access::read, vector});
@@ -58,6 +60,10 @@ struct Launch {
     shader.flag(std::move(flag), value);
     return *this;
   }
+  Launch& choose(std::string folder, std::string_view module) {
+    shader.choose(std::move(folder), module);
+    return *this;
+  }
   Launch& with(const Shader& part) {
     shader.merge(part);
     return *this;
@@ -65,17 +71,16 @@ struct Launch {
 
 private:
   Launch& add(Port port) {
-    if (port.array) {
-      ports.push_back(std::move(port));
-    } else if (port.access == Access::write) {
-      shader.text("fn " + port.name + "_store(i: u32, value: u32) {}");
-    }
+    (port.array ? ports : absent_ports).push_back(std::move(port));
     return *this;
   }
 };
 
-/// Adds ports and constants to a launch.
+/// Adds ports, modules and constants to a launch.
 using Attachment = std::function<void(Launch&)>;
+
+/// The smallest workgroup. All are multiples of it, so that even the widest subgroups can be full.
+inline constexpr std::uint32_t least_threads = 128;
 
 /// Bindings 0 and 1 of every kernel are the uniforms `params` and `work`.
 inline constexpr std::uint32_t first_port_binding = 2;

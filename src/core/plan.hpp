@@ -25,9 +25,9 @@ inline constexpr std::uint64_t indirect = 0x100;
 /// Bindings start at multiples of this, the largest alignment that a device may ask for.
 inline constexpr std::uint64_t binding_alignment = 256;
 
-/// The size of a Context's memo: a zeroed Storage buffer that lives as long as the Context, where
-/// kernels note what they learn about the device.
-inline constexpr std::uint64_t memo_bytes = 16;
+/// The size of a Context's persistent buffer: a zeroed Storage buffer that lives as long as the
+/// Context, where kernels note what they learn about the device.
+inline constexpr std::uint64_t persistent_bytes = 16;
 
 enum class BindingType : std::uint8_t { uniform, read_only_storage, storage };
 
@@ -52,7 +52,7 @@ struct Kernel {
 Error explain_compile_error(const Kernel& kernel, std::string_view message);
 
 struct BufferId {
-  enum class Kind : std::uint8_t { none, argument, scratch, parameters, memo };
+  enum class Kind : std::uint8_t { none, argument, scratch, parameters, persistent };
 
   Kind kind = Kind::none;
   Buffer argument = nullptr;

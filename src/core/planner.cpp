@@ -14,10 +14,6 @@ using GridEntry = std::array<std::uint32_t, 9>;
 constexpr std::uint64_t work_bytes = 16;
 constexpr std::uint64_t indirect_bytes = 12;
 
-constexpr std::uint32_t counting_threads = 128;
-// Clearing more would make a small count pay for a large capacity.
-constexpr std::uint32_t most_zeroed_words = 16384;
-
 constexpr BufferId parameter_buffer{BufferId::Kind::parameters};
 
 } // namespace
@@ -65,8 +61,9 @@ Array Planner::constant(std::span<const std::uint32_t> words, std::uint32_t byte
   return {"constant", parameter_buffer, offset + words.size_bytes(), offset, bytes, bytes, length};
 }
 
-Array Planner::memo() const {
-  return {"memo", {BufferId::Kind::memo}, memo_bytes, 0, 4, 4, memo_bytes / 4};
+Array Planner::persistent() const {
+  return {"persistent",        {BufferId::Kind::persistent}, persistent_bytes, 0, 4, 4,
+          persistent_bytes / 4};
 }
 
 Extent Planner::gpu_extent(const Array& word, std::uint32_t capacity) {
@@ -74,10 +71,11 @@ Extent Planner::gpu_extent(const Array& word, std::uint32_t capacity) {
   const std::vector<std::uint32_t> empty_table(max_grids * GridEntry{}.size());
   const GpuGrids grids{constant(empty_table, sizeof(GridEntry)),
                        scratch(binding_alignment, max_grids, usage::uniform | usage::indirect)};
-  Launch launch{"grids", counting_threads};
+  Launch launch{"kernels/grids", least_threads};
   launch.read("count", word)
       .read("table", grids.table)
       .write("slots", grids.slots)
+      .write("zeroed", {})
       .param("capacity", capacity)
       .param("max_groups", target_.device().max_groups);
   dispatch("count", launch, {{max_grids}, max_grids});
@@ -86,13 +84,14 @@ Extent Planner::gpu_extent(const Array& word, std::uint32_t capacity) {
   return {capacity, static_cast<std::uint32_t>(gpu_grids_.size() - 1)};
 }
 
-bool Planner::zero_while_counting(const Array& scratch) {
+bool Planner::clear_with_count(const Array& scratch) {
   const std::uint64_t words = std::uint64_t{scratch.length} * scratch.words();
-  if (!just_counted_ || !ok() || only_sizes() || words > most_zeroed_words) return false;
+  if (!just_counted_ || !ok() || only_sizes() || words > policy().words_cleared_with_count)
+    return false;
   Launch launch = std::move(*just_counted_);
   launch.write("zeroed", scratch).param("zeroed_words", static_cast<std::uint32_t>(words));
   plan_.dispatches.pop_back();
-  const std::uint32_t groups = ceil_div(static_cast<std::uint32_t>(words), counting_threads * 4);
+  const std::uint32_t groups = ceil_div(static_cast<std::uint32_t>(words), least_threads * 4);
   dispatch("count and clear", std::move(launch), {{max_grids}, max_grids, groups});
   return true;
 }
@@ -175,7 +174,7 @@ void Planner::add_dispatch(const Launch& launch, const PortLayout& layout, const
     return refuse(Error{ErrorCode::limit_exceeded,
                         cat("count: ", groups, " workgroups do not fit two dispatch dimensions")});
   }
-  if (grid.extent.gpu && (groups > target_.direct_groups() || height > 1)) {
+  if (grid.extent.gpu && (groups > policy().direct_groups || height > 1)) {
     dispatch.indirect = Range{work.buffer, work.offset + work_bytes, indirect_bytes};
   }
   plan_.dispatches.push_back(std::move(dispatch));

@@ -41,10 +41,12 @@ public:
   Planner(const Target& target, BufferQuery query, Limits limits);
 
   const Target& target() const { return target_; }
-  /// A workgroup size for kernels that need no tuning: `wanted`, or what the device allows.
-  std::uint32_t threads(std::uint32_t wanted = 256) const {
+  const Policy& policy() const { return target_.policy(); }
+  /// A workgroup size: `wanted`, or what the device allows.
+  std::uint32_t threads(std::uint32_t wanted) const {
     return std::min(wanted, std::bit_floor(target_.device().max_threads));
   }
+  std::uint32_t threads() const { return threads(policy().threads); }
   bool only_sizes() const { return !query_; }
   bool surveys() const { return limits_.has_value(); }
   /// The capacities that count() has checked so far, before a survey cut them.
@@ -100,11 +102,11 @@ public:
   Array scratch(std::uint32_t bytes, std::uint32_t length, std::uint64_t also = 0);
   /// Read-only elements among the parameters.
   Array constant(std::span<const std::uint32_t> words, std::uint32_t bytes);
-  Array memo() const;
+  Array persistent() const;
   /// The u32 that `word` holds at this point of the plan, clamped to `capacity`.
   Extent gpu_extent(const Array& word, std::uint32_t capacity);
   /// If the last dispatch reads a GPU count and `scratch` is small, lets it zero all of that too.
-  bool zero_while_counting(const Array& scratch);
+  bool clear_with_count(const Array& scratch);
   /// One u32 that holds the number, for a kernel whose grid follows another.
   Array value_of(const Extent& extent);
 

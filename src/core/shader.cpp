@@ -69,7 +69,7 @@ private:
   }
 
   void include(std::string_view path) {
-    if (!included_.insert(path).second) return;
+    if (!included_.emplace(path).second) return;
     const auto text = open(path);
     if (!text) return fail("no such file", path);
     emit(select_lines(*text), 0);
@@ -77,15 +77,18 @@ private:
 
   // `||` of `&&` of flags, each with an optional `!`.
   bool holds(std::string_view condition) {
-    if (const std::size_t at = condition.find("||"); at != std::string_view::npos) {
-      return holds(condition.substr(0, at)) || holds(condition.substr(at + 2));
-    }
-    if (const std::size_t at = condition.find("&&"); at != std::string_view::npos) {
-      return holds(condition.substr(0, at)) && holds(condition.substr(at + 2));
+    for (const std::string_view join : {"||", "&&"}) {
+      const std::size_t at = condition.find(join);
+      if (at == std::string_view::npos) continue;
+      // Both sides are looked at, so that each of their flags is checked.
+      const bool left = holds(condition.substr(0, at));
+      const bool right = holds(condition.substr(at + 2));
+      return join == "||" ? left || right : left && right;
     }
     const bool negated = trim(condition).starts_with('!');
     const std::string_view flag = trim(condition).substr(negated ? 1 : 0);
     if (!is_identifier(flag)) fail("bad condition", condition);
+    if (!shader_.find(flag)) fail("unknown flag", flag);
     return (shader_.find(flag).value_or(0) != 0) != negated;
   }
 
@@ -100,8 +103,9 @@ private:
     for (const std::string_view raw : split(text, '\n')) {
       const std::string_view line = trim(raw);
       if (line.starts_with("#if ")) {
-        const bool active = holds(line.substr(4));
-        branches.push_back({active, active});
+        const bool is_reached = std::ranges::all_of(branches, &Branch::active);
+        const bool active = is_reached && holds(line.substr(4));
+        branches.push_back({active, active || !is_reached});
       } else if (line.starts_with("#elif ") || line == "#else" || line == "#endif") {
         if (branches.empty()) {
           fail("no #if for", line);
@@ -121,13 +125,16 @@ private:
   }
 
   void emit(Lines lines, unsigned depth) {
-    constexpr std::string_view directive = "#include \"";
     for (std::size_t at = 0; at < lines.size() && error_.empty(); ++at) {
       const std::string_view line = lines[at];
       if (kernel_.source.size() > max_source_bytes) {
         fail("the kernel is too long at", line);
-      } else if (depth == 0 && line.size() > directive.size() && line.starts_with(directive)) {
-        include(line.substr(directive.size(), line.size() - directive.size() - 1));
+      } else if (depth == 0 && line.starts_with("#include \"")) {
+        include(split(line, '"')[1]);
+      } else if (depth == 0 && line.starts_with("#choose \"")) {
+        const std::string_view folder = split(line, '"')[1];
+        if (shader_.choice(folder).empty()) fail("no module is chosen for", folder);
+        include(cat(folder, "/", shader_.choice(folder), ".wgsl"));
       } else if (line.starts_with('#')) {
         fail("unknown or misplaced directive", line);
       } else if (options_.unroll && line.ends_with("// unroll")) {
@@ -180,12 +187,30 @@ private:
 
   const Shader& shader_;
   const ComposerOptions& options_;
-  std::set<std::string_view> included_;
+  std::set<std::string> included_;
   Kernel kernel_;
   std::string error_;
 };
 
 } // namespace
+
+Shader& Shader::set(Constant constant) {
+  const auto earlier = std::ranges::find(constants_, constant.name, &Constant::name);
+  (earlier == constants_.end() ? constants_.emplace_back() : *earlier) = std::move(constant);
+  return *this;
+}
+
+Shader& Shader::merge(const Shader& other) {
+  for (const Constant& constant : other.constants_) set(constant);
+  for (const auto& [folder, module] : other.choices_) choose(folder, module);
+  pieces_.insert(pieces_.end(), other.pieces_.begin(), other.pieces_.end());
+  return *this;
+}
+
+std::string_view Shader::choice(std::string_view folder) const {
+  const auto found = choices_.find(folder);
+  return found == choices_.end() ? std::string_view{} : found->second;
+}
 
 std::optional<std::uint32_t> Shader::find(std::string_view name) const {
   const auto constant = std::ranges::find(constants_, name, &Constant::name);
@@ -196,6 +221,7 @@ std::optional<std::uint32_t> Shader::find(std::string_view name) const {
 std::string Shader::key() const {
   std::string key;
   for (const Constant& constant : constants_) key += cat(constant.name, "=", constant.value, ";");
+  for (const auto& [folder, module] : choices_) key += cat(folder, "/", module, ";");
   for (const Piece& piece : pieces_)
     key += cat(piece.content.size(), ":", piece.content, piece.hint);
   return key;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -29,19 +28,18 @@ public:
     std::string hint;    ///< The same.
   };
 
-  /// `const NAME = 3u;`, which may also bound an unrolled loop.
+  /// `const NAME = 3u;`, which may also bound an unrolled loop. It replaces an earlier value.
   Shader& constant(std::string name, std::uint32_t value) {
-    constants_.push_back({std::move(name), value, false});
-    return *this;
+    return set({std::move(name), value, false});
   }
-  /// `const NAME = true;`, which `#if` may also test. To `#if`, a flag never set is false.
+  /// `const NAME = true;`, which `#if` may also test.
   Shader& flag(std::string name, bool value = true) {
-    constants_.push_back({std::move(name), value ? 1U : 0U, true});
-    return *this;
+    return set({std::move(name), value ? 1U : 0U, true});
   }
-  bool has_flag(std::string_view name) const {
-    return std::ranges::any_of(constants_,
-                               [&](const Constant& c) { return c.name == name && c.value != 0; });
+  /// Makes `#choose "FOLDER"` include FOLDER/MODULE.wgsl. It replaces an earlier choice.
+  Shader& choose(std::string folder, std::string_view module) {
+    choices_[std::move(folder)] = module;
+    return *this;
   }
   Shader& include(std::string path) { return add({Piece::Kind::file, std::move(path)}); }
   /// WGSL that is taken as it is.
@@ -51,19 +49,18 @@ public:
   Shader& snippet(std::string name, std::string wgsl, std::string hint = {}) {
     return add({Piece::Kind::snippet, std::move(wgsl), std::move(name), std::move(hint)});
   }
-  Shader& merge(const Shader& other) {
-    constants_.insert(constants_.end(), other.constants_.begin(), other.constants_.end());
-    pieces_.insert(pieces_.end(), other.pieces_.begin(), other.pieces_.end());
-    return *this;
-  }
+  Shader& merge(const Shader& other);
 
   const std::vector<Constant>& constants() const { return constants_; }
   const std::vector<Piece>& pieces() const { return pieces_; }
+  /// Empty if there is none.
+  std::string_view choice(std::string_view folder) const;
   std::optional<std::uint32_t> find(std::string_view name) const;
   /// Equal for shaders that compose to the same text.
   std::string key() const;
 
 private:
+  Shader& set(Constant constant);
   Shader& add(Piece piece) {
     pieces_.push_back(std::move(piece));
     return *this;
@@ -71,6 +68,7 @@ private:
 
   std::vector<Constant> constants_;
   std::vector<Piece> pieces_;
+  std::map<std::string, std::string, std::less<>> choices_;
 };
 
 struct ComposerOptions {
@@ -82,9 +80,11 @@ struct ComposerOptions {
 /// Fills a Kernel's source and snippets. Files may use these, each on a line of its own:
 ///
 ///     #include "tile/scan.wgsl"      once for each kernel, however often it is asked for
+///     #choose "sort/rank"            the same for the chosen one of a folder's files
 ///     #if A && !B || C, #elif, #else, #endif
 ///     for (var i = 0u; i < N; i++) { // unroll
 ///
+/// A flag or a choice that the Shader lacks is an error, so a misspelt one cannot pass for false.
 /// N is a literal or a constant. A loop that has `break` or `continue`, or changes `i`, is refused.
 Result<Kernel> compose(const Shader& shader, const ComposerOptions& options = {});
 

@@ -3,14 +3,27 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/routing.hpp"
 #include "core/text.hpp"
+#include "tuning/routing.hpp"
 
 namespace upsweep::core {
 namespace {
 
-Status gather_routes(const Capabilities& device, const ContextOptions& options,
-                     std::vector<Route>& routes) {
+// Their routes come before the policy's.
+Status apply(std::span<const Route> routes, std::span<const Threshold> thresholds, Policy& policy) {
+  for (const Route& route : routes) {
+    if (const Status valid = check_route(route); !valid)
+      return Error{ErrorCode::invalid_argument, cat("routes: ", valid.error().message)};
+  }
+  policy.routes.insert(policy.routes.begin(), routes.begin(), routes.end());
+  for (const Threshold& threshold : thresholds) {
+    if (const Status valid = set_threshold(policy, threshold); !valid)
+      return Error{ErrorCode::invalid_argument, cat("thresholds: ", valid.error().message)};
+  }
+  return {};
+}
+
+Status apply(const Capabilities& device, const ContextOptions& options, Policy& policy) {
   if (device.max_threads < 128 || device.max_workgroup_bytes < 16384) {
     return Error{
         ErrorCode::unsupported,
@@ -19,12 +32,6 @@ Status gather_routes(const Capabilities& device, const ContextOptions& options,
   if (device.max_groups == 0) {
     return Error{ErrorCode::invalid_argument, "max_workgroups_per_dimension: must be at least 1"};
   }
-  for (const Route& route : options.routes) {
-    if (const Status valid = check_route(route); !valid) {
-      return Error{ErrorCode::invalid_argument, cat("routes: ", valid.error().message)};
-    }
-  }
-  routes = options.routes;
   if (!options.profile.empty()) {
     if (!options.adapter) {
       return Error{
@@ -33,23 +40,21 @@ Status gather_routes(const Capabilities& device, const ContextOptions& options,
     }
     const auto measured = read_profile(*options.adapter, options.profile);
     if (!measured) return measured.error();
-    routes.insert(routes.end(), measured->begin(), measured->end());
+    if (Status valid = apply(measured->routes, measured->thresholds, policy); !valid) return valid;
   }
-  const auto built_in = built_in_routes(options.adapter, device);
-  routes.insert(routes.end(), built_in.begin(), built_in.end());
-  return {};
+  return apply(options.routes, options.thresholds, policy);
 }
 
 } // namespace
 
 Target::Target(Capabilities device, ContextOptions options)
     : device_(device), testing_(std::move(options.testing)),
-      direct_groups_(most_direct_groups(options.adapter, device)) {
+      policy_(vendor_policy(options.adapter, device)) {
   device_.subgroups = device.subgroups && options.subgroups;
   device_.max_groups = std::min(device.max_groups, testing_.max_workgroups_per_dimension);
   // Kernels address bytes with a u32.
   device_.max_binding_bytes = std::min(device.max_binding_bytes, std::uint64_t{1} << 32U);
-  status_ = gather_routes(device_, options, routes_);
+  status_ = apply(device_, options, policy_);
 }
 
 Result<std::shared_ptr<const Kernel>>

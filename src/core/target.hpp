@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/plan.hpp"
+#include "tuning/policy.hpp"
 #include "upsweep/options.hpp"
 
 namespace upsweep::core {
@@ -32,10 +33,8 @@ public:
   const Status& status() const { return status_; }
   const Capabilities& device() const { return device_; }
   const TestSwitches& testing() const { return testing_; }
-  /// The caller's rows, the profile's, then the built-in ones.
-  const std::vector<Route>& routes() const { return routes_; }
-  /// See most_direct_groups().
-  std::uint32_t direct_groups() const { return direct_groups_; }
+  /// The vendor's, changed by the profile and then by the caller's options.
+  const Policy& policy() const { return policy_; }
 
   bool has_kernel(const std::string& key) const { return kernels_.contains(key); }
   /// The kernel under `key`, which `make` composes the first time.
@@ -46,8 +45,7 @@ private:
   Status status_;
   Capabilities device_;
   TestSwitches testing_;
-  std::vector<Route> routes_;
-  std::uint32_t direct_groups_;
+  Policy policy_;
   mutable std::map<std::string, std::shared_ptr<const Kernel>> kernels_;
 };
 

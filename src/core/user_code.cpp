@@ -216,7 +216,7 @@ void UserCode::plan_check(Planner& planner, const Shader& code) const {
   Inputs inputs;
   if (uniform_bytes_ != 0) inputs.uniforms = planner.scratch(uniform_bytes_, 1);
   for (const Buffer& buffer : buffers_) inputs.buffers.push_back(planner.scratch(buffer.bytes, 1));
-  Launch launch{"snippets", 128};
+  Launch launch{"kernels/snippets", least_threads};
   inputs.attach(launch.with(code));
   planner.require_storage_buffers(launch, 2); // No kernel has fewer of its own.
   planner.dispatch("check", std::move(launch), {{1}});

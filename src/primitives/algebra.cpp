@@ -36,8 +36,9 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
   const std::string number = wide ? "vec2u" : "u32";
   const WgslLayout layout =
       *wgsl_layout(indexed ? cat("struct { number: ", number, ", index: u32 }") : number);
-  algebra.shader.flag(cat(op_flags[static_cast<int>(op)]))
-      .flag("WIDE", wide)
+  for (const std::string_view flag : op_flags)
+    algebra.shader.flag(cat(flag), flag == op_flags[static_cast<int>(op)]);
+  algebra.shader.flag("WIDE", wide)
       .flag("SIGNED", compares && kind == TypeKind::signed_integer)
       .flag("FLOAT", kind == TypeKind::floating_point)
       .include("value/operators.wgsl")
@@ -62,12 +63,13 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
     user.add_function("monoid.identity", "identity", {}, "Value", monoid->identity);
     user.add_function("monoid.combine", "combine", {{"a", "Value"}, {"b", "Value"}}, "Value",
                       monoid->combine);
-    algebra.shader.flag("USER_MONOID");
   } else {
     if (const Status valid = check_built_in(type, op); !valid) return valid.error();
     add_built_in(algebra, type, op);
   }
 
+  // From a stored element's words to a Value.
+  std::string value = monoid ? "value_unpack(words)" : "lift(number_unpack(words), index)";
   if (!transform.body.empty() || !transform.input.empty()) {
     const std::string_view result = monoid ? "Value" : "Operand";
     const bool converts = !transform.input.empty();
@@ -76,8 +78,12 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
       algebra.stored_bytes = user.add_type("transform.input", transform.input, "Stored", "stored");
     user.add_function("transform.body", "transform",
                       {{"x", converts ? "Stored" : result}, {"i", "u32"}}, result, transform.body);
-    algebra.shader.flag("CONVERTS", converts);
-    algebra.shader.flag("TRANSFORM");
+    value = cat("transform(",
+                converts ? "stored"
+                : monoid ? "value"
+                         : "operand",
+                "_unpack(words), index)");
+    if (!monoid) value = cat("lift(number_unpack(operand_pack(", value, ")), index)");
     algebra.stores_sums = false;
   }
   if (!user.status()) return user.status().error();
@@ -86,7 +92,10 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
   algebra.shader.constant("VALUE_WORDS", algebra.value_bytes / 4)
       .constant("SUM_WORDS", algebra.sum_bytes() / 4)
       .flag("SEGMENTED", segmented)
+      .flag("HAS_INITIAL", false)
       .include("value/sum.wgsl")
+      .text(cat("fn value_at(words: array<u32, ", algebra.stored_bytes / 4,
+                ">, index: u32) -> Value { return ", value, "; }"))
       .merge(user.shader());
   return algebra;
 }
@@ -108,7 +117,7 @@ const Algebra& word_sum() {
 
 std::uint32_t workgroup_scan_words(const Target& target, std::uint32_t threads,
                                    std::uint32_t words) {
-  return (target.device().subgroups ? threads / 4 : threads / 16 * 17) * words;
+  return (target.device().subgroups ? threads : threads / 16 * 17) * words;
 }
 
 } // namespace upsweep::core

@@ -34,7 +34,7 @@ std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::st
 /// Addition of u32, which kernels that count scan with.
 const Algebra& word_sum();
 
-/// Words of workgroup memory that workgroup/scan.wgsl needs for values of `words` words.
+/// Words of workgroup memory that a workgroup scan needs for values of `words` words.
 std::uint32_t workgroup_scan_words(const Target& target, std::uint32_t threads,
                                    std::uint32_t words);
 

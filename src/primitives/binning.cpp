@@ -11,7 +11,10 @@ namespace {
 
 Attachment search(const Array& edges, std::uint32_t count, bool closes) {
   return [=](Launch& launch) {
-    launch.read("edges", edges, 1).param("edge_count", count).param("closes", closes ? 1 : 0);
+    launch.choose("value/bin", "edges")
+        .read("edges", edges, 1)
+        .param("edge_count", count)
+        .param("closes", closes ? 1 : 0);
   };
 }
 
@@ -25,7 +28,7 @@ Attachment with_estimate(Attachment edges, Type type, const std::optional<Estima
   if (!estimate) return edges;
   return [edges, e = *estimate, halves = type == Type::f16](Launch& launch) {
     edges(launch);
-    launch.flag("ESTIMATES")
+    launch.choose("value/bin", "estimate")
         .flag("HALF_KEYS", halves)
         .param("origin", std::bit_cast<std::uint32_t>(e.origin))
         .param("scale", std::bit_cast<std::uint32_t>(e.scale))
@@ -66,7 +69,7 @@ Attachment BinRule::even(Planner& planner, const Bins& bins) const {
   }
   if (const auto whole = whole_width(type_, bins.low, bins.high, bins.count)) {
     return [whole = *whole, closes = close_last_](Launch& launch) {
-      launch.flag("BY_WIDTH")
+      launch.choose("value/bin", "width")
           .param("low", whole.low)
           .param("width", whole.width)
           .param("closes", closes ? 1 : 0);
@@ -128,8 +131,7 @@ BinRule::Checked BinRule::check(Planner& planner, const Bins& bins, const Snippe
   checked.attach = [this, rule, count = checked.count, field = checked.field,
                     inputs = user_.check(planner, wgsl)](Launch& launch) {
     launch.with(user_.shader())
-        .flag("BY_FUNCTION", binning_ == Binning::function)
-        .flag("BY_BIT_FIELD", binning_ == Binning::bit_field)
+        .choose("value/bin", binning_ == Binning::function ? "function" : "bit_field")
         .param("bins", count);
     inputs.attach(launch);
     field.attach(launch);

@@ -13,9 +13,6 @@ namespace upsweep {
 namespace core {
 namespace {
 
-// A wider payload is copied word by word instead of through registers.
-constexpr std::uint32_t max_held_payload_words = 4;
-
 // A word has a bit for each row of tile/flags.wgsl.
 constexpr std::uint32_t max_rows = 32;
 
@@ -23,7 +20,7 @@ struct Compaction {
   Extent count;
   Array elements;
   Array payload;
-  Attachment test; ///< What tile/flags.wgsl decides by.
+  Attachment test; ///< A module of tile/keep, and what it needs.
   Array output;
   Array output_payload;
   Array output_indices;
@@ -53,7 +50,8 @@ void plan_compaction(Planner& planner, Compaction job) {
   const Route route = scan_route(planner, algebra, Workload::scan, job.count.capacity,
                                  job.partition ? Algorithm::hierarchical : Algorithm::automatic);
   planner.describe({route.algorithm});
-  const bool holds_payload = job.payload && job.payload.words() <= max_held_payload_words;
+  const bool holds_payload =
+      job.payload && job.payload.words() <= planner.policy().payload_words_in_registers;
   const std::uint32_t words =
       (job.elements ? job.elements.words() : 1) + (holds_payload ? job.payload.words() : 0);
   const std::uint32_t rows = std::clamp(route.items / words, 1U, max_rows);
@@ -69,8 +67,10 @@ void plan_compaction(Planner& planner, Compaction job) {
     return launch;
   };
 
-  Launch launch = tile_launch("compact");
-  launch.flag("HOLDS_PAYLOAD", holds_payload)
+  Launch launch = tile_launch("kernels/compact");
+  launch.choose("tile/prefix", "lone")
+      .flag("PARTITION", job.partition)
+      .flag("HOLDS_PAYLOAD", holds_payload)
       .read("payload", job.payload, 1)
       .write_bounded("output", job.output, 1)
       .write_bounded("output_payload", job.output_payload, holds_payload ? 1 : 0)
@@ -87,13 +87,13 @@ void plan_compaction(Planner& planner, Compaction job) {
     const Array sums = planner.scratch(algebra.sum_bytes(), total_at + 1);
     const Array carries = sums.slice(0, total_at);
     const Array total = job.partition ? sums.slice(total_at, 1) : Array{};
-    planner.dispatch("count", tile_launch("compact_count").write("totals", carries),
+    planner.dispatch("count", tile_launch("kernels/compact_count").write("totals", carries),
                      {job.count, tile, 1});
-    if (!job.partition && are_few(route, tiles)) {
-      add_earlier(launch, carries);
+    if (!job.partition && are_few(planner, route, tiles)) {
+      add_totals(planner, launch, carries);
     } else {
       plan_scan(planner, {algebra, carries, tiles}, {carries, total, true});
-      launch.flag("PARTITION", job.partition).read("carries", sums).param("total_at", total_at);
+      launch.choose("tile/prefix", "carried").read("carries", sums).param("total_at", total_at);
     }
   }
   planner.dispatch("compact", std::move(launch), {job.count, tile, 1});
@@ -151,9 +151,9 @@ public:
       flags = plan_flags(planner, job, inputs);
     job.test = [&](Launch& launch) {
       if (flags) {
-        launch.read("flags", flags);
+        launch.choose("tile/keep", "flags").read("flags", flags);
       } else {
-        inputs.attach(launch.with(user_.shader()));
+        inputs.attach(launch.choose("tile/keep", "predicate").with(user_.shader()));
       }
     };
     plan_compaction(planner, job);
@@ -163,9 +163,9 @@ private:
   // Runs the predicate in a kernel of its own, which leaves its buffers out of the compaction.
   Array plan_flags(Planner& planner, const Compaction& job, const UserCode::Inputs& inputs) const {
     const Array flags = planner.scratch(4, job.count.capacity);
-    Launch launch{"predicate", planner.threads()};
+    Launch launch{"kernels/predicate", planner.threads()};
     inputs.attach(launch.with(user_.shader()).write("output", flags));
-    const std::uint32_t chunk = add_visit(launch, planner.threads(), job.elements);
+    const std::uint32_t chunk = add_visit(planner, launch, job.elements);
     planner.dispatch("predicate", std::move(launch), {job.count, chunk});
     return flags;
   }
@@ -196,7 +196,9 @@ public:
       job.output_offsets = planner.bounded_output("output_offsets", args.output_offsets, 4, n + 1);
     }
     job.output_count = planner.optional_output("output_count", args.output_count, 4, 1);
-    job.test = [&](Launch& launch) { whole_key(key_).attach(launch.flag("RUNS")); };
+    job.test = [&](Launch& launch) {
+      whole_key(key_).attach(launch.choose("tile/keep", "run_heads"));
+    };
     const Planner::Scope scope{planner, has_lengths ? "run length" : "unique"};
     if (planner.ok()) plan_compaction(planner, job);
   }

@@ -6,8 +6,6 @@ namespace upsweep {
 namespace core {
 namespace {
 
-constexpr std::uint32_t rows = 4;
-
 class CopyProgram final : public Program<CopyArgs> {
 public:
   explicit CopyProgram(std::uint32_t bytes) : bytes_(bytes) {}
@@ -41,28 +39,30 @@ void plan_copy(Planner& planner, std::string_view label, const Array& input, con
                const Extent& count) {
   if (same_place(input, output)) return;
   const std::uint32_t threads = planner.threads();
+  const std::uint32_t rows = planner.policy().words_in_flight / 4;
   const bool by_words = output.words() > 2;
-  const std::uint32_t run = by_words ? 0 : vector_length(output.bytes);
+  const std::uint32_t length = by_words ? 0 : vector_length(output.bytes);
   const std::uint32_t tile =
-      by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * run;
+      by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * length;
   planner.dispatch(label,
-                   Launch{"copy", threads}
+                   Launch{"kernels/copy", threads}
                        .flag("BY_WORDS", by_words)
                        .constant("TILE", tile)
                        .constant("ROWS", rows)
-                       .constant("VECTOR", run)
-                       .constant("ITEMS", rows * run)
-                       .read("input", input, run)
-                       .write("output", output, run),
+                       .constant("VECTOR", length)
+                       .constant("ITEMS", rows * length)
+                       .read("input", input, length)
+                       .write("output", output, length),
                    {count, tile});
 }
 
 void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,
                std::uint32_t word, std::uint32_t step) {
   const std::uint32_t threads = planner.threads();
-  const std::uint32_t tile = ceil_div(threads * rows, output.words());
+  const std::uint32_t tile =
+      ceil_div(threads * planner.policy().words_in_flight / 4, output.words());
   planner.dispatch(label,
-                   Launch{"fill", threads}
+                   Launch{"kernels/fill", threads}
                        .constant("TILE", tile)
                        .write("output", output)
                        .param("word", word)
@@ -71,7 +71,7 @@ void plan_fill(Planner& planner, std::string_view label, const Array& output, co
 }
 
 void plan_clear(Planner& planner, const Array& scratch, const Extent& count) {
-  if (!planner.zero_while_counting(scratch.slice(0, count.capacity)))
+  if (!planner.clear_with_count(scratch.slice(0, count.capacity)))
     plan_fill(planner, "clear", scratch, count);
 }
 

@@ -7,10 +7,9 @@ namespace upsweep {
 namespace core {
 namespace {
 
-constexpr std::uint32_t rows = 4;
-
 void plan_permute(Planner& planner, std::string_view label, Launch launch, const Array& input,
                   const Array& indices, const Extent& count) {
+  const std::uint32_t rows = planner.policy().gathers_in_flight;
   const std::uint32_t tile = std::max(planner.threads() * rows / input.words(), 1U);
   launch.constant("TILE", tile)
       .constant("ROWS", rows)
@@ -26,7 +25,7 @@ Array drop_repeated_indices(Planner& planner, const Array& indices, const Array&
   const Array distinct = planner.scratch(4, count.capacity);
   for (const bool claims : {true, false}) {
     planner.dispatch(claims ? "claim" : "drop repeats",
-                     Launch{"claim", planner.threads()}
+                     Launch{"kernels/claim", planner.threads()}
                          .flag("CLAIMS", claims)
                          .read("indices", indices)
                          .atomic("claims", output)
@@ -89,14 +88,14 @@ ProgramResult<typename Descriptor::Args> make_permute_program(const Descriptor& 
 
 void plan_gather(Planner& planner, const Array& input, const Array& indices, const Array& output,
                  const Extent& count) {
-  Launch launch{"permute", planner.threads()};
+  Launch launch{"kernels/permute", planner.threads()};
   launch.flag("SCATTERS", false).write("output", output).param("length", input.length);
   plan_permute(planner, "gather", std::move(launch), input, indices, count);
 }
 
 void plan_scatter(Planner& planner, const Array& input, const Array& indices, const Array& output,
                   const Extent& count) {
-  Launch launch{"permute", planner.threads()};
+  Launch launch{"kernels/permute", planner.threads()};
   launch.flag("SCATTERS").param("length", output.length);
   // Indices of short elements may repeat, and only atomic stores may race.
   if (output.words() == 1) {

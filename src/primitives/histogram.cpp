@@ -10,13 +10,6 @@ namespace upsweep {
 namespace core {
 namespace {
 
-// The 16 KiB that every device has. More would leave a core fewer workgroups.
-constexpr std::uint32_t usual_counters = 4096;
-constexpr std::uint32_t most_counters = 12288;
-constexpr std::uint32_t banks = 32;
-// Past so many samples, even the largest workgroups fill a large GPU.
-constexpr std::uint32_t long_input = 1U << 22U;
-
 class HistogramProgram final : public Program<HistogramArgs> {
 public:
   explicit HistogramProgram(BinRule rule) : rule_(std::move(rule)) {}
@@ -32,24 +25,30 @@ public:
 
     const Planner::Scope scope{planner, "histogram"};
     if (!args.accumulate) plan_fill(planner, "clear", output, {bins.count});
+    const Policy& policy = planner.policy();
     const std::uint32_t room =
-        std::min(planner.target().device().max_workgroup_bytes / 4, most_counters);
+        std::min(planner.target().device().max_workgroup_bytes / 4, policy.most_histogram_counters);
     const bool caches = bins.count > room;
-    const std::uint32_t counters = caches                        ? usual_counters / 2
-                                   : bins.count > usual_counters ? room
-                                                                 : usual_counters;
-    const std::uint32_t threads = planner.threads(count.capacity > long_input ? 1024 : 512);
-    Launch launch{"histogram", threads};
+    // A cache has an owner beside each counter.
+    const std::uint32_t counters = caches ? policy.histogram_counters / 2
+                                   : bins.count > policy.histogram_counters
+                                       ? room
+                                       : policy.histogram_counters;
+    const std::uint32_t threads =
+        planner.threads(count.capacity > policy.long_histogram ? policy.streaming_threads
+                                                               : policy.histogram_threads);
+    Launch launch{"kernels/histogram", threads};
     bins.attach(launch);
-    const std::uint32_t chunk = add_visit(launch, threads, input);
-    const bool glances = !caches && counters < room && launch.shader.has_flag("ESTIMATES");
+    const std::uint32_t chunk = add_visit(planner, launch, input);
+    const bool is_quick =
+        !caches && counters < room && launch.shader.choice("value/bin") == "estimate";
     launch.flag("CACHES", caches)
-        .flag("GLANCES", glances)
-        .constant("COUNTERS", counters + (glances ? 1 : 0))
+        .flag("HAS_QUICK_VISIT", is_quick)
+        .constant("COUNTERS", counters + (is_quick ? 1 : 0))
         .atomic("output", output)
-        .param("copies", std::bit_floor(std::clamp(counters / bins.count, 1U, banks)))
+        .param("copies", std::bit_floor(std::clamp(counters / bins.count, 1U, policy.banks)))
         .param("first_index", args.first_index);
-    planner.dispatch("count", std::move(launch), visiting_grid(count, chunk, threads));
+    planner.dispatch("count", std::move(launch), visiting_grid(planner, count, chunk, threads));
   }
 
 private:

@@ -21,7 +21,7 @@ public:
                                 : command_ == draw_indexed_instances ? 5
                                                                      : 4;
     planner.dispatch("indirect",
-                     Launch{"indirect", 128}
+                     Launch{"kernels/indirect", least_threads}
                          .flag("DISPATCH", command_ == dispatch)
                          .flag("INSTANCES", command_ >= draw_instances)
                          .write("output", planner.output("output", args.output, words * 4, 1))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "core/text.hpp"
 
 namespace upsweep::core {
 
@@ -19,18 +20,21 @@ void KeyOrder::attach(Launch& launch, std::uint32_t digit_bits) const {
                                  : type == Type::f32 ? 0x7f800000
                                                      : 0x7ff00000;
   const std::uint32_t reverse = order == Order::descending ? ones : 0;
-  const TypeKind kind = info(type).kind;
   launch.constant("RADIX_BITS", digit_bits)
       .constant("NEGATION", negated ? sign : 0)
-      .flag("WIDE_KEYS", size_of(type) == 8)
-      .flag("FLOAT_KEYS", kind == TypeKind::floating_point)
+      .choose("value/key", cat(size_of(type) == 8 ? "wide_" : "", is_float() ? "float" : "integer"))
       .param("begin_bit", bits.begin)
       .param("end_bit", bits.end)
       .param("sign", sign)
       .param("ones", ones)
       .param("infinity", infinity)
-      .param("flip", kind == TypeKind::signed_integer ? sign ^ reverse : reverse)
+      .param("flip", info(type).kind == TypeKind::signed_integer ? sign ^ reverse : reverse)
       .param("flip_low", reverse);
+}
+
+void KeyOrder::attach_for_sorting(Launch& launch, std::uint32_t digit_bits) const {
+  attach(launch, digit_bits);
+  if (is_float() && is_whole() && size_of(type) <= 4) launch.choose("value/key", "whole_float");
 }
 
 } // namespace upsweep::core

@@ -45,9 +45,9 @@ private:
   static SortJob sort_by_bucket(Planner& planner, const SortJob& streams,
                                 const BinRule::Checked& bins, bool needs_offsets) {
     const Array buckets = planner.scratch(4, streams.count.capacity);
-    Launch launch{"assign_bins", planner.threads()};
+    Launch launch{"kernels/assign_bins", planner.threads()};
     bins.attach(launch);
-    const std::uint32_t chunk = add_visit(launch, planner.threads(), streams.keys.in);
+    const std::uint32_t chunk = add_visit(planner, launch, streams.keys.in);
     planner.dispatch("assign", launch.write("output", buckets), {streams.count, chunk});
 
     const auto bits = static_cast<std::uint32_t>(std::bit_width(bins.count - 1));
@@ -70,16 +70,19 @@ private:
 
 void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& keys,
                          const Array& order, const Extent& count, const Array& output,
-                         const Array& schedule) {
-  Launch launch{"bucket_offsets", 128};
+                         const Array& late_passes) {
+  const Policy& policy = planner.policy();
+  Launch launch{"kernels/bucket_offsets", least_threads};
   field.attach(launch);
-  launch.constant("PROBES", output.length <= 1025 ? 15 : 2)
+  launch
+      .constant("PROBES", output.length - 1 <= policy.few_buckets ? policy.probes_for_few_buckets
+                                                                  : policy.probes_for_many_buckets)
       .read("keys", keys, 1)
       .read("order", order)
-      .read("schedule", schedule)
+      .read("late_passes", late_passes)
       .write("output", output)
       .param("buckets", output.length - 1);
-  const std::uint32_t groups = ceil_div(output.length, 128);
+  const std::uint32_t groups = ceil_div(output.length, least_threads);
   planner.dispatch("bucket offsets", std::move(launch), {count, 1, groups, groups});
 }
 

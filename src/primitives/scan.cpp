@@ -13,34 +13,29 @@ namespace upsweep {
 namespace core {
 namespace {
 
-// Tiles that share a cache line slow each other's look-back.
-constexpr std::uint32_t cache_line_bytes = 128;
-
-// Totals that a thread of tile/prefix.wgsl folds.
-constexpr std::uint32_t earlier_a_thread = 4;
-
 // The shape of tile/scan.wgsl's tile. A route's items are words here: wider values get fewer.
 struct Tile {
   Route route;
-  std::uint32_t run = 1;
+  std::uint32_t vector = 1;
   std::uint32_t rows = 1;
 
   Tile(const Planner& planner, const Fold& fold, Workload workload, Algorithm forced)
       : route(scan_route(planner, fold.algebra, workload, fold.count.capacity, forced)),
-        run(vector_length(std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes))) {
+        vector(vector_length(std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes))) {
     const std::uint32_t bytes = std::max(fold.algebra.sum_bytes(), fold.algebra.stored_bytes);
-    rows = std::max(route.items * 4 / (run * bytes), 1U);
+    rows = std::max(route.items * 4 / (vector * bytes), 1U);
   }
 
-  std::uint32_t size() const { return route.threads * rows * run; }
+  std::uint32_t size() const { return route.threads * rows * vector; }
 
   Launch launch(std::string kernel, const Fold& fold) const {
     Launch launch{std::move(kernel), route.threads};
     launch.with(fold.algebra.shader)
-        .constant("VECTOR", run)
+        .constant("VECTOR", vector)
         .constant("ROWS", rows)
+        .flag("EXCLUSIVE", false)
         .flag("INPUT_IS_SUMS", fold.input_is_sums || fold.algebra.stores_sums)
-        .read("input", fold.input, run)
+        .read("input", fold.input, vector)
         .read("initial", fold.initial)
         .param("first_index", fold.first_index);
     fold.user.attach(launch);
@@ -59,20 +54,23 @@ Fold reduce_tiles(Planner& planner, const Tile& tile, const Fold& fold) {
   const Extent tiles = fold.count.tiles(tile.size());
   const Array totals = planner.scratch(fold.algebra.sum_bytes(), tiles.capacity);
   planner.dispatch("reduce tiles",
-                   tile.launch("reduce", without_initial(fold)).write("output", totals),
+                   tile.launch("kernels/reduce", without_initial(fold)).write("output", totals),
                    {fold.count, tile.size()});
   return {fold.algebra, totals, tiles, fold.initial, fold.user, 0, {}, true};
 }
 
 Launch scan_launch(const Tile& tile, const Fold& fold, const ScanOutput& output) {
-  Launch launch = tile.launch("scan", fold);
-  launch.flag("EXCLUSIVE", output.exclusive).write("total", output.total);
+  Launch launch = tile.launch("kernels/scan", fold);
+  launch.flag("EXCLUSIVE", output.exclusive)
+      .choose("tile/prefix", "lone")
+      .choose("tile/sink", output.sink ? "totals" : "elements")
+      .write("total", output.total);
   if (output.sink) {
     output.sink(launch);
     return launch;
   }
-  return launch.flag("VECTORS_OF_WORDS", tile.run == 4 && output.elements.bytes == 4)
-      .write("output", output.elements, tile.run);
+  return launch.flag("VECTORS_OF_WORDS", tile.vector == 4 && output.elements.bytes == 4)
+      .write("output", output.elements, tile.vector);
 }
 
 // Even no elements have a total.
@@ -86,9 +84,9 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
                             scan_grid(tile, fold, output));
   }
   const Fold upper = reduce_tiles(planner, tile, fold);
-  if (are_few(tile.route, upper.count)) {
+  if (are_few(planner, tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);
-    add_earlier(launch, upper.input);
+    add_totals(planner, launch, upper.input);
     return planner.dispatch("scan tiles", std::move(launch), scan_grid(tile, fold, output));
   }
   {
@@ -96,14 +94,17 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
     scan_hierarchically(planner, tile, upper, {upper.input, std::exchange(output.total, {}), true});
   }
   planner.dispatch("scan tiles",
-                   scan_launch(tile, without_initial(fold), output).read("carries", upper.input),
+                   scan_launch(tile, without_initial(fold), output)
+                       .choose("tile/prefix", "carried")
+                       .read("carries", upper.input),
                    {fold.count, tile.size()});
 }
 
 void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
   const Tile tile{planner, fold, Workload::reduce, Algorithm::automatic};
   if (fold.count.capacity <= tile.size()) {
-    return planner.dispatch("reduce tile", tile.launch("reduce", fold).write("output", output),
+    return planner.dispatch("reduce tile",
+                            tile.launch("kernels/reduce", fold).write("output", output),
                             {fold.count, tile.size(), 1});
   }
   const Fold upper = reduce_tiles(planner, tile, fold);
@@ -179,20 +180,25 @@ Route scan_route(const Planner& planner, const Algebra& algebra, Workload worklo
 void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, const Route& route,
                    const Extent& tiles) {
   const std::uint32_t used_bytes = algebra.sum_bytes() * 4;
-  Array status = planner.scratch(round_up(used_bytes, cache_line_bytes), tiles.capacity);
+  // Tiles that share a cache line slow each other's look-back.
+  Array status =
+      planner.scratch(round_up(used_bytes, planner.policy().cache_line_bytes), tiles.capacity);
   status.bytes = used_bytes;
   plan_clear(planner, status, tiles);
-  launch.constant("WINDOW", route.window)
+  launch.choose("tile/prefix", "look_back")
+      .constant("WINDOW", route.window)
       .constant("MAX_SPINS", route.spins)
       .atomic("status", status);
 }
 
-bool are_few(const Route& route, const Extent& tiles) {
-  return tiles.capacity <= route.threads * earlier_a_thread;
+bool are_few(const Planner& planner, const Route& route, const Extent& tiles) {
+  return tiles.capacity <= route.threads * planner.policy().totals_per_thread;
 }
 
-void add_earlier(Launch& launch, const Array& totals) {
-  launch.constant("EARLIER_A_THREAD", earlier_a_thread).read("earlier", totals);
+void add_totals(const Planner& planner, Launch& launch, const Array& totals) {
+  launch.choose("tile/prefix", "folded")
+      .constant("TOTALS_PER_THREAD", planner.policy().totals_per_thread)
+      .read("totals", totals);
 }
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Algorithm algorithm) {
@@ -214,7 +220,7 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output) {
   const Planner::Scope scope{planner, "reduce"};
   const Tile tile{planner, fold, Workload::reduce, Algorithm::automatic};
-  planner.require_storage_buffers(tile.launch("reduce", fold).write("output", output), 0);
+  planner.require_storage_buffers(tile.launch("kernels/reduce", fold).write("output", output), 0);
   reduce_level(planner, fold, output);
 }
 

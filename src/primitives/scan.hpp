@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/routing.hpp"
 #include "primitives/algebra.hpp"
+#include "tuning/routing.hpp"
 
 namespace upsweep::core {
 
@@ -15,7 +15,7 @@ struct Fold {
   Array initial;
   UserCode::Inputs user;
   std::uint32_t first_index = 0;
-  Attachment heads;           ///< What tile/heads.wgsl needs, if the algebra is segmented.
+  Attachment heads; ///< A module of tile/heads and its ports, if the algebra is segmented.
   bool input_is_sums = false; ///< As in the upper levels of a hierarchy.
 };
 
@@ -23,7 +23,7 @@ struct ScanOutput {
   Array elements; ///< May be the input.
   Array total;
   bool exclusive = false;
-  Attachment sink; ///< Instead of `elements`: what tile/sink.wgsl needs to write only totals.
+  Attachment sink; ///< Instead of `elements`: the ports of tile/sink/totals.wgsl.
 };
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output,
@@ -35,14 +35,14 @@ void plan_reduce(Planner& planner, const Fold& fold, const Array& output);
 Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
                  std::uint32_t capacity, Algorithm forced);
 
-/// Clears the status of `tiles` tiles, and gives the launch what tile/look_back.wgsl needs.
+/// Clears the status of `tiles` tiles, and gives the launch what tile/prefix/look_back.wgsl needs.
 void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, const Route& route,
                    const Extent& tiles);
 
 /// Whether each tile can fold the totals before it, which saves the dispatch that would scan them.
-bool are_few(const Route& route, const Extent& tiles);
-/// Gives a launch of tile/prefix.wgsl those totals.
-void add_earlier(Launch& launch, const Array& totals);
+bool are_few(const Planner& planner, const Route& route, const Extent& tiles);
+/// Gives a launch those totals, for tile/prefix/folded.wgsl.
+void add_totals(const Planner& planner, Launch& launch, const Array& totals);
 
 /// A program that folds its input under an algebra.
 template <class Args> class FoldProgram : public Program<Args> {

@@ -11,15 +11,14 @@ namespace core {
 namespace {
 
 Attachment heads_from(const Array& bitmap) {
-  return [bitmap](Launch& launch) { launch.read("heads", bitmap); };
+  return [bitmap](Launch& launch) { launch.choose("tile/heads", "bitmap").read("heads", bitmap); };
 }
 
-// Keeps only each segment's total: where its last element is if they `stay`, or else packed.
-ScanOutput tails_into(const Array& output, bool stay, const Array& keys = {},
-                      const Array& count = {}) {
+// Keeps only each segment's total: where its last element is, or else packed.
+ScanOutput totals_into(const Array& output, bool by_element, const Array& keys = {},
+                       const Array& count = {}) {
   return {.sink = [=](Launch& launch) {
-    launch.flag("ONLY_TAILS")
-        .flag("TAILS_STAY", stay)
+    launch.flag("BY_ELEMENT", by_element)
         .write_bounded("output", output, 1)
         .write_bounded("output_keys", keys, 1)
         .write("output_count", count);
@@ -62,15 +61,15 @@ public:
 
     const Planner::Scope scope{planner, "segmented reduce"};
     fold.heads = heads_from(plan_heads(planner, segments, count));
-    if (!segments.offsets) return plan_scan(planner, fold, tails_into(output, false));
+    if (!segments.offsets) return plan_scan(planner, fold, totals_into(output, false));
 
-    const Array tails = planner.scratch(bytes, count.capacity);
-    plan_scan(planner, fold, tails_into(tails, true));
-    Launch totals{"segment_totals", planner.threads()};
+    const Array ends = planner.scratch(bytes, count.capacity);
+    plan_scan(planner, fold, totals_into(ends, true));
+    Launch totals{"kernels/segment_totals", planner.threads()};
     totals.with(algebra().shader)
         .read("offsets", segments.offsets)
         .read("elements", planner.value_of(count))
-        .read("tails", tails, 1)
+        .read("ends", ends, 1)
         .write("output", output, 1);
     fold.user.attach(totals);
     planner.dispatch("totals", std::move(totals), {segments.count, planner.threads()});
@@ -99,9 +98,11 @@ public:
     const Planner::Scope scope{planner, "reduce by key"};
     keys = copy_if_in_place(planner, keys, output_keys, count);
     fold.input = copy_if_in_place(planner, fold.input, output, count);
-    fold.heads = [&](Launch& launch) { whole_key(key_).attach(launch.read("keys", keys, 1)); };
+    fold.heads = [&](Launch& launch) {
+      whole_key(key_).attach(launch.choose("tile/heads", "keys").read("keys", keys, 1));
+    };
     if (output_count) plan_fill(planner, "clear count", output_count, {1});
-    plan_scan(planner, fold, tails_into(output, false, output_keys, output_count));
+    plan_scan(planner, fold, totals_into(output, false, output_keys, output_count));
   }
 
 private:

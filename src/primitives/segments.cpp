@@ -25,7 +25,7 @@ Array plan_heads(Planner& planner, const SegmentList& segments, const Extent& el
   const Array heads = planner.scratch(4, words.capacity);
   plan_fill(planner, "clear heads", heads, words);
   planner.dispatch("heads",
-                   Launch{"heads", planner.threads()}
+                   Launch{"kernels/heads", planner.threads()}
                        .read("offsets", segments.offsets)
                        .read("elements", planner.value_of(elements))
                        .atomic("heads", heads)

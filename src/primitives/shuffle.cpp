@@ -8,12 +8,13 @@
 #include "primitives/copy.hpp"
 #include "primitives/gather.hpp"
 #include "primitives/multisplit.hpp"
-#include "primitives/radix_sort.hpp"
+#include "sort/tile.hpp"
 
 namespace upsweep {
 namespace core {
 namespace {
 
+// These are part of the permutation's definition.
 constexpr std::uint32_t mean_group = 1728;
 constexpr std::uint32_t group_capacity = 2048;
 
@@ -45,17 +46,20 @@ void plan_permutation(Planner& planner, const Array& output, const Extent& count
   };
   plan_sort(planner, job);
   plan_bucket_offsets(planner, field, groups, output, count, offsets);
-  Launch shuffle{"shuffle_groups", threads};
-  planner.dispatch("shuffle groups",
-                   add_seed(shuffle)
-                       .with(word_sum().shader)
-                       .constant("ITEMS", group_capacity / threads)
-                       .constant("BINS_A_THREAD", group_capacity / threads)
-                       .constant("ROWS", group_capacity / threads / 4)
-                       .read("offsets", offsets)
-                       .read("masks", masks)
-                       .write("indices", output),
-                   {count, mean_group});
+  Launch shuffle{"kernels/shuffle_groups", threads};
+  planner.dispatch(
+      "shuffle groups",
+      add_seed(shuffle)
+          .with(word_sum().shader)
+          .constant("STAGING_WORDS",
+                    bins_staging_words(planner.target(), threads, group_capacity, group_capacity))
+          .constant("ITEMS", group_capacity / threads)
+          .constant("BINS_PER_THREAD", group_capacity / threads)
+          .constant("ROWS", group_capacity / threads / 4)
+          .read("offsets", offsets)
+          .read("masks", masks)
+          .write("indices", output),
+      {count, mean_group});
 }
 
 class PermutationProgram final : public Program<PermutationArgs> {

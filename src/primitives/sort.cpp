@@ -2,9 +2,8 @@
 
 #include "primitives/sort.hpp"
 
-#include "core/routing.hpp"
 #include "primitives/copy.hpp"
-#include "primitives/segmented_sort.hpp"
+#include "tuning/routing.hpp"
 
 namespace upsweep {
 namespace core {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "primitives/radix_sort.hpp"
+#include "sort/job.hpp"
 
 namespace upsweep::core {
 

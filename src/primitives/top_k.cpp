@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "primitives/segmented_sort.hpp"
+#include "sort/job.hpp"
 
 namespace upsweep {
 namespace core {
@@ -15,9 +15,6 @@ namespace {
 
 // kernels/top_k_groups.wgsl loads so many keys a thread at once.
 constexpr std::uint32_t min_group_size = 8;
-
-// Up to this many keys in all, one sort is quicker than three.
-constexpr std::uint32_t few_keys = 1U << 17U;
 
 // A power of two, which changes only as the length passes one.
 std::uint32_t group_size(std::uint32_t length, std::uint32_t k) {
@@ -32,13 +29,14 @@ public:
         row_length_(row_length), k_(k), group_size_(group_size(row_length, k)) {}
 
   void plan(const Array& output_keys, const Array& output_indices) {
-    const bool narrows = group_size_ >= min_group_size && count_.capacity > few_keys;
+    const bool narrows =
+        group_size_ >= min_group_size && count_.capacity > planner_.policy().top_k_by_one_sort;
     const std::uint32_t width = narrows ? k_ * group_size_ : row_length_;
     const Array chosen = narrows ? choose_groups() : Array{};
     const Array order =
         narrows ? argsort_scores(candidates(chosen), width) : argsort(key_, keys_, count_, width);
     take("results", k_,
-         launch("top_k_take")
+         launch("kernels/top_k_take")
              .read("order", order)
              .read("chosen", chosen)
              .write("output", output_keys, 1)
@@ -50,7 +48,11 @@ private:
   Launch launch(std::string kernel) const {
     Launch launch{std::move(kernel), planner_.threads()};
     key_.attach(launch);
-    return launch.read("keys", keys_, 1)
+    return launch.flag("FIRST_RANKED", false)
+        .flag("CANDIDATES", false)
+        .read("order", {})
+        .read("chosen", {})
+        .read("keys", keys_, 1)
         .read("elements", planner_.value_of(count_))
         .param("row_length", row_length_)
         .param("group_size", group_size_)
@@ -80,21 +82,21 @@ private:
   // For each row its k best groups, in rising order, so that ties still go to the lowest index.
   Array choose_groups() {
     const std::uint32_t groups = ceil_div(row_length_, group_size_);
-    // A team reads whole 32-byte sectors, and its members several batches each if they can.
-    const std::uint32_t team = std::clamp(
+    // A group's readers load whole 32-byte sectors, and several batches each if they can.
+    const std::uint32_t readers = std::clamp(
         group_size_ / 32, std::min(group_size_ / min_group_size, 8U), planner_.threads());
     const Array bests = scores(groups);
     planner_.dispatch("best of groups",
-                      launch("top_k_groups")
+                      launch("kernels/top_k_groups")
                           .write("output", bests, 1)
-                          .param("team", team)
-                          .param("groups_a_row", groups),
-                      {rows_.times(groups), planner_.threads() / team});
+                          .param("readers", readers)
+                          .param("groups_per_row", groups),
+                      {rows_.times(groups), planner_.threads() / readers});
     const Array order = argsort_scores(bests, groups);
     const Extent count = rows_.times(k_);
     const Array chosen = planner_.scratch(4, count.capacity);
     take("best groups", k_,
-         launch("top_k_take")
+         launch("kernels/top_k_take")
              .flag("FIRST_RANKED")
              .read("order", order)
              .write("output", chosen)
@@ -109,7 +111,7 @@ private:
   Array candidates(const Array& chosen) {
     const Array gathered = scores(k_ * group_size_);
     take("candidates", k_ * group_size_,
-         launch("top_k_take")
+         launch("kernels/top_k_take")
              .flag("CANDIDATES")
              .read("chosen", chosen)
              .write("output", gathered, 1));

@@ -127,10 +127,11 @@ Result<BoundCall> Executor::bind(const core::PlanFunction& plan, const Workspace
 
 Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch) {
   if (const Status compiled = pipelines_.compile(plan); !compiled) return compiled.error();
-  if (memo_.get() == nullptr) {
-    auto memo = create_buffer("upsweep memo", core::memo_bytes, WGPUBufferUsage_Storage);
-    if (!memo) return memo.error();
-    memo_ = std::move(*memo);
+  if (persistent_.get() == nullptr) {
+    auto persistent =
+        create_buffer("upsweep persistent", core::persistent_bytes, WGPUBufferUsage_Storage);
+    if (!persistent) return persistent.error();
+    persistent_ = std::move(*persistent);
   }
   plan.parameters.resize(std::max<std::size_t>(plan.parameters.size(), 1));
   const auto parameters =
@@ -143,7 +144,8 @@ Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch)
     if (id.kind == BufferId::Kind::scratch) {
       return {scratch[id.scratch].buffer, scratch[id.scratch].offset + range.offset, range.size};
     }
-    const Handle<WGPUBuffer>& own = id.kind == BufferId::Kind::memo ? memo_ : *parameters;
+    const Handle<WGPUBuffer>& own =
+        id.kind == BufferId::Kind::persistent ? persistent_ : *parameters;
     return {id.kind == BufferId::Kind::argument ? id.argument : own.get(), range.offset,
             range.size};
   };

@@ -63,7 +63,7 @@ private:
   core::Target target_;
   PipelineCache pipelines_;
   Workspace workspace_;
-  Handle<WGPUBuffer> memo_;
+  Handle<WGPUBuffer> persistent_;
 };
 
 } // namespace upsweep::webgpu

@@ -191,7 +191,7 @@ TEST(Descriptors, InvalidEnumsAreRefusedByName) {
   EXPECT_TRUE(refused(create(UniqueDescriptor{invalid<Type>}), "key: "));
   EXPECT_TRUE(refused(create(ReduceByKeyDescriptor{invalid<Type>}), "key: "));
   const Route route{invalid<Workload>, 30, invalid<Algorithm>};
-  EXPECT_TRUE(refused(read_profile({}, write_profile({}, {&route, 1})), "not a route"));
+  EXPECT_TRUE(refused(read_profile({}, write_profile({}, {{route}})), "not a route"));
 }
 
 TEST(Descriptors, WhatCannotBeDoneIsRefusedWithTheReason) {

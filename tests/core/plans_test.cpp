@@ -1,5 +1,7 @@
 // What holds for the plans of every primitive, on every kind of device.
 
+#include <random>
+#include <regex>
 #include <set>
 
 #include "core/planning.hpp"
@@ -42,6 +44,8 @@ std::vector<Call> every_call() {
       call("copy", CopyDescriptor{2}, {a, b}),
       call("gather", GatherDescriptor{}, {table, b, c}),
       call("scatter", ScatterDescriptor{}, {b, c, table}),
+      call("copy words", CopyDescriptor{}, {a, b}),
+      call("wide scatter", ScatterDescriptor{8}, {b, c, table}),
       call("indirect", IndirectDescriptor{}, {{}, a}),
       call("scan", ScanDescriptor{}, {a, b, {}, 1U, c}),
       call("scan in place", ScanDescriptor{.algorithm = single_pass}, {a, a}),
@@ -61,6 +65,8 @@ std::vector<Call> every_call() {
       call("select", SelectDescriptor{.payload = 4}, {a, b, c, {}, a, c, d, e}),
       call("partition", SelectDescriptor{.payload = 4, .partition = true},
            {a, b, c, {}, a, c, d, e}),
+      call("select by predicate", SelectDescriptor{.predicate = "return x > 0u;"},
+           {a, {}, {}, {}, b}),
       call("unique", UniqueDescriptor{}, {a, {}, a, b, c}),
       call("run length", RunLengthDescriptor{}, {a, {}, b, c, d}),
       call("reduce by key", ReduceByKeyDescriptor{}, {a, b, {}, a, b, c}),
@@ -78,8 +84,18 @@ std::vector<Call> every_call() {
   };
 }
 
+// Every threshold at one of its bounds.
+Target target_at(std::uint32_t core::Tunable::* bound, const Capabilities& limits) {
+  ContextOptions options{.adapter = AdapterFacts{.vendor = "nvidia"}};
+  for (const core::Tunable& tunable : core::tunables())
+    options.thresholds.push_back({cat(tunable.name), tunable.*bound});
+  return {limits, options};
+}
+
 std::vector<Target> every_target() {
   return {h100,
+          target_at(&core::Tunable::least, h100_limits),
+          target_at(&core::Tunable::most, {}),
           Target{h100_limits, {.routes = long_input_routes()}},
           plain,
           target_of("nvidia", {.subgroups = true}),
@@ -116,7 +132,7 @@ void check_dispatch(const Plan& planned, const core::Dispatch& dispatch,
 
 // A fallback reads other tiles' input. Returns the number of inputs checked.
 int check_fallback_inputs(const std::string& wgsl) {
-  if (wgsl.find("look_back(") == std::string::npos) return 0;
+  if (wgsl.find("< MAX_SPINS") == std::string::npos) return 0;
   int checked = 0;
   for (const char* port : {"input", "keys", "keys_in"}) {
     const std::size_t reader = wgsl.find(cat("fn ", port, "_read("));
@@ -126,6 +142,21 @@ int check_fallback_inputs(const std::string& wgsl) {
     ++checked;
   }
   return checked;
+}
+
+// Metal stores a whole vector for one component, and naga's HLSL cannot construct two aliases of a
+// type.
+void check_translatable(const std::string& wgsl) {
+  const auto tokens = core::tokenize(wgsl);
+  std::set<std::string_view> aliases;
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    if (tokens[at - 1] == "alias") aliases.insert(tokens[at]);
+  }
+  for (std::size_t at = 1; at < tokens.size(); ++at)
+    EXPECT_FALSE(tokens[at] == "(" && aliases.contains(tokens[at - 1])) << tokens[at - 1];
+  static const std::regex component_store{R"(binding\d+\[[^=;]*\]\[[^=;]*\] = .*)"};
+  for (const std::string_view line : core::split(wgsl, '\n'))
+    EXPECT_FALSE(std::regex_match(line.begin(), line.end(), component_store)) << line;
 }
 
 TEST(Plans, KeepWebGpusRulesAndTheDevicesLimits) {
@@ -151,6 +182,7 @@ TEST(Plans, KeepWebGpusRulesAndTheDevicesLimits) {
                     limits.max_threads);
           most_bytes = std::max(most_bytes, bytes);
           fallback_inputs += check_fallback_inputs(wgsl);
+          check_translatable(wgsl);
         }
       }
     }
@@ -175,6 +207,83 @@ TEST(Plans, ReachTheLargestCount) {
       for (const auto& dispatch : finished.dispatches) check_dispatch(finished, dispatch, limits);
     }
   }
+}
+
+// A launch that a GPU count does not shrink may have only so many workgroups.
+TEST(Plans, CostFollowsAGpuCountAndNotItsCapacity) {
+  for (const char* vendor : {"nvidia", "arm", ""}) {
+    const Target target = target_of(vendor, h100_limits);
+    const std::uint32_t most = std::string_view{vendor} == "nvidia" ? 8192 : 32;
+    for (const Call& each : every_call()) {
+      SCOPED_TRACE(cat(each.name, " on ", vendor));
+      const auto fixed_groups = [&](std::uint32_t capacity) {
+        const Plan planned = ok(plan(
+            target, [&](core::Planner& planner) { each.plan(planner, count_of(capacity, true)); }));
+        EXPECT_GT(planned.dispatches.size(), 1U);
+        std::uint32_t groups = 0;
+        for (const core::Dispatch& dispatch : planned.dispatches) {
+          if (!dispatch.indirect) groups = std::max(groups, dispatch.groups_x * dispatch.groups_y);
+        }
+        return groups;
+      };
+      EXPECT_LE(fixed_groups(1U << 24U), most);
+    }
+  }
+}
+
+TEST(Plans, ASmallSortPaysLittleForAGpuCount) {
+  for (const std::uint32_t n : {1U << 16U, 1U << 20U}) {
+    const auto dispatches = [&](bool on_gpu) {
+      return ok(plan(SortDescriptor{.value = u32}, {a, b, count_of(n, on_gpu)}, h100))
+          .dispatches.size();
+    };
+    // A merge adds the count's dispatch. OneSweep's clearing rides along with it.
+    EXPECT_EQ(dispatches(true), dispatches(false) + (n == 1U << 16U ? 1 : 0));
+  }
+}
+
+// What warming composed must serve, so no kernel may be new.
+template <class Descriptor> void check_warm(const Descriptor& descriptor, const auto& args_at) {
+  constexpr std::uint32_t capacity = 5'000'000;
+  for (const Target& target : {target_of("nvidia", h100_limits), target_of("")}) {
+    const auto program = ok(make_program(target, descriptor));
+    const Plan warmed = ok(core::plan_every_kernel(target, facts, [&](core::Planner& planner) {
+      program->plan(planner, args_at(capacity, 0));
+    }));
+    std::set<std::uint32_t> known;
+    for (const core::Dispatch& dispatch : warmed.dispatches) known.insert(dispatch.kernel->id);
+    std::mt19937 random{1};
+    for (int turn = 0; turn < 300; ++turn) {
+      const auto n = static_cast<std::uint32_t>(random() % capacity >> random() % 23);
+      const std::uint64_t offset = turn % 2 * (random() % 1000 * 8);
+      const Plan planned = ok(plan(
+          target, [&](core::Planner& planner) { program->plan(planner, args_at(n, offset)); }));
+      for (const core::Dispatch& dispatch : planned.dispatches)
+        ASSERT_TRUE(known.contains(dispatch.kernel->id))
+            << dispatch.label << " of " << n << " at " << offset;
+    }
+  }
+}
+
+TEST(Warming, CoversEveryCountAndOffset) {
+  using Offset = std::uint64_t;
+  check_warm(SortDescriptor{f32, u32},
+             [](std::uint32_t n, Offset at) { return SortArgs{{a, at}, {b, at / 2}, n}; });
+  check_warm(SortDescriptor{u64},
+             [](std::uint32_t n, Offset at) { return SortArgs{{a, at}, {}, count_of(n, true)}; });
+  // Neighbours in an arena, which share a binding or not.
+  check_warm(ScanDescriptor{}, [](std::uint32_t n, Offset at) {
+    return ScanArgs{{a, at}, {a, at + Offset{n} * 4}, n};
+  });
+  check_warm(SelectDescriptor{.partition = true},
+             [](std::uint32_t n, Offset at) { return SelectArgs{{a, at}, b, {}, n, {c, at}}; });
+  check_warm(ShuffleDescriptor{},
+             [](std::uint32_t n, Offset at) { return ShuffleArgs{{a, at}, b, n}; });
+  check_warm(TopKDescriptor{},
+             [](std::uint32_t n, Offset at) { return TopKArgs{{a, at}, n + 50, 50, 0, b}; });
+  check_warm(SegmentedSortDescriptor{}, [](std::uint32_t n, Offset at) {
+    return SegmentedSortArgs{{a, at}, {}, n, {c, n == 5'000'000 ? 20'000 : n * 7 % 20'000}};
+  });
 }
 
 TEST(Scratch, IsEnoughForEverySmallerCount) {
@@ -275,11 +384,24 @@ TEST(Routing, TheCallerComesFirstAndThenTheProfile) {
   const Route measured{Workload::sort_keys, 16, four_bit};
   const Target target{h100_limits,
                       {adapter,
-                       write_profile(adapter, {&measured, 1}),
+                       write_profile(adapter, {{measured}}),
                        {{Workload::sort_keys, 8, reduce_then_scan}}}};
   EXPECT_EQ(sort_method(target, 256).algorithm, reduce_then_scan);
   EXPECT_EQ(sort_method(target, 257).algorithm, four_bit);
   EXPECT_EQ(sort_method(target, 100'000).algorithm, onesweep);
+}
+
+TEST(Routing, ThresholdsComeFromTheCallerAndThenTheProfile) {
+  using enum Algorithm;
+  const AdapterFacts adapter{.vendor = "nvidia"};
+  ContextOptions options{adapter, write_profile(adapter, {{}, {{"merge_tiles", 2}}})};
+  EXPECT_EQ(sort_method({h100_limits, options}, 60'000).algorithm, onesweep);
+  options.thresholds = {{"merge_tiles", 20}};
+  EXPECT_EQ(sort_method({h100_limits, options}, 60'000).algorithm, merge);
+  EXPECT_TRUE(refused(Target({}, {.thresholds = {{"merge_tile", 2}}}).status(),
+                      "no threshold is named 'merge_tile'"));
+  EXPECT_TRUE(
+      refused(Target({}, {.thresholds = {{"threads", 384}}}).status(), "a power of two from 128"));
 }
 
 TEST(Routing, BadRowsAndDevicesAreRefused) {

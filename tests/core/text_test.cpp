@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "core/planning.hpp"
+#include "core/rewrites.hpp"
 #include "core/user_code.hpp"
 
 namespace upsweep::test {
@@ -13,8 +14,11 @@ using core::Shader;
 
 Result<std::string> compose(const std::string& main, bool unroll = true) {
   const std::map<std::string, std::string, std::less<>> files{{"main", main},
-                                                              {"part", "#include \"main\"\npart"}};
-  const Shader shader = Shader{}.flag("ON").flag("OFF", false).constant("N", 2).include("main");
+                                                              {"part", "#include \"main\"\npart"},
+                                                              {"axis/one.wgsl", "one"},
+                                                              {"axis/two.wgsl", "two"}};
+  const Shader shader =
+      Shader{}.flag("ON").flag("OFF", false).constant("N", 2).choose("axis", "two").include("main");
   const auto kernel = core::compose(shader, {"", unroll, &files});
   if (!kernel) return kernel.error();
   const std::string prelude = "const ON = true;\nconst OFF = false;\nconst N = 2u;\n";
@@ -29,8 +33,30 @@ std::string loop(const std::string& bound, const std::string& body) {
 TEST(Composer, IncludesOnceAndTakesOneBranch) {
   EXPECT_EQ(ok(compose("#include \"part\"\n#include \"part\"\nmain")), "part\nmain\n");
   EXPECT_EQ(ok(compose("#if OFF\na\n#elif ON\nb\n#elif ON\nc\n#else\nd\n#endif")), "b\n");
-  EXPECT_EQ(ok(compose("#if UNSET\n#if ON\na\n#else\nb\n#endif\n#else\nc\n#endif")), "c\n");
+  EXPECT_EQ(ok(compose("#if OFF\n#if ON\na\n#else\nb\n#endif\n#else\nc\n#endif")), "c\n");
   EXPECT_EQ(ok(compose("#if OFF && ON || !OFF\na\n#endif\n#if ON && !N\nb\n#endif")), "a\n");
+}
+
+TEST(Composer, IncludesTheChosenModuleOnce) {
+  EXPECT_EQ(ok(compose("#choose \"axis\"\n#choose \"axis\"\nmain")), "two\nmain\n");
+  EXPECT_TRUE(refused(compose("#choose \"axes\""), "no module is chosen for: axes"));
+}
+
+TEST(Composer, RefusesAnUnknownFlag) {
+  for (const char* condition : {"OM", "!OM", "ON || OM", "OFF && OM", "OFF\n#elif OM"})
+    EXPECT_TRUE(refused(compose(core::cat("#if ", condition, "\n#endif")), "unknown flag: OM"));
+}
+
+TEST(Aliases, AreSpelledOutWhereTheyConstruct) {
+  const std::string declared = "alias A = u32; alias B = A; alias Pair = array<u32, 2>;\n";
+  const auto expanded = [&](const std::string& use) {
+    return core::expand_aliases(declared + use).substr(declared.size());
+  };
+  EXPECT_EQ(expanded("x = A() + B(1u) + Pair()[0];"), "x = u32() + u32(1u) + array<u32,2>()[0];");
+  EXPECT_EQ(expanded("var a: array<B, 4>; vec2<A>(x);"), "var a: array<u32, 4>; vec2<u32>(x);");
+  EXPECT_EQ(expanded("let A = x.B; if y < A { f(A); }"), "let A = x.B; if y < A { f(A); }");
+  const std::string cycle = "alias A = B; alias B = A; x = A();";
+  EXPECT_EQ(core::expand_aliases(cycle), cycle);
 }
 
 TEST(Composer, UnrollsUnlessSwitchedOff) {
@@ -130,6 +156,7 @@ const AdapterFacts adapter{.device = "Example GPU"};
 const std::vector<Route> routes{
     {Workload::scan, 20, Algorithm::single_pass, 256, 16, false, 64, 16},
     {Workload::sort_wide, 30, Algorithm::onesweep, 512, 22, true, 8, 4, 140}};
+const Profile profile{routes, {{"merge_tiles", 12}, {"threads", 128}}};
 
 std::string fixture() {
   std::ostringstream text;
@@ -137,19 +164,21 @@ std::string fixture() {
   return text.str();
 }
 
-TEST(Profile, Version1StillOpens) { EXPECT_EQ(ok(read_profile(adapter, fixture())), routes); }
+TEST(Profile, Version1StillOpens) {
+  EXPECT_EQ(ok(read_profile(adapter, fixture())), Profile{routes});
+}
 
 TEST(Profile, SurvivesARoundTripAndAWindowsEditor) {
   std::string edited = "\xEF\xBB\xBF";
-  for (const char letter : write_profile(adapter, routes)) {
+  for (const char letter : write_profile(adapter, profile)) {
     edited += letter == '\n' ? "\r\n" : std::string{letter};
   }
-  EXPECT_EQ(ok(read_profile(adapter, write_profile(adapter, routes))), routes);
-  EXPECT_EQ(ok(read_profile(adapter, edited)), routes);
+  EXPECT_EQ(ok(read_profile(adapter, write_profile(adapter, profile))), profile);
+  EXPECT_EQ(ok(read_profile(adapter, edited)), profile);
 }
 
 TEST(Profile, DamageAnywhereIsRefused) {
-  const std::string text = write_profile(adapter, routes);
+  const std::string text = write_profile(adapter, profile);
   for (std::size_t at = 0; at + 1 < text.size(); ++at) {
     std::string flipped = text;
     flipped[at] ^= 1;
@@ -160,10 +189,11 @@ TEST(Profile, DamageAnywhereIsRefused) {
 
 TEST(Profile, OfAnotherAdapterOrVersionIsRefused) {
   EXPECT_TRUE(refused(read_profile({.device = "Other"}, fixture()), "another adapter Example GPU"));
-  EXPECT_TRUE(refused(read_profile(adapter, "upsweep-profile 2\n"), "version 2"));
+  EXPECT_TRUE(refused(read_profile(adapter, "upsweep-profile 3\n"), "version 3"));
   const Route wild{.threads = 2048};
+  EXPECT_TRUE(refused(read_profile(adapter, write_profile(adapter, {{wild}})), "threads is 2048"));
   EXPECT_TRUE(
-      refused(read_profile(adapter, write_profile(adapter, {&wild, 1})), "threads is 2048"));
+      refused(read_profile(adapter, write_profile(adapter, {{}, {{"banks", 3}}})), "banks is 3"));
 }
 
 } // namespace

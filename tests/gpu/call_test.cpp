@@ -1,6 +1,7 @@
 // What every primitive shares: composing calls, scratch, arenas and long dispatches.
 
 #include <algorithm>
+#include <set>
 
 #include "gpu/scan_case.hpp"
 #include "gpu/sort_case.hpp"
@@ -116,6 +117,42 @@ TEST(Scratch, MayBeTheCallersAndDirty) {
     run_on_dirty_scratch(ok(small_tiles().scan({.algorithm = algorithm})), {in, out, count});
     EXPECT_TRUE(same(out.read<std::uint32_t>(), summed(input)));
   }
+}
+
+TEST(Scratch, GrowsSeldomAsACountCreepsUp) {
+  const Sort sort = ok(defaults().sort({.value = u32}));
+  const Guarded keys{Words(160'000)}, values{Words(160'000)};
+  Workspace workspace;
+  std::set<std::uint64_t> sizes;
+  for (std::uint32_t n = 100'000; n < 160'000; n += 1000) {
+    ok(sort.bind({keys, values, n}, workspace));
+    sizes.insert(workspace.size());
+  }
+  EXPECT_LE(sizes.size(), 8U);
+  EXPECT_LE(*sizes.rbegin(), *sizes.begin() * 12 / 5);
+  workspace.clear();
+  EXPECT_EQ(workspace.size(), 0U);
+}
+
+TEST(Calls, CompileNothingOnceWarm) {
+  ContextOptions options = small_tile_options();
+  int compiled = 0;
+  options.testing.on_kernel = [&](std::string_view) { ++compiled; };
+  const Scan scan = ok(make_context(options).scan({}));
+  const Words input = random_integers<std::uint32_t>(5 * T);
+  const Guarded arena{Words(12 * T)};
+  const Guarded in{input};
+  ok(scan.warm({in, arena, 5 * T}));
+  EXPECT_GT(compiled, 0);
+  compiled = 0;
+  for (const std::uint32_t n : {1U, T + 1, 5 * T}) {
+    for (const std::uint32_t shift : {0U, 4U, 8U, 16U}) {
+      const Guarded out = Guarded::poisoned(std::size_t{n} * 4, shift);
+      ok(device().submit(ok(scan.bind({in, out, n}))));
+      EXPECT_TRUE(same(out.read<std::uint32_t>(), summed({input.begin(), input.begin() + n})));
+    }
+  }
+  EXPECT_EQ(compiled, 0);
 }
 
 TEST(Arena, NeighbouringViewsShareBindings) {

@@ -26,7 +26,7 @@ bool takes_shortcut(Type type, const Keys& keys) {
   const SortCase test{{.key = type, .output = SortOutput::indices}, keys};
   const Guarded in{pack_keys(type, keys)};
   const Guarded out = Guarded::poisoned(keys.size() * 4);
-  run(hybrid("kernels/sort_finish.wgsl").sort(test.descriptor),
+  run(hybrid("sort/finish.wgsl").sort(test.descriptor),
       {.keys = in, .count = keys.size(), .output_indices = out});
   return out.read<std::uint32_t>() != expected_order(test, keys.size());
 }
@@ -59,7 +59,7 @@ TEST(Hybrid, OnlyEvenKeysTakeTheShortcut) {
   EXPECT_FALSE(takes_shortcut(u32, even_keys(0xff00ffff)));
 }
 
-// Each digit alone looks even, but they are copies of one another, so bins are crowded.
+// Each digit alone looks even, but they are copies of one another, so bins are long.
 TEST(Hybrid, KeysThatOnlyLookEven) {
   Keys keys = random_bits(n, 0xffffffff);
   for (std::uint64_t& key : keys) {
@@ -85,8 +85,8 @@ TEST(Hybrid, KeysThatOnlyLookEven) {
   }
 }
 
-// With more than 256 groups, two digits that are copies make some far too large.
-TEST(Hybrid, GroupsThatOverflow) {
+// With more than 256 buckets, two digits that are copies make some far too large.
+TEST(Hybrid, BucketsThatOverflow) {
   Keys keys = random_bits(524'000, 0xffffffff);
   for (std::uint64_t& key : keys) key = (key & 0xff7fffff) | (key >> 31U << 23U);
   EXPECT_TRUE(takes_shortcut(u32, keys));

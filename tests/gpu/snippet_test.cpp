@@ -123,6 +123,14 @@ TEST(Transform, FeedsBuiltInOpsAndMonoids) {
   EXPECT_EQ(out.read<Affine>()[0], (Affine{1000, 123}));
 }
 
+TEST(Snippet, AnErrorSaysHowWideNumbersArrive) {
+  const auto select = defaults().select({.type = i64, .predicate = "return x > 5;"});
+  EXPECT_TRUE(refused(select, "predicate, line 1: return x > 5;\nEach i64 is a vec2u"));
+  EXPECT_FALSE(refused(select, "idle"));
+  EXPECT_TRUE(refused(defaults().reduce({.type = u64, .transform = {.body = "return 1u;"}}),
+                      "u64 is a vec2u"));
+}
+
 TEST(Snippet, ErrorsNameTheUsersLine) {
   Monoid monoid = affine();
   monoid.combine = "let product = a.a * b.a;\n\nreturn Value(product, nonsense);";

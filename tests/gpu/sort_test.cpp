@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "gpu/sort_case.hpp"
 #include "support/guarded.hpp"
@@ -147,6 +148,30 @@ TEST(Sort, IndicesOfFloats) {
   check_sort(
       small_tiles(),
       {{f32, {}, SortOutput::indices}, awkward_keys(f32, 3 * T + 1), false, BitRange{13, 32}});
+}
+
+TEST(Sort, NansMayComeLastInADescendingOrder) {
+  const auto check = [](auto zero, Type type) {
+    using Float = decltype(zero);
+    const Float nan = std::numeric_limits<Float>::quiet_NaN(),
+                infinity = std::numeric_limits<Float>::infinity();
+    const Float choices[] = {nan, -nan, infinity, -infinity, zero, -zero, 1, -2, 3};
+    for (const Context* context : {&defaults(), &small_tiles()}) {
+      std::vector<Float> keys;
+      for (const std::uint32_t x : random_integers<std::uint32_t>(1000))
+        keys.push_back(choices[x % 9]);
+      const Guarded in{keys}, out = Guarded::poisoned(4000);
+      run(context->sort({type, {}, SortOutput::indices, Order::descending, {}, true}),
+          {.keys = in, .count = 1000, .output_indices = out});
+      std::vector<std::uint32_t> order = iota(1000);
+      std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) {
+        return keys[a] > keys[b] || (std::isnan(keys[b]) && !std::isnan(keys[a]));
+      });
+      EXPECT_TRUE(same(out.read<std::uint32_t>(), order));
+    }
+  };
+  check(0.0F, f32);
+  check(0.0, f64);
 }
 
 TEST(Sort, DescendingIsStable) {

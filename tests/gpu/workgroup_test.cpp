@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "primitives/radix_tile.hpp"
 #include "primitives/scan.hpp"
+#include "sort/tile.hpp"
 #include "support/guarded.hpp"
 #include "support/inputs.hpp"
 
@@ -23,6 +23,7 @@ struct Probe {
   using Args = ProbeArgs;
   std::uint32_t threads;
   core::Attachment attach;
+  std::uint32_t vector = 0; ///< Of `output`.
 };
 
 class ProbeProgram final : public Program<ProbeArgs> {
@@ -30,12 +31,13 @@ public:
   explicit ProbeProgram(Probe probe) : probe_(std::move(probe)) {}
 
   void plan(core::Planner& planner, const ProbeArgs& args) const override {
-    core::Launch launch{"probe", probe_.threads};
+    core::Launch launch{"kernels/probe", probe_.threads};
     probe_.attach(launch);
     const std::uint32_t count = planner.room(args.input, 4);
     launch.read("keys_in", planner.input("input", args.input, 4, count))
-        .write("output", planner.output("output", args.output, 4, planner.room(args.output, 4)));
-    if (launch.shader.find("WANTS_MEMO") == 1U) launch.atomic("memo", planner.memo());
+        .write("output", planner.output("output", args.output, 4, planner.room(args.output, 4)),
+               probe_.vector);
+    launch.atomic("cooldown", planner.persistent());
     planner.dispatch("probe", std::move(launch), {{count}, 1, 1, 1});
   }
 
@@ -118,27 +120,32 @@ TEST(WorkgroupMatrix, TallyCountsLowerLanes) {
   }
 }
 
-core::Attachment radix_tile(std::uint32_t items, bool by_atomics) {
-  return [=](core::Launch& launch) {
-    with_sum(launch);
-    core::whole_key(u32).attach(launch, 7);
-    launch.constant("ITEMS", items).flag("WANTS_MEMO", by_atomics);
-  };
+void sort_tile(core::Launch& launch) {
+  with_sum(launch);
+  core::whole_key(u32).attach(launch, 7);
+  launch.constant("ITEMS", 5)
+      .constant("STAGING_WORDS", 2048)
+      .flag("FULL_TILES", false)
+      .choose("sort/token", "position");
+  launch.shader.text(R"(
+      const SKIPS_EMPTY_WARPS = false;
+      const MAY_VOTE = true;
+      fn item_digit(i: u32) -> u32 { return select(digit_mask, digit_of(keys[i]), has_position(i)); })");
 }
 
 TEST(WorkgroupMatrix, ExactRankingIsStable) {
   const Words keys = random_integers<std::uint32_t>(128 * 5 - 9, 0x53);
   const Words results = run_probe(R"(
-      #include "tile/rank.wgsl"
+      #include "sort/rank/exact.wgsl"
       fn run(group: u32) {
         choose_tile(0u, work.count);
         choose_digit(0u);
         load_keys();
-        stage_tokens();
-        output_store(work.count + thread, rank_exactly().count);
-        for (var i = 0u; slot(i) < work.count; i++) { output_store(slot(i), take_token(i) & 0xffffu); }
+        _ = start_ranking();
+        output_store(work.count + thread, count_digits());
+        for (var i = 0u; slot(i) < work.count; i++) { output_store(slot(i), token_position(take_token(i))); }
       })",
-                                  {128, radix_tile(5, false)}, keys, keys.size() + 128);
+                                  {128, sort_tile}, keys, keys.size() + 128);
   Words expected = iota(keys.size());
   std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
   for (std::uint32_t digit = 0; digit < 127; ++digit)
@@ -148,29 +155,28 @@ TEST(WorkgroupMatrix, ExactRankingIsStable) {
 }
 
 // The emulation's barriers also make any device serve the atomics in order.
-TEST(Workgroup, CrowdedTeamsAreRankedByVotes) {
+TEST(Workgroup, AFrequentDigitIsRankedByVotes) {
   Words keys = random_integers<std::uint32_t>(std::size_t{128} * 5, 0x53);
   for (std::uint32_t i = 0; i < keys.size(); ++i) {
-    if (i % 8 == 0 || i % 3 == 0) keys[i] = 3 + i / 160; // Each team crowds another digit.
+    if (i % 8 == 0 || i % 3 == 0) keys[i] = 3 + i / 160; // Another digit in each warp.
   }
   ContextOptions options = base_options();
   options.testing.shaders["subgroup/lanes.wgsl"] = emulated_lanes(32);
   options.testing.on_kernel = {};
   const Words results = run_probe(R"(
-      #include "tile/rank.wgsl"
-      fn counted(count: u32) {}
+      #include "sort/rank/atomic.wgsl"
       fn run(group: u32) {
         choose_tile(0u, work.count);
         choose_digit(0u);
         load_keys();
-        clear_team_counters();
+        for (var i = 0u; i < 4u; i++) { atomicStore(&staging[slot(i)], 0u); }
         workgroupBarrier();
-        output_store(work.count + thread, u32(rank_in_crowded_team()));
+        output_store(work.count + thread, u32(rank_by_votes(warp_counters())));
         workgroupBarrier();
-        _ = rank_by_atomics();
+        _ = rank_keys(count_digits());
         for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }
       })",
-                                  {128, radix_tile(5, true)}, keys, keys.size() + 128, options);
+                                  {128, sort_tile}, keys, keys.size() + 128, options);
   Words expected = iota(keys.size());
   std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
   expected.resize(results.size(), 1);
@@ -187,10 +193,10 @@ TEST(Workgroup, ConstantDigitsAreLeftOutInPairs) {
         offsets.push_back(digit != 'c' ? value * count : value > 7 ? 256 * count : 0);
     }
     const auto attach = [&](core::Launch& launch) {
-      launch.constant("DIGITS", count).constant("EARLY_PASSES", 0);
+      launch.constant("DIGITS", count).constant("EARLY_PASSES", 0).param("bucket_bits", 8);
     };
     return run_probe(R"(
-        #include "kernels/sort_choose.wgsl"
+        #include "sort/schedule.wgsl"
         fn status_load(i: u32) -> u32 { return keys_in_load(i); }
         fn schedule_store(i: u32, word: u32) { output_store(i, word); })",
                      {256, attach}, offsets, 3)[0];
@@ -203,21 +209,75 @@ TEST(Workgroup, ConstantDigitsAreLeftOutInPairs) {
   EXPECT_EQ(passes("...ccccc"), 0x7ffff210);
 }
 
-TEST(Workgroup, AFailedCheckRestsAtomicsForAWhile) {
+TEST(Workgroup, AFailedCheckStartsACooldown) {
   const Words results = run_probe(R"(
-      #include "tile/trust.wgsl"
-      fn ask(is_first_tile: bool) -> u32 { consult_memo(); return u32(trusts_atomics(is_first_tile)); }
+      #include "sort/parts/cooldown.wgsl"
+      fn ask(is_first_tile: bool) -> u32 { read_cooldown(); return u32(cooldown_is_over(is_first_tile)); }
       fn run(group: u32) {
         if thread != 0u { return; }
         output_store(0u, ask(true));
-        distrust_atomics();
+        start_cooldown();
         output_store(1u, ask(false));
         var passes = 0u;
         while passes < 1000u { if ask(true) != 0u { break; } passes++; }
         output_store(2u, passes);
       })",
-                                  {128, radix_tile(1, true)}, {0}, 3);
+                                  {128, with_sum}, {0}, 3);
   EXPECT_EQ(results, (Words{1, 0, 256}));
+}
+
+ContextOptions switched(bool TestSwitches::* on) {
+  ContextOptions options = base_options();
+  options.testing.*on = true;
+  options.testing.on_kernel = {};
+  return options;
+}
+
+TEST(Ports, OfVectorsCannotStoreOneComponent) {
+  for (const char* store : {"output_store(thread, 1u);", "output_store_word(thread, 0u, 1u);",
+                            "output_write(thread, array(1u));"}) {
+    const std::string wgsl = core::cat("fn run(group: u32) { ", store, " }");
+    EXPECT_EQ(run_probe(wgsl, {128, with_sum}, {0}, 128), Words(128, 1));
+    EXPECT_THROW(run_probe(wgsl, {128, with_sum, 4}, {0}, 128), std::runtime_error);
+  }
+}
+
+// Each switch must break a kernel that relies on what it takes away.
+
+TEST(Switches, WholeVectorStoresLoseANeighboursStore) {
+  const std::string wgsl = "fn run(group: u32) { binding3[thread / 4u][thread % 4u] = 1u; }";
+  const Probe probe{128, with_sum, 4};
+  EXPECT_NE(run_probe(wgsl, probe, {0}, 128, switched(&TestSwitches::whole_vector_stores)),
+            Words(128, 1));
+}
+
+TEST(Switches, StrayAccessesLandInTheBinding) {
+  const std::string wgsl =
+      "fn run(group: u32) { if thread == 0u { output_store(0u, keys_in_load(9999u)); } }";
+  EXPECT_EQ(run_probe(wgsl, {128, with_sum}, {7, 8}, 1, switched(&TestSwitches::stray_accesses)),
+            Words{7});
+}
+
+TEST(Switches, PartialSubgroupsLeaveEachInvocationAlone) {
+  const std::string wgsl = "fn run(group: u32) { output_store(thread, lanes); }";
+  EXPECT_EQ(run_probe(wgsl, {128, with_sum}, {0}, 128, switched(&TestSwitches::partial_subgroups)),
+            Words(128, 1));
+}
+
+TEST(Switches, PermutedLanesKeepEveryThreadOnce) {
+  const std::string wgsl = R"(
+      var<workgroup> turns: atomic<u32>;
+      fn run(group: u32) {
+        if thread == 0u { atomicStore(&turns, 0u); }
+        workgroupBarrier();
+        output_store(atomicAdd(&turns, 1u), thread);
+      })";
+  Words order = run_probe(wgsl, {128, with_sum}, {0}, 128, switched(&TestSwitches::permuted_lanes));
+  if (device().facts().software) {
+    EXPECT_NE(order, iota(128));
+  }
+  std::ranges::sort(order);
+  EXPECT_EQ(order, iota(128));
 }
 
 } // namespace

@@ -6,7 +6,7 @@ import type { Method, Range, ScratchNeed, Type } from "./types.js";
 
 /** A number is an index into the call's scratch. */
 export interface PlannedRange {
-  buffer: GPUBuffer | number | "parameters" | "memo";
+  buffer: GPUBuffer | number | "parameters" | "persistent";
   offset: number;
   size: number;
 }
@@ -50,7 +50,7 @@ export interface Argument {
 export interface Opened {
   primitives: string[];
   subgroups: number;
-  memoBytes: number;
+  persistentBytes: number;
 }
 
 /** The functions of wasm/exports.cpp. */

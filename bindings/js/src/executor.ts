@@ -15,9 +15,9 @@ export class Executor {
   readonly workspace = new Workspace();
   /** Frees the core's program once nothing refers to its Primitive. */
   readonly programs: FinalizationRegistry<number>;
-  readonly #memo: GPUBuffer;
+  readonly #persistent: GPUBuffer;
 
-  constructor(device: GPUDevice, core: Core, { primitives, memoBytes }: Opened) {
+  constructor(device: GPUDevice, core: Core, { primitives, persistentBytes }: Opened) {
     this.primitives = primitives;
     this.device = device;
     this.core = core;
@@ -25,9 +25,9 @@ export class Executor {
     this.programs = new FinalizationRegistry((program) => {
       core("release", program);
     });
-    this.#memo = device.createBuffer({
-      label: "upsweep memo",
-      size: memoBytes,
+    this.#persistent = device.createBuffer({
+      label: "upsweep persistent",
+      size: persistentBytes,
       usage: usage.storage,
     });
   }
@@ -58,7 +58,7 @@ export class Executor {
 
     const resolve = ({ buffer, offset, size }: PlannedRange): Range => {
       if (buffer === "parameters") return { buffer: parameters, offset, size };
-      if (buffer === "memo") return { buffer: this.#memo, offset, size };
+      if (buffer === "persistent") return { buffer: this.#persistent, offset, size };
       if (typeof buffer !== "number") return { buffer, offset, size };
       const place = scratch[buffer];
       return { buffer: place.buffer, offset: place.offset + offset, size };

@@ -92,9 +92,10 @@ Value write_view(const View& view) {
 Value write_range(const core::Range& range) {
   using enum core::BufferId::Kind;
   const core::BufferId& id = range.buffer;
-  const Value buffer = id.kind == argument  ? from_buffer(id.argument)
-                       : id.kind == scratch ? number(id.scratch)
-                                            : Value{id.kind == memo ? "memo" : "parameters"};
+  const Value buffer = id.kind == argument ? from_buffer(id.argument)
+                       : id.kind == scratch
+                           ? number(id.scratch)
+                           : Value{id.kind == persistent ? "persistent" : "parameters"};
   return write_place(buffer, range.offset, range.size);
 }
 
@@ -158,7 +159,7 @@ EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
       {"primitives",
        Value::array(factories, [](const Factory& f) { return Value{camel_case(f.name)}; })},
       {"subgroups", number(target->device().subgroups)},
-      {"memoBytes", number(core::memo_bytes)},
+      {"persistentBytes", number(core::persistent_bytes)},
   });
   return opened.handle();
 }

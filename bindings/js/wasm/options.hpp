@@ -26,6 +26,10 @@ inline table::Record describe(const Route& s) {
            MEMBER(look_ahead)}};
 }
 
+inline table::Record describe(const Threshold& s) {
+  return {"Threshold", {{"name", s.name, table::required}, {"value", s.value, table::required}}};
+}
+
 inline table::Record describe(const AdapterFacts& s) {
   return {
       "AdapterFacts",
@@ -41,7 +45,8 @@ inline table::Record describe(const TestSwitches& s) {
 
 inline table::Record describe(const ContextOptions& s) {
   return {"ContextOptions",
-          {MEMBER(adapter), MEMBER(profile), MEMBER(routes), MEMBER(subgroups), MEMBER(testing)}};
+          {MEMBER(adapter), MEMBER(profile), MEMBER(routes), MEMBER(subgroups), MEMBER(testing),
+           MEMBER(thresholds)}};
 }
 
 namespace core {

@@ -1,0 +1,194 @@
+// Sorts a block on all its digits. It reads everything before it writes, so it may work in place.
+//
+// It tries the quickest way first: bins, then ranking by atomics, and then exact ranking.
+
+#choose "sort/block"
+#include "sort/parts/split.wgsl"
+
+// For each key, its segment above the position that it started from. KEYS_ALONE need none, since
+// nobody can tell equal ones apart.
+var<private> labels: array<u32, ITEMS>;
+var<private> label_shift: u32;
+
+// For sort/parts/tile.wgsl and sort/rank/atomic.wgsl. A block is often half empty.
+const SKIPS_EMPTY_WARPS = true;
+const MAY_VOTE = false;
+
+// A segment's number continues the key upwards. Padding has the highest number, or else, with
+// KEYS_ALONE, the greatest key.
+fn item_digit(item: u32) -> u32 {
+  let digit = digit_of(keys[item]);
+  if HAS_SEGMENTS { return digit | (((labels[item] & 0xffff0000u) >> label_shift) % RADIX); }
+  return select(digit_mask, digit, KEYS_ALONE | has_position(item));
+}
+
+fn load_block(group: u32) {
+  load_keys();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let segment = select(0xffffu, segment_of(source_index(i), group), has_position(i));
+    labels[i] = (segment << 16u) | position(i);
+    if KEYS_ALONE { keys[i] = select(Key(~params.flip), keys[i], has_position(i)); }
+  }
+}
+
+fn choose_pass(index: u32) {
+  let width = params.end_bit - params.begin_bit;
+  choose_bits(min(index * RADIX_BITS, width), RADIX_BITS);
+  label_shift = max(16u + index * RADIX_BITS, width) - width;
+}
+
+// Moves a word of each key to its new position: to where `ranks` say, or else from where `tokens` do.
+fn permute(words: array<u32, ITEMS>, by_ranks: bool) -> array<u32, ITEMS> {
+  var result = words;
+  let takes_part = warp_takes_part() | !by_ranks;
+  if takes_part {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      atomicStore(&staging[select(position(i), ranked_slot(i), by_ranks)], result[i]);
+    }
+  }
+  workgroupBarrier();
+  if takes_part {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      result[i] = atomicLoad(&staging[select(token_position(tokens[i]), position(i), by_ranks)]);
+    }
+  }
+  workgroupBarrier();
+  return result;
+}
+
+fn permute_keys(by_ranks: bool) -> array<Key, ITEMS> {
+  var result = keys;
+  var words = array<u32, ITEMS>();
+  for (var w = 0u; w < KEYS_IN_WORDS; w++) { // unroll
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      words[i] = key_pack(result[i])[w];
+    }
+    words = permute(words, by_ranks);
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      result[i] = with_key_word(result[i], w, words[i]);
+    }
+  }
+  return result;
+}
+
+fn move_by_ranks() {
+  keys = permute_keys(true);
+  if !KEYS_ALONE { labels = permute(labels, true); }
+}
+
+// Returns RANKED if the block is sorted, and else how many low bits of the bit range vary.
+#if TRIES_BINS
+#include "sort/parts/block_bins.wgsl"
+
+fn sort_by_bins() -> u32 {
+  let bits = rank_by_bins();
+  if bits == RANKED { move_by_ranks(); }
+  return bits;
+}
+#else
+const RANKED = 0xffffffffu;
+fn sort_by_bins() -> u32 { return params.end_bit - params.begin_bit; }
+#endif
+
+#if RANKING_MAY_FAIL
+#include "sort/rank/atomic.wgsl"
+
+// The whole sort is checked once, which costs less than checking each pass: segment, key and
+// starting position must rise together.
+fn is_sorted() -> bool {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    ranks[i] = (position(i) + 1u) % TILE;
+  }
+  var earlier_keys = permute_keys(true);
+  var earlier_labels = labels;
+  if !KEYS_ALONE { earlier_labels = permute(labels, true); }
+  var rises = true;
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let key = sort_field(keys[i]);
+    let earlier = sort_field(earlier_keys[i]);
+    let by_key = ((earlier_labels[i] ^ labels[i]) < 0x10000u) & any(key != earlier);
+    let follows = select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key);
+    rises &= select(follows, !precedes(key, earlier), KEYS_ALONE) | (position(i) == 0u);
+  }
+  return rises | !warp_takes_part();
+}
+
+fn passes_hold(passes: u32) -> bool {
+  for (var index = 0u; index < passes; index++) {
+    choose_pass(index);
+    if !start_ranking() { return false; }
+    _ = rank_keys(count_digits());
+    move_by_ranks();
+  }
+  in_order = is_sorted();
+  return ranking_holds();
+}
+
+// Returns whether the block is sorted. If not, it is as it was.
+fn sort_by_atomics(group: u32, passes: u32) -> bool {
+  if passes_hold(passes) { return true; }
+  load_block(group);
+  return false;
+}
+#else
+fn prepare_ranking() {}
+fn sort_by_atomics(group: u32, passes: u32) -> bool { return false; }
+#endif
+
+fn sort_exactly(passes: u32) {
+  for (var index = 0u; index < passes; index++) {
+    choose_pass(index);
+    stage_tokens();
+    sort_tokens_exactly();
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      tokens[i] = atomicLoad(&staging[position(i)]);
+    }
+    workgroupBarrier();
+    keys = permute_keys(false);
+    if HAS_VALUES_OUT | HAS_SEGMENTS { labels = permute(labels, false); }
+  }
+}
+
+fn store_keys() {
+#if HAS_KEYS_OUT
+  storageBarrier();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    if has_position(i) { keys_out_write(tile_first + position(i), key_pack(keys[i])); }
+  }
+#endif
+}
+
+// Without `values_in`, the values are the keys' indices.
+fn store_values() {
+#if HAS_VALUES_OUT
+  for (var w = 0u; w < VALUES_OUT_WORDS; w++) {
+    var words = array<u32, ITEMS>();
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      words[i] = tile_first + min(labels[i] & 0xffffu, tile_count - 1u);
+#if HAS_VALUES_IN
+      words[i] = values_in_load_word(words[i], w);
+#endif
+    }
+    storageBarrier();
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      if has_position(i) { values_out_store_word(tile_first + position(i), w, words[i]); }
+    }
+  }
+#endif
+}
+
+fn run(group: u32) {
+  prepare_ranking();
+  let own = find_block(group);
+  if own.count == 0u { return; }
+  choose_tile(own.first, own.count);
+  load_block(group);
+
+  let bits = sort_by_bins();
+  if (bits != RANKED) & (bits + own.segment_bits != 0u) {
+    let passes = (bits + own.segment_bits + RADIX_BITS - 1u) / RADIX_BITS;
+    if !sort_by_atomics(group, passes) { sort_exactly(passes); }
+  }
+  store_keys();
+  store_values();
+}

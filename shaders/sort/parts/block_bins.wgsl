@@ -1,0 +1,61 @@
+// Ranks a block of 32-bit keys in one step, if they are spread evenly between their least and their
+// greatest.
+
+#include "sort/parts/bins.wgsl"
+#include "sort/parts/tile.wgsl"
+
+const TIE_BITS = BIN_BITS;
+const_assert TILE <= BINS;
+const LONGEST_BIN = 16u;
+
+// The least key, inverted, and the greatest.
+var<workgroup> extremes: array<atomic<u32>, 2>;
+var<workgroup> has_long_bin: atomic<u32>;
+var<workgroup> outcome: u32;
+
+fn is_key(item: u32) -> bool { return has_position(item); }
+fn tie_break(item: u32) -> u32 { return position(item); }
+
+const RANKED = 33u;
+
+// Returns RANKED, with `ranks` set, or else how many low bits of the bit range vary. Either way
+// `staging` is free.
+fn rank_by_bins() -> u32 {
+  clear_bins();
+  if thread < 2u { atomicStore(&extremes[thread], 0u); }
+  if thread == 0u { atomicStore(&has_long_bin, 0u); }
+  workgroupBarrier();
+  var own = vec2u();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    top_bits[i] = sort_field(keys[i]);
+    if is_key(i) { own = max(own, vec2u(~top_bits[i], top_bits[i])); }
+  }
+  atomicMax(&extremes[0], own.x);
+  atomicMax(&extremes[1], own.y);
+  workgroupBarrier();
+
+  let least = ~atomicLoad(&extremes[0]);
+  let greatest = atomicLoad(&extremes[1]);
+  let shift = countLeadingZeros((greatest - least) | 1u);
+  if warp_takes_part() {
+    var highest = 0u;
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      add_to_bin(i, (top_bits[i] - least) << shift);
+      highest = max(highest, ranks[i]);
+    }
+    if highest > LONGEST_BIN { atomicStore(&has_long_bin, 1u); }
+  }
+  workgroupBarrier();
+  if thread == 0u {
+    let differing = 32u - countLeadingZeros((least ^ greatest) >> params.begin_bit);
+    outcome = select(RANKED, differing, atomicLoad(&has_long_bin) != 0u);
+  }
+  let result = workgroupUniformLoad(&outcome);
+  if result == RANKED {
+    _ = scan_bins();
+    workgroupBarrier();
+    _ = rank_in_bins(place_keys());
+    workgroupBarrier();
+  }
+  return result;
+}

@@ -1,0 +1,119 @@
+// Ranking by one workgroup atomic for each key. It is stable only if a warp's atomics are served in
+// position order. NVIDIA's are, but WebGPU does not promise it, so the order is checked. A tile that
+// fails the check still has a key of the right digit in every slot.
+//
+// sort/rank/exact.wgsl describes the steps. The kernel defines MAY_VOTE.
+
+#choose "sort/token"
+#include "sort/parts/cooldown.wgsl"
+#include "sort/parts/votes.wgsl"
+
+const_assert RADIX <= THREADS && WARPS * RADIX <= COUNTER_WORDS;
+
+var<workgroup> verdict: u32;
+var<workgroup> disorder: atomic<u32>;
+var<private> in_order: bool;                 // As far as this thread has checked.
+var<private> warp_counts: array<u32, WARPS>; // Of digit `thread`.
+
+// Each warp has a counter in `staging` for each digit.
+fn warp_counters() -> u32 { return thread / 32u * RADIX; }
+
+fn prepare_ranking() { read_cooldown(); }
+
+// Ranks each key within its warp and digit. By then the cooldown has arrived, and says whether to go
+// on. `staging` must be free, and is free again if not.
+fn start_ranking() -> bool {
+  in_order = true;
+  for (var i = 0u; i < 16u; i++) { // unroll
+    if i * 32u < RADIX { atomicStore(&staging[slot(i)], 0u); }
+  }
+  workgroupBarrier();
+  let counters = warp_counters();
+  if warp_takes_part() {
+    if !rank_by_votes(counters) {
+      for (var turn = 0u; turn < ITEMS; turn++) { // unroll
+        let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
+        let digit = item_digit(i);
+        ranks[i] = atomicAdd(&staging[counters + digit], 1u) + digit * DIGIT_PLACE;
+      }
+    }
+  }
+  if thread == 0u {
+    verdict = u32(cooldown_is_over(tile_first == 0u) | REVERSE_RANKING);
+    atomicStore(&disorder, 0u);
+  }
+  return workgroupUniformLoad(&verdict) != 0u;
+}
+
+fn count_digits() -> u32 {
+  var count = 0u;
+  if thread < RADIX {
+    for (var warp = 0u; warp < WARPS; warp++) { // unroll
+      warp_counts[warp] = atomicLoad(&staging[warp * RADIX + thread]);
+      count += warp_counts[warp];
+    }
+  }
+  return count;
+}
+
+// Turns each counter into the first slot of its warp and digit, and adds that to the keys' `ranks`.
+// Leaves `staging` free.
+fn rank_keys(count: u32) -> u32 {
+  let start = workgroup_scan(count).before;
+  if thread < RADIX {
+    var next = start;
+    for (var turn = 0u; turn < WARPS; turn++) { // unroll
+      let warp = select(turn, WARPS - 1u - turn, REVERSE_RANKING);
+      atomicStore(&staging[warp * RADIX + thread], next);
+      next += warp_counts[warp];
+    }
+  }
+  workgroupBarrier();
+  let counters = warp_counters();
+  if warp_takes_part() {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      ranks[i] += atomicLoad(&staging[counters + ranked_digit(i)]);
+    }
+  }
+  workgroupBarrier();
+  return start;
+}
+
+fn place_tokens() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    atomicStore(&staging[ranked_slot(i)], ranked_token(i));
+  }
+  workgroupBarrier();
+  in_order &= start_order_check();
+}
+
+fn take_token(item: u32) -> u32 {
+  let token = atomicLoad(&staging[item * THREADS + thread]);
+  let before = select(item * THREADS - 1u + thread, max(thread, 1u) - 1u, item == 0u);
+  in_order &= may_follow(atomicLoad(&staging[before]), token);
+  return token;
+}
+
+// The tokens must still be checked. A thread takes neighbouring slots, and so reads each once.
+fn skip_tokens() {
+  var previous = atomicLoad(&staging[max(thread * ITEMS, 1u) - 1u]);
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    let token = atomicLoad(&staging[thread * ITEMS + i]);
+    in_order &= may_follow(previous, token);
+    previous = token;
+  }
+}
+
+fn stage(item: u32, word: u32) { atomicStore(&staging[ranked_slot(item)], word); }
+fn staged(item: u32) -> u32 { return atomicLoad(&staging[item * THREADS + thread]); }
+
+// Leaves `staging` free.
+fn ranking_holds() -> bool {
+  if !in_order { atomicStore(&disorder, 1u); }
+  workgroupBarrier();
+  if thread == 0u {
+    verdict = 1u - atomicLoad(&disorder);
+    if verdict == 0u { start_cooldown(); }
+  }
+  return workgroupUniformLoad(&verdict) != 0u;
+}

@@ -1,0 +1,140 @@
+// A tile's prefix in a single pass: decoupled look-back (Merrill and Garland, 2016) with decoupled
+// fallback (Smith, Levien and Owens, 2025). Needs `scan_tile`, `initial`, WINDOW, MAX_SPINS and the
+// zeroed atomic port `status`, with one element for each tile.
+//
+// A tile publishes its aggregate, and later its inclusive prefix. No fence orders two words across
+// workgroups, so each 16 bits of a value carry their own flag. The two values have separate words,
+// so a writer that stops half-way hides nothing. Whoever writes a word writes the same bits.
+
+#include "workgroup/scan.wgsl"
+#include "tile/silence.wgsl"
+
+const READY = 0x10000u;
+
+// What is known of a tile. The first two are also the halves of its status.
+const AGGREGATE = 0u;
+const INCLUSIVE = 1u;
+const SILENT = 2u;
+
+fn publish(tile: u32, kind: u32, value: Sum) {
+  let words = sum_pack(value);
+  for (var w = 0u; w < SUM_WORDS; w++) { // unroll
+    let first = (kind * SUM_WORDS + w) * 2u;
+    status_store_word(tile, first, (words[w] & 0xffffu) | READY);
+    status_store_word(tile, first + 1u, (words[w] >> 16u) | READY);
+  }
+}
+
+struct Report { value: Sum, kind: u32 }
+
+fn fetch(tile: u32, kind: u32) -> Report {
+  var words = array<u32, SUM_WORDS>();
+  var flags = READY;
+  for (var w = 0u; w < SUM_WORDS; w++) { // unroll
+    let first = (kind * SUM_WORDS + w) * 2u;
+    let low = status_load_word(tile, first);
+    let high = status_load_word(tile, first + 1u);
+    words[w] = (low & 0xffffu) | (high << 16u);
+    flags &= low & high;
+  }
+  return Report(sum_unpack(words), select(kind, SILENT, flags == 0u));
+}
+
+fn poll(tile: i32) -> Report {
+  if tile < 0 { return Report(initial(), INCLUSIVE); }
+  for (var spin = 0u; spin < MAX_SPINS; spin++) {
+    var report = fetch(u32(tile), AGGREGATE);
+    let inclusive = fetch(u32(tile), INCLUSIVE);
+    if inclusive.kind != SILENT { report = inclusive; }
+    if report.kind != SILENT { return report; }
+  }
+  // Words that are missing make no value, and a user's `combine` may loop on what it is given.
+  return Report(empty_sum(), SILENT);
+}
+
+var<workgroup> reported: array<Sum, WINDOW>;
+// Of the window's last report that is no aggregate: four times its place, plus its kind.
+var<workgroup> last_stop: atomic<u32>;
+var<workgroup> verdict: u32;
+var<workgroup> prefix: Sum;
+
+// Verdicts on a window. Any other is a silent tile.
+const NO_INCLUSIVE = 0xffffffffu;
+const FOLDED = 0xfffffffeu;
+const FOLDED_EARLIER = 0xfffffffdu; // Nearer windows remain.
+
+var<private> windows_back = 1u;
+var<private> has_prefix = false; // `prefix` covers all tiles before the current window.
+
+// Folds left to right from the window's last inclusive prefix. That prefix was folded the same
+// way, so floats get the same bits wherever the fold starts.
+fn fold_window(first: i32) -> u32 {
+  let stop = atomicExchange(&last_stop, AGGREGATE);
+  let place = stop / 4u;
+  if stop % 4u == SILENT { return u32(first + i32(place)); }
+  if (stop == AGGREGATE) & !has_prefix { return NO_INCLUSIVE; }
+
+  var sum = reported[place];
+  if stop == AGGREGATE { sum = join(prefix, sum); }
+  for (var batch = place / 16u * 16u; batch < WINDOW; batch += 16u) {
+    for (var i = 0u; i < 16u; i++) { // unroll
+      let value = reported[min(batch + i, WINDOW - 1u)];
+      if (batch + i > place) & (batch + i < WINDOW) { sum = join(sum, value); }
+    }
+  }
+  prefix = sum;
+  return select(FOLDED, FOLDED_EARLIER, windows_back > 1u);
+}
+
+// Walks back by windows to an inclusive prefix, then forward again. Returns FOLDED with `prefix`
+// set, or a silent tile; the next call resumes there.
+fn look_back(tile: u32) -> u32 {
+  var result = NO_INCLUSIVE;
+  loop {
+    let first = i32(tile) - i32(windows_back * WINDOW);
+    if thread < WINDOW {
+      let report = poll(first + i32(thread));
+      reported[thread] = report.value;
+      if report.kind != AGGREGATE { atomicMax(&last_stop, thread * 4u + report.kind); }
+    }
+    workgroupBarrier();
+    if thread == 0u { verdict = fold_window(first); }
+    result = workgroupUniformLoad(&verdict);
+    if result == NO_INCLUSIVE {
+      windows_back++;
+    } else if result == FOLDED_EARLIER {
+      windows_back--;
+      has_prefix = true;
+    } else {
+      break;
+    }
+  }
+  return result;
+}
+
+// Scans the tile, as `scan_tile` does, with all earlier tiles combined in front.
+//
+// A silent predecessor is scanned in its place, and then the tile again. The very same code does
+// both, so that no compiler can round an aggregate differently from its owner.
+fn scan_tile_in_sequence(tile: u32) -> Scanned {
+  var subject = tile;
+  var result = NO_INCLUSIVE;
+  var scanned = Scanned();
+  if thread == 0u { atomicStore(&last_stop, AGGREGATE); } // `scan_tile` has a barrier.
+  loop {
+    scanned = scan_tile(subject);
+    if result != FOLDED {
+      if (thread == 0u) & ((subject != tile) | !silenced(tile)) {
+        publish(subject, AGGREGATE, scanned.total);
+      }
+      // The look-back must see this aggregate, or it could ask for it forever.
+      if subject != tile { storageBarrier(); }
+      result = look_back(tile);
+    }
+    if result == FOLDED && subject == tile { break; }
+    subject = select(result, tile, result == FOLDED);
+  }
+  let inclusive = join(prefix, scanned.total);
+  if (thread == 0u) & !silenced(tile) { publish(tile, INCLUSIVE, inclusive); }
+  return Scanned(join(prefix, scanned.before), inclusive);
+}

@@ -1,0 +1,5 @@
+#include "value/word_key.wgsl"
+
+const IS_FLOAT = false;
+
+fn unflipped(key: Key) -> Key { return key; }

@@ -1,0 +1,32 @@
+// The functions of value/word_key.wgsl, for a key of 64 bits.
+
+alias Key = vec2u; // Low word first.
+
+fn key_unpack(words: array<u32, 2>) -> Key { return vec2u(words[0], words[1]); }
+fn key_pack(key: Key) -> array<u32, 2> { return array<u32, 2>(key.x, key.y); }
+
+fn with_key_word(key: Key, w: u32, word: u32) -> Key {
+  return select(key, vec2u(word), vec2u(w) == vec2u(0u, 1u));
+}
+
+fn ordered(key: Key) -> Key { return unflipped(key) ^ vec2u(params.flip_low, params.flip); }
+fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
+
+fn is_nan(key: Key) -> bool {
+  return IS_FLOAT & (((key.y & ~params.sign) | u32(key.x != 0u)) > params.infinity);
+}
+
+fn key_bits(begin: u32, end: u32) -> Key {
+  return vec2u(word_bits(0u, begin, end), word_bits(1u, begin, end));
+}
+
+fn bits_after(key: Key, skipped: u32) -> u32 {
+  return (key.y << skipped) | (key.x >> (32u - skipped));
+}
+
+fn digit_of(key: Key) -> u32 {
+  let bits = ordered(key);
+  let shift = digit_shift % 32u;
+  let straddling = (bits.x >> shift) | ((bits.y << 1u) << (31u - shift));
+  return select(straddling, bits.y >> shift, digit_shift >= 32u) & digit_mask;
+}

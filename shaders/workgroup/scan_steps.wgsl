@@ -1,0 +1,67 @@
+// The workgroup scan, in `thread` order, under the kernel's monoid. Code with and without
+// subgroups meets here. Two calls need a barrier between them.
+//
+// The including file supplies SCAN_SLOTS Sums of workgroup memory, through
+// `scan_slot_store(index, sum)` and `scan_slot_load(index)`.
+
+#include "subgroup/scan.wgsl"
+
+#if SUBGROUPS
+const SCAN_SLOTS = THREADS; // Enough for subgroups of one lane.
+
+// `total` is the same in all lanes of a subgroup, and so is the result.
+fn scan_subgroup_totals(total: Sum) -> Scanned {
+  if lane == 0u { scan_slot_store(subgroup, total); }
+  workgroupBarrier();
+
+  // Every subgroup scans all the totals, which saves a second barrier.
+  let subgroups = THREADS / lanes;
+  var result = Scanned(empty_sum(), empty_sum());
+  var first = 0u;
+  loop {
+    var value = empty_sum();
+    if first + lane < subgroups { value = scan_slot_load(first + lane); }
+    let scanned = subgroup_scan(value);
+    let before = sum_of_lane(scanned.before, subgroup % lanes);
+    if subgroup >= first { result.before = join(result.total, before); }
+    result.total = join(result.total, scanned.total);
+    first += lanes;
+    if first >= subgroups { break; }
+  }
+  return result;
+}
+#else
+// Each of a few threads scans a row of 16 totals. A slot after each row takes its sum, and keeps
+// those threads on different banks.
+const SCAN_SLOTS = SCAN_ROWS * 17u;
+
+fn scan_subgroup_totals(total: Sum) -> Scanned {
+  let row = thread / 16u;
+  scan_slot_store(thread + row, total);
+  workgroupBarrier();
+  if thread < SCAN_ROWS {
+    var sum = empty_sum();
+    for (var i = 0u; i < 16u; i++) { // unroll
+      let value = scan_slot_load(thread * 17u + i);
+      scan_slot_store(thread * 17u + i, sum);
+      sum = join(sum, value);
+    }
+    scan_slot_store(thread * 17u + 16u, sum);
+  }
+  workgroupBarrier();
+
+  var result = Scanned(empty_sum(), empty_sum());
+  for (var i = 0u; i < SCAN_ROWS; i++) { // unroll
+    if i == row { result.before = result.total; }
+    result.total = join(result.total, scan_slot_load(i * 17u + 16u));
+  }
+  result.before = join(result.before, scan_slot_load(thread + row));
+  return result;
+}
+#endif
+
+fn workgroup_scan(value: Sum) -> Scanned {
+  let within = subgroup_scan(value);
+  let across = scan_subgroup_totals(within.total);
+  return Scanned(join(across.before, within.before), across.total);
+}

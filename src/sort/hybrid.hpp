@@ -1,0 +1,30 @@
+#pragma once
+
+// A shortcut for evenly spread keys: OneSweep on only the top digits, which leaves buckets small
+// enough for a workgroup to finish each (after Stehle and Jacobsen's hybrid radix sort, 2017).
+// The GPU decides whether to take it, and falls back to all passes.
+
+#include <cstdint>
+#include <optional>
+
+#include "sort/onesweep.hpp"
+
+namespace upsweep::core {
+
+struct HybridShape {
+  std::uint32_t bucket_bits = 0; ///< A bucket is the keys that share so many top bits.
+  std::uint32_t top_passes = 0;
+  std::uint32_t bins = 0; ///< Of sort/finish.wgsl.
+  std::uint32_t threads = 0;
+  std::uint32_t items = 0;
+};
+
+/// Nothing if the shortcut does not suit the job.
+std::optional<HybridShape> hybrid_shape(const Policy& policy, const SortJob& job,
+                                        const SortTile& tile);
+
+/// Follows OneSweep::plan_offsets(), and all the passes follow it.
+void plan_shortcut(Planner& planner, const Passes& passes, OneSweep& sweep,
+                   const HybridShape& shape);
+
+} // namespace upsweep::core

@@ -1,0 +1,37 @@
+#pragma once
+
+// The sort, as other primitives see it.
+
+#include "core/planner.hpp"
+#include "primitives/key_order.hpp"
+#include "primitives/segments.hpp"
+
+namespace upsweep::core {
+
+/// One array's way through a sort. Either end may be absent, and they may be the same place.
+struct SortStream {
+  Array in;
+  Array out;
+};
+
+struct SortJob {
+  KeyOrder key;
+  Extent count;
+  SortStream keys;   ///< Without `out`, the sorted keys are not wanted.
+  SortStream values; ///< Without `in`, the values are the keys' indices.
+  Algorithm algorithm = Algorithm::automatic;
+  /// If set, `keys.in` does not exist yet. This gives a kernel an `input` that writes it, in
+  /// vectors of 4 words, as it is read.
+  Attachment generate;
+
+  /// Whether nobody can tell equal keys apart, nor needs more than one word to order them.
+  bool has_bare_words() const {
+    return (key.type == Type::u32 || key.type == Type::i32) && key.is_whole() && !values.out;
+  }
+};
+
+void plan_sort(Planner& planner, const SortJob& job);
+
+void plan_segmented_sort(Planner& planner, const SortJob& job, const SegmentList& segments);
+
+} // namespace upsweep::core

@@ -1,0 +1,58 @@
+#include "sort/pass.hpp"
+
+#include <algorithm>
+
+namespace upsweep::core {
+
+bool is_legal(const Movement& movement, const Strategy& strategy) {
+  return std::ranges::count(movements, movement) != 0 &&
+         std::ranges::count(strategies, strategy) != 0 &&
+         !(movement.token == "packed" && strategy.schedule == "chosen") &&
+         !(movement.payload == "wide" && strategy.prefetches);
+}
+
+void plan_pass(Planner& planner, std::string_view label, const SortTile& tile, const Pass& pass,
+               const Grid& grid) {
+  const auto& [token, keys, payload] = pass.movement;
+  const auto& [rank, prefix, span, schedule, full_tiles, prefetches] = pass.strategy;
+  if (!is_legal(pass.movement, pass.strategy)) {
+    return planner.refuse(
+        Error{ErrorCode::shader, cat("sort/pass: the variant for ", label, " is not a legal one")});
+  }
+  Launch launch = tile.rank_launch(planner, "sort/pass", pass.key, pass.keys, pass.values);
+  launch.choose("sort/token", token)
+      .choose("sort/keys", keys)
+      .choose("sort/payload", payload)
+      .choose("sort/rank", rank)
+      .choose("sort/prefix", prefix)
+      .choose("sort/span", span)
+      .choose("sort/schedule", schedule)
+      .choose("sort/prefetch", !prefetches         ? "none"
+                               : payload == "word" ? "values"
+                                                   : "keys")
+      .flag("FULL_TILES", full_tiles)
+      .constant("WRITTEN_BITS", ~0U >> (32 - pass.written_bits))
+      .read("spans", pass.spans)
+      .uniform("schedule", pass.schedule, "vec4u")
+      .param("pass_index", pass.index)
+      .param("first_digit", pass.first_digit)
+      .param("index_bits", pass.index_bits)
+      .param("schedule_word", pass.schedule_word);
+  if (prefetches) {
+    launch.constant("LOOK_AHEAD", tile.route.look_ahead)
+        .constant("PREFETCHES", ceil_div(tile.route.items, 16));
+  }
+  if (prefix == "spine") {
+    launch.read("spine", pass.prefixes);
+  } else {
+    launch.constant("WINDOW", tile.route.window)
+        .constant("MAX_SPINS", tile.route.spins)
+        .atomic("status", pass.prefixes)
+        .param("passes", pass.passes)
+        .param("rows", pass.rows)
+        .param("next_rows", pass.next_rows);
+  }
+  planner.dispatch(label, std::move(launch), grid);
+}
+
+} // namespace upsweep::core

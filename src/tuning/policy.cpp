@@ -1,0 +1,76 @@
+#include "tuning/policy.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/text.hpp"
+
+namespace upsweep::core {
+namespace {
+
+constexpr bool power_of_two = true;
+
+#define TUNABLE(name, ...)                                                                         \
+  Tunable { #name, &Policy::name, __VA_ARGS__ }
+constexpr Tunable all[] = {
+    TUNABLE(resident_threads, 1024, 1U << 24U),
+    TUNABLE(cache_line_bytes, 16, 256, power_of_two),
+    TUNABLE(banks, 1, 64, power_of_two),
+    TUNABLE(direct_groups, 0, 65535),
+    TUNABLE(threads, 128, 512, power_of_two),
+    TUNABLE(streaming_threads, 128, 1024, power_of_two),
+    TUNABLE(words_in_flight, 4, 32, power_of_two),
+    TUNABLE(gathers_in_flight, 1, 16),
+    TUNABLE(words_cleared_with_count, 0, 1U << 20U),
+    TUNABLE(totals_per_thread, 1, 16),
+    TUNABLE(payload_words_in_registers, 0, 16),
+    TUNABLE(histogram_threads, 128, 1024, power_of_two),
+    TUNABLE(histogram_counters, 256, 4096),
+    TUNABLE(most_histogram_counters, 4096, 1U << 16U),
+    TUNABLE(long_histogram, 0, max_count),
+    TUNABLE(few_buckets, 0, max_count),
+    TUNABLE(probes_for_few_buckets, 1, 31),
+    TUNABLE(probes_for_many_buckets, 1, 31),
+    TUNABLE(top_k_by_one_sort, 0, max_count),
+    TUNABLE(merge_tiles, 1, 64),
+    TUNABLE(merge_short_keys, 0, max_count),
+    TUNABLE(merge_float_keys, 0, max_count),
+    TUNABLE(merge_threads, 128, 1024, power_of_two),
+    TUNABLE(long_sort_tiles, 1, max_count),
+    TUNABLE(long_sort_capacity, 0, max_count),
+    TUNABLE(digit_counters, 0, 8192),
+    TUNABLE(hybrid_bucket_keys, 256, 1024, power_of_two),
+    TUNABLE(hybrid_finish_groups, 1, 1U << 16U, power_of_two),
+    TUNABLE(few_segments, 0, 1U << 14U),
+    TUNABLE(long_segments, 1, max_count),
+    TUNABLE(block_slack, 100, 400),
+    TUNABLE(least_block, 1, 1U << 15U),
+    TUNABLE(least_block_threads, 256, 1024, power_of_two),
+    TUNABLE(block_items, 1, 31),
+    TUNABLE(block_route, 0, max_count),
+    TUNABLE(window_share, 50, 90),
+    TUNABLE(merge_segment_keys, 0, 1U << 20U),
+    TUNABLE(idle_pass_tiles, 0, max_count),
+};
+#undef TUNABLE
+
+} // namespace
+
+std::span<const Tunable> tunables() { return all; }
+
+Status set_threshold(Policy& policy, const Threshold& threshold) {
+  const auto& [name, value] = threshold;
+  const Tunable* found = std::ranges::find(all, name, &Tunable::name);
+  if (found == std::end(all))
+    return Error{ErrorCode::invalid_argument, cat("no threshold is named '", name, "'")};
+  if (value < found->least || value > found->most ||
+      (found->power_of_two && !std::has_single_bit(value))) {
+    return Error{ErrorCode::invalid_argument, cat(name, " is ", value, "; it must be ",
+                                                  found->power_of_two ? "a power of two " : "",
+                                                  "from ", found->least, " to ", found->most)};
+  }
+  policy.*found->member = value;
+  return {};
+}
+
+} // namespace upsweep::core

@@ -1,0 +1,99 @@
+#pragma once
+
+// Every number that was chosen by measuring. Any values within the bounds of policy.cpp give right
+// results; they differ only in speed.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "upsweep/route.hpp"
+
+namespace upsweep::core {
+
+/// A vendor's routes and thresholds. The defaults serve a GPU that nobody has measured.
+struct Policy {
+  std::vector<Route> routes;
+
+  // The device.
+
+  std::uint32_t resident_threads = 256 * 1024; ///< Invocations that fill it.
+  std::uint32_t cache_line_bytes = 128;
+  std::uint32_t banks = 32; ///< Of workgroup memory.
+  /// So many workgroups follow a GPU count by all starting, and ending at once if they are past it.
+  /// More take an indirect dispatch, which WebGPU validates with a dispatch of its own.
+  std::uint32_t direct_groups = 32;
+
+  // Kernels that have no route.
+
+  std::uint32_t threads = 256;
+  std::uint32_t streaming_threads = 1024; ///< For one read of a long input.
+  std::uint32_t words_in_flight = 16;     ///< That a thread loads at once, if they are neighbours.
+  std::uint32_t gathers_in_flight = 4;    ///< The same, if they lie anywhere.
+  /// Scratch that the kernel which reads a GPU count also clears. More would make a small count pay
+  /// for a large capacity.
+  std::uint32_t words_cleared_with_count = 16384;
+
+  // Scan and select.
+
+  /// Where each thread can fold so many earlier tiles' totals, no dispatch scans those.
+  std::uint32_t totals_per_thread = 4;
+  std::uint32_t payload_words_in_registers = 4; ///< A wider one is copied word by word.
+
+  // Histogram, multisplit and top-k.
+
+  std::uint32_t histogram_threads = 512;
+  std::uint32_t histogram_counters = 4096;       ///< More would leave a core fewer workgroups.
+  std::uint32_t most_histogram_counters = 12288; ///< Still better than counting in a buffer.
+  std::uint32_t long_histogram = 1U << 22U; ///< Samples that fill the GPU at `streaming_threads`.
+  std::uint32_t few_buckets = 1024; ///< Their offsets are searched with more probes at once.
+  std::uint32_t probes_for_few_buckets = 15;
+  std::uint32_t probes_for_many_buckets = 2;
+  std::uint32_t top_k_by_one_sort = 1U << 17U; ///< Keys for which one sort is quicker than three.
+
+  // Sort.
+
+  std::uint32_t merge_tiles = 20; ///< A merge's work grows with the square of its tiles.
+  std::uint32_t merge_short_keys = 1U
+                                   << 15U; ///< Fewer for keys of two digits, whose passes are few,
+  std::uint32_t merge_float_keys = 1U << 16U; ///< and for floats, whose tiles are slow to sort.
+  std::uint32_t merge_threads = 128;
+  /// A sort is long from so many tiles on: each core runs several in turn, which hides a slow one.
+  std::uint32_t long_sort_tiles = 300;
+  std::uint32_t long_sort_capacity = 1U << 23U; ///< Up to here, a GPU count may well not be long.
+  std::uint32_t digit_counters = 4096;          ///< In a long sort's first read, copies included.
+  std::uint32_t hybrid_bucket_keys = 1024;      ///< Buckets average from half of this to all of it.
+  std::uint32_t hybrid_finish_groups = 8192;    ///< Enough to keep the GPU evenly busy.
+
+  // Segmented sort.
+
+  std::uint32_t few_segments = 1024; ///< They get a workgroup each, however short.
+  std::uint32_t long_segments = 512; ///< From this mean length on, any number do.
+  std::uint32_t block_slack = 175;   ///< A block's size, in percent of the mean length.
+  std::uint32_t least_block = 2048;  ///< A smaller one would leave too many segments to the passes.
+  std::uint32_t least_block_threads = 256;
+  std::uint32_t block_items = 18;        ///< More keys and their labels would not fit in registers.
+  std::uint32_t block_route = 1U << 20U; ///< Blocks take the route of at least so many keys.
+  std::uint32_t window_share = 80;       ///< A window's size, in percent of a block's.
+  /// Keys for which a merge is bearable even if, against the odds, they are all one segment.
+  std::uint32_t merge_segment_keys = 1U << 17U;
+  /// Tiles for which passes with nothing to do cost less than finding that out.
+  std::uint32_t idle_pass_tiles = 512;
+};
+
+/// A member of Policy that a Threshold may set.
+struct Tunable {
+  std::string_view name;
+  std::uint32_t Policy::* member;
+  std::uint32_t least = 0;
+  std::uint32_t most = 0;
+  bool power_of_two = false;
+};
+
+std::span<const Tunable> tunables();
+
+/// Refuses an unknown name, and a value out of bounds.
+Status set_threshold(Policy& policy, const Threshold& threshold);
+
+} // namespace upsweep::core

@@ -1,0 +1,123 @@
+// Each vendor's policy. docs/devices.md says what each group of rows rests on.
+
+#include <span>
+
+#include "tuning/routing.hpp"
+
+namespace upsweep::core {
+namespace {
+
+using enum Algorithm;
+using enum Workload;
+
+constexpr bool atomic = false;
+constexpr bool exact = true;
+constexpr std::uint32_t any = 30;
+
+// Columns: workload, up to 2^n elements, algorithm, threads, items, ranking, window, spins,
+// look-ahead.
+
+// Measured on an H100.
+constexpr Route nvidia[] = {
+    {scan, 12, hierarchical, 256, 16, atomic, 32, 16},
+    {scan, 18, hierarchical, 256, 8, atomic, 32, 16},
+    {scan, 23, hierarchical, 512, 16, atomic, 32, 16},
+    {scan, 25, single_pass, 512, 32, atomic, 128, 16},
+    {scan, any, single_pass, 512, 48, atomic, 128, 16},
+    {reduce, 12, hierarchical, 256, 16},
+    {reduce, 14, hierarchical, 1024, 16},
+    {reduce, 20, hierarchical, 256, 16},
+    {reduce, any, hierarchical, 1024, 16},
+    {sort_keys, 10, one_workgroup, 256, 4},
+    {sort_keys, 11, one_workgroup, 512, 4},
+    {sort_keys, 12, one_workgroup, 512, 8},
+    {sort_keys, 15, merge, 512, 4},
+    {sort_keys, 17, merge, 512, 8},
+    {sort_keys, 15, onesweep, 512, 4, atomic, 8, 16},
+    {sort_keys, 19, onesweep, 512, 8, atomic, 8, 16},
+    {sort_keys, 21, onesweep, 512, 16, atomic, 12, 16},
+    {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 120},
+    {sort_pairs, 10, one_workgroup, 256, 4},
+    {sort_pairs, 11, one_workgroup, 512, 4},
+    {sort_pairs, 12, one_workgroup, 512, 8},
+    {sort_pairs, 15, merge, 512, 4},
+    {sort_pairs, 17, merge, 512, 8},
+    {sort_pairs, 15, onesweep, 512, 4, atomic, 8, 16},
+    {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
+    {sort_pairs, 21, onesweep, 512, 16, atomic, 8, 16},
+    {sort_pairs, 22, onesweep, 512, 17, atomic, 8, 16},
+    {sort_pairs, 23, onesweep, 512, 23, atomic, 8, 16, 140},
+    {sort_pairs, any, hybrid, 512, 23, atomic, 8, 16, 140},
+    {sort_wide, 10, one_workgroup, 256, 4},
+    {sort_wide, 11, one_workgroup, 512, 4},
+    {sort_wide, 12, one_workgroup, 512, 8},
+    {sort_wide, 15, merge, 512, 4},
+    {sort_wide, 17, merge, 512, 8},
+    {sort_wide, 18, onesweep, 512, 8, atomic, 8, 16},
+    {sort_wide, 19, hybrid, 512, 8, atomic, 8, 16},
+    {sort_wide, 22, hybrid, 512, 17, atomic, 8, 16},
+    {sort_wide, any, hybrid, 512, 23, atomic, 8, 16, 140},
+};
+
+// Not measured. Nothing here waits for another workgroup or counts on the order of atomics.
+constexpr Route portable[] = {
+    {scan, any, hierarchical, 256, 16, atomic, 32, 16},
+    {reduce, any, hierarchical, 256, 16},
+    {sort_keys, 10, one_workgroup, 256, 4, exact},
+    {sort_keys, 14, merge, 256, 8, exact},
+    {sort_keys, any, reduce_then_scan, 256, 13, exact},
+    {sort_pairs, 10, one_workgroup, 256, 4, exact},
+    {sort_pairs, 14, merge, 256, 8, exact},
+    {sort_pairs, any, reduce_then_scan, 256, 13, exact},
+    {sort_wide, 10, one_workgroup, 256, 4, exact},
+    {sort_wide, 14, merge, 256, 8, exact},
+    {sort_wide, any, reduce_then_scan, 256, 9, exact},
+};
+
+// Not measured: desktop GPUs that give workgroups forward progress in practice.
+constexpr Route desktop[] = {
+    {scan, any, single_pass, 256, 16, atomic, 32, 16},
+};
+
+// Not measured: PlayCanvas reports that 4-bit digits win or hold steady on these.
+constexpr Route small_digits[] = {
+    {sort_keys, 10, one_workgroup, 256, 4, exact}, {sort_keys, 14, merge, 256, 8, exact},
+    {sort_keys, any, four_bit, 256, 9, exact},     {sort_pairs, 10, one_workgroup, 256, 4, exact},
+    {sort_pairs, 14, merge, 256, 8, exact},        {sort_pairs, any, four_bit, 256, 9, exact},
+    {sort_wide, 10, one_workgroup, 256, 4, exact}, {sort_wide, 14, merge, 256, 8, exact},
+    {sort_wide, any, four_bit, 256, 9, exact},
+};
+
+Policy policy_of(std::span<const Route> own_routes) {
+  Policy policy{{own_routes.begin(), own_routes.end()}};
+  policy.routes.insert(policy.routes.end(), std::begin(portable), std::end(portable));
+  return policy;
+}
+
+Policy nvidia_policy() {
+  Policy policy = policy_of(nvidia);
+  policy.resident_threads = 132 * 2048;
+  // An H100 starts and ends thousands of workgroups in about the time that a tile of a sort takes.
+  policy.direct_groups = 8192;
+  return policy;
+}
+
+} // namespace
+
+Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilities& device) {
+  // No other vendor offers exactly 48 KiB a workgroup. A wrong guess costs only speed.
+  if (!adapter) return device.max_workgroup_bytes == 49152 ? nvidia_policy() : policy_of({});
+  const auto is = [&](std::string_view vendor, std::uint32_t pci_id) {
+    return adapter->vendor == vendor || adapter->vendor_id == pci_id;
+  };
+  if (adapter->software) return policy_of({});
+  if (is("nvidia", 0x10de)) return nvidia_policy();
+  if (is("amd", 0x1002) || is("intel", 0x8086)) return policy_of(desktop);
+  if (is("arm", 0x13b5) || is("img-tec", 0x1010) || adapter->device.starts_with("Apple M1") ||
+      adapter->device.starts_with("Apple M2")) {
+    return policy_of(small_digits);
+  }
+  return policy_of({});
+}
+
+} // namespace upsweep::core
