@@ -36,7 +36,11 @@ ContextOptions options_of(Setting setting) {
   if (setting == hostile || setting == hostile_small) {
     options.testing.silence_every = 2;
     options.testing.reverse_ranking = true;
+    options.testing.whole_vector_stores = true;
+    options.testing.permuted_lanes = true;
+    options.testing.stray_accesses = true;
   }
+  options.testing.partial_subgroups = setting == partial_subgroups;
   if (setting == hybrid_sorts) {
     for (const Workload sort : {Workload::sort_pairs, Workload::sort_wide}) {
       options.routes.push_back({sort, 30, Algorithm::hybrid, 256, 4});

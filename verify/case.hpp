@@ -18,13 +18,25 @@ namespace upsweep::verify {
 /// How a case's Context differs from a user's.
 enum class Setting : std::uint8_t {
   plain,
-  small_tiles,   ///< And so few workgroups a dimension that grids fold.
-  hostile_small, ///< Small tiles, every second one silenced, and ranking reversed.
-  hostile,       ///< The same on the device's own routes.
+  small_tiles, ///< And so few workgroups a dimension that grids fold.
+  /// Small tiles, every second one silenced, ranking reversed, and the switches but for subgroups.
+  hostile_small,
+  hostile, ///< The same on the device's own routes.
   no_subgroups,
+  partial_subgroups,
   hybrid_sorts, ///< At every size, where routes keep them for the largest.
 };
-inline constexpr std::uint32_t setting_count = 6;
+inline constexpr std::uint32_t setting_count = 7;
+
+/// Something that WGSL allows a GPU to do, and that a whole run can be made to assume.
+struct Switch {
+  std::string_view name;
+  bool TestSwitches::* member;
+};
+inline constexpr Switch switches[] = {{"whole-vector-stores", &TestSwitches::whole_vector_stores},
+                                      {"partial-subgroups", &TestSwitches::partial_subgroups},
+                                      {"permuted-lanes", &TestSwitches::permuted_lanes},
+                                      {"stray-accesses", &TestSwitches::stray_accesses}};
 
 ContextOptions options_of(Setting setting);
 /// Tiles of 512 words and short windows, so that small inputs cross every boundary.

@@ -73,6 +73,10 @@ const std::vector<Entry>& quick_entries() {
       {plain, tiles, {{.kind = top_k, .extras = true}}},
       {hostile, tiles, {{.kind = sort, .payload = 4, .algorithm = onesweep}}},
       {hybrid_sorts, boundaries, {{.kind = sort, .type = u64, .payload = 4, .in_place = true}}},
+      {partial_subgroups,
+       tiles,
+       {{.kind = scan, .layout = shifted}, {.kind = sort, .payload = 4}, {.kind = run_length}}},
+      {hostile, boundaries, {{.kind = copy}}},
   };
   return entries;
 }
@@ -155,9 +159,10 @@ std::uint32_t most_elements(const Suite& suite, Setting setting) {
 std::string_view name(Setting setting) {
   constexpr std::string_view names[] = {"",
                                         "; small tiles",
-                                        "; small silenced tiles, reversed ranking",
-                                        "; silenced tiles, reversed ranking",
+                                        "; small tiles, hostile",
+                                        "; hostile",
                                         "; no subgroups",
+                                        "; partial subgroups",
                                         "; hybrid sorts"};
   return names[static_cast<int>(setting)];
 }

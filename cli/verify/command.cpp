@@ -23,10 +23,12 @@ struct Request {
   std::vector<std::uint32_t> only;
   double seconds = 0;
   std::string json;
+  std::vector<std::string> switches;
 };
 
-std::string command_for(const Suite& suite, std::uint32_t number,
+std::string command_for(const Request& request, std::uint32_t number,
                         const cli::GlobalOptions& options) {
+  const Suite& suite = request.suite;
   std::string command =
       fmt::format("upsweep verify --seed {} --max-log2 {} ", suite.seed, suite.max_log2);
   if (suite.random) {
@@ -36,6 +38,7 @@ std::string command_for(const Suite& suite, std::uint32_t number,
   } else {
     command += fmt::format("--case {}", number);
   }
+  for (const std::string& name : request.switches) command += " --switch " + name;
   if (!options.adapter.empty()) command += fmt::format(" --adapter {:?}", options.adapter);
   if (options.no_subgroups) command += " --no-subgroups";
   if (options.default_limits) command += " --default-limits";
@@ -46,7 +49,7 @@ std::string command_for(const Suite& suite, std::uint32_t number,
 class Session {
 public:
   Session(const Request& request, const cli::GlobalOptions& options, const host::Device& device)
-      : request_(request), options_(options), devices_{{Setting::plain, device}},
+      : request_(request), options_(options), device_(device),
         device_name_(fmt::format("{} ({}, driver {})", device.facts().device, device.info().backend,
                                  device.info().driver)) {}
 
@@ -64,7 +67,7 @@ public:
     calls_ += test.calls.size();
     largest_ = std::max(largest_, test.largest_count);
     if (passed) return;
-    const std::string command = command_for(request_.suite, number, options_);
+    const std::string command = command_for(request_, number, options_);
     fmt::print("FAILED case {}: {}\n  {}\n  device: {}\n  reproduce: {}\n", number, test.name,
                passed.error().message, device_name_, command);
     std::fflush(stdout);
@@ -97,7 +100,10 @@ private:
 
   Status run_on_its_setting(const Case& test) {
     if (!devices_.contains(test.setting)) {
-      auto device = devices_.at(Setting::plain).with_context(options_of(test.setting));
+      ContextOptions options = options_of(test.setting);
+      for (const auto& [name, member] : switches)
+        options.testing.*member |= std::ranges::count(request_.switches, name) != 0;
+      auto device = device_.with_context(options);
       if (!device) return device.error();
       devices_.emplace(test.setting, *std::move(device));
     }
@@ -106,6 +112,7 @@ private:
 
   const Request& request_;
   const cli::GlobalOptions& options_;
+  const host::Device& device_;
   std::map<Setting, host::Device> devices_;
   std::string device_name_;
   Clock::time_point start_ = Clock::now();
@@ -147,6 +154,12 @@ cli::Action declare(CLI::App& app) {
       ->type_name("S")
       ->capture_default_str();
   app.add_option("--json", request->json, "Write the results")->type_name("FILE");
+  std::vector<std::string> switch_names;
+  for (const Switch& each : switches) switch_names.emplace_back(each.name);
+  app.add_option("--switch", request->switches, "Act in every case as a GPU that does this")
+      ->delimiter(',')
+      ->check(CLI::IsMember(switch_names))
+      ->type_name("NAME");
   auto* only = app.add_option("--case", request->only, "Run only these cases of the list")
                    ->delimiter(',')
                    ->check(CLI::Range(0U, listed_cases(false) - 1))
