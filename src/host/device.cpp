@@ -45,7 +45,7 @@ void Device::set_interrupt(std::function<bool()> stop) const { gpu_->interrupt =
 void Device::trim() const {
   if (!check_process()) return;
   gpu_->kept_buffers.clear();
-  gpu_->staging.clear();
+  gpu_->staging = Staging{*gpu_};
   context_.workspace().clear();
   // WebGPU frees a buffer once the work that uses it is done. A lost device says so again.
   static_cast<void>(wait());

@@ -204,8 +204,17 @@ Pending<Status> Gpu::fence() const {
   return done;
 }
 
-Status Gpu::await(const Pending<Status>& answer) const {
-  const std::optional<Status> answered = answer.wait(adapter.instance, interrupt);
+Status Gpu::await(const Pending<Status>& answer) {
+  const std::optional<Status> answered = answer.wait(adapter.instance, [this] {
+    if (!interrupt) return false;
+    // Any call that it makes must leave the waiting call's buffers alone.
+    auto buffers = std::exchange(kept_buffers, {});
+    Staging transfers = std::exchange(staging, Staging{*this});
+    const bool stops = interrupt();
+    kept_buffers = std::move(buffers);
+    staging = std::move(transfers);
+    return stops;
+  });
   if (Status healthy = faults.take(); !healthy) return healthy;
   return answered ? *answered : Error{ErrorCode::device, "the wait was interrupted"};
 }

@@ -40,7 +40,7 @@ public:
   Status submit(const std::function<Status(WGPUCommandEncoder)>& record);
   Status wait();
   /// The answer, unless `interrupt` ends the wait.
-  Status await(const Pending<Status>& answer) const;
+  Status await(const Pending<Status>& answer);
   /// Counts memory that WebGPU holds until the queue gets this far, even if its owner drops it.
   /// When the host is too far ahead of the GPU, waits for older work.
   Status pace(std::uint64_t bytes);

@@ -115,7 +115,15 @@ Status RoundTrip::check(const Arrays& arrays) {
     const View* view = arguments[i].view(call_.args);
     const bool needed = presence == Presence::required || presence == Presence::in_place;
     std::optional<Input>& array = slots_[i].array;
-    if (!array && needed && view != nullptr && !*view) array.emplace();
+    if (!array && view != nullptr && *view) {
+      if (arguments[i].length == Length::per_element) {
+        return Error{ErrorCode::invalid_argument,
+                     cat(arguments[i].name, " is a view in the Args; name it among the arrays")};
+      }
+      slots_[i].buffer = *view;
+    } else if (!array && view != nullptr && needed) {
+      array.emplace();
+    }
     if (array) sizes[i] = contents_of(*array);
   }
   const auto lengths = core::check_host_arrays(call_.table, call_.args, sizes);
@@ -201,7 +209,7 @@ Result<std::size_t> RoundTrip::run_chunk(std::uint64_t first, std::uint64_t leng
       const Input part = part_of(*array, arguments[i], first, length);
       const bool replaced = arguments[i].role == Role::scalar && first != 0;
       if (!replaced) *view = part.resident() ? part.view() : View{buffer.buffer, 0, part.size()};
-    } else if (buffer) {
+    } else if (buffer && is_output(arguments[i])) {
       *view = buffer;
     }
     if (arguments[i].role == Role::output_count) output_count = *view;

@@ -38,7 +38,7 @@ private:
   struct Slot {
     std::optional<Input> array;
     WritableBytes download; ///< The same, if it is an output in host memory.
-    View buffer;            ///< Where a host array goes on the device.
+    View buffer;            ///< Where a host array goes on the device, or else the Args' own view.
   };
 
   Status check_overlaps() const;

@@ -35,7 +35,7 @@ Pending<Status> start_mapping(WGPUBuffer buffer, WGPUMapMode mode) {
 Status Staging::reserve(Slot& slot, std::uint64_t size, WGPUBufferUsage usage) const {
   if (slot.size >= size) return {};
   size = std::bit_ceil(size);
-  auto buffer = gpu_.buffer(size, usage);
+  auto buffer = gpu_->buffer(size, usage);
   if (!buffer) return buffer.error();
   slot = {std::move(*buffer), size};
   return {};
@@ -43,7 +43,7 @@ Status Staging::reserve(Slot& slot, std::uint64_t size, WGPUBufferUsage usage) c
 
 Status Staging::await_mapping(Slot& slot, WGPUMapMode mode) const {
   if (!slot.mapping) slot.mapping = start_mapping(slot.buffer, mode);
-  Status mapped = gpu_.await(*slot.mapping);
+  Status mapped = gpu_->await(*slot.mapping);
   slot.mapping.reset();
   if (!mapped) slot = {};
   return mapped;
@@ -51,8 +51,8 @@ Status Staging::await_mapping(Slot& slot, WGPUMapMode mode) const {
 
 Status Staging::copy(WGPUBuffer from, std::uint64_t from_offset, WGPUBuffer to,
                      std::uint64_t to_offset, std::uint64_t size) const {
-  if (Status alive = gpu_.check_alive({{from, to}}); !alive) return alive;
-  return gpu_.submit([&](WGPUCommandEncoder encoder) {
+  if (Status alive = gpu_->check_alive({{from, to}}); !alive) return alive;
+  return gpu_->submit([&](WGPUCommandEncoder encoder) {
     wgpuCommandEncoderCopyBufferToBuffer(encoder, from, from_offset, to, to_offset, size);
     return Status{};
   });
@@ -60,10 +60,10 @@ Status Staging::copy(WGPUBuffer from, std::uint64_t from_offset, WGPUBuffer to,
 
 Status Staging::write(WGPUBuffer to, std::uint64_t offset, std::span<const std::byte> data) {
   if (data.size() <= small_write && data.size() % word == 0) {
-    if (Status room = gpu_.pace(data.size()); !room) return room;
-    gpu_.has_queued_writes = true;
-    return gpu_.checked([&] {
-      wgpuQueueWriteBuffer(gpu_.queue, to, offset, data.data(), data.size());
+    if (Status room = gpu_->pace(data.size()); !room) return room;
+    gpu_->has_queued_writes = true;
+    return gpu_->checked([&] {
+      wgpuQueueWriteBuffer(gpu_->queue, to, offset, data.data(), data.size());
       return Status{};
     });
   }

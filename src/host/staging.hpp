@@ -22,13 +22,11 @@ constexpr std::uint64_t whole_words(std::uint64_t bytes) { return core::round_up
 /// would cost a page fault every 4 KiB. The host copies one piece while the GPU copies another.
 class Staging {
 public:
-  explicit Staging(Gpu& gpu) : gpu_(gpu) {}
+  explicit Staging(Gpu& gpu) : gpu_(&gpu) {}
 
   /// `offset` is a multiple of 4, and the last word is padded with zeros.
   Status write(WGPUBuffer to, std::uint64_t offset, std::span<const std::byte> data);
   Status read(WGPUBuffer from, std::uint64_t offset, std::span<std::byte> out);
-  /// Lets go of the buffers.
-  void clear() { uploads_ = downloads_ = {}; }
 
 private:
   struct Slot {
@@ -42,7 +40,7 @@ private:
   Status copy(WGPUBuffer from, std::uint64_t from_offset, WGPUBuffer to, std::uint64_t to_offset,
               std::uint64_t size) const;
 
-  Gpu& gpu_;
+  Gpu* gpu_;
   std::array<Slot, 2> uploads_;
   std::array<Slot, 2> downloads_;
   std::size_t next_upload_ = 0;

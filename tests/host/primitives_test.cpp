@@ -156,6 +156,26 @@ TEST_F(Host, RunsAnyPrimitiveByItsArgumentsNames) {
   EXPECT_TRUE(refused(device.run(CopyDescriptor{}, {{{"input", input}}}), "output has 0 elements"));
 }
 
+TEST_F(Host, RunKeepsAViewInTheArgsAcrossChunks) {
+  Words ones(2500, 1);
+  const DeviceBuffer total = must(device.buffer(4));
+  const Arrays arrays{{{"input", ones}}, {{"output", ones}}};
+  must(shared_device(4000).run(ScanDescriptor{}, arrays, {.total = total}));
+  EXPECT_EQ(must(device.read<std::uint32_t>(total, 1)), Words{2500});
+  EXPECT_TRUE(refused(device.run(ScanDescriptor{}, {}, {.input = total}), "input is a view"));
+}
+
+TEST_F(Host, AShortOutputGetsWhatFitsAndTheTrueCount) {
+  const Words keys{4, 4, 5, 6, 6, 7};
+  Words room(3, 99);
+  const auto two = std::span{room}.first(2);
+  EXPECT_EQ(must(run_length(device, {}, {.keys = keys, .output_lengths = two})), 4U);
+  EXPECT_EQ(room, (Words{2, 1, 99}));
+  EXPECT_EQ(must(select(device, {.predicate = "return x > 4u;"}, {.input = keys, .output = two})),
+            4U);
+  EXPECT_EQ(room, (Words{5, 6, 99}));
+}
+
 TEST_F(Host, FindsRuns) {
   for (const std::size_t count : {0, 3001}) {
     const Words keys = below(2, count);

@@ -142,3 +142,17 @@ def test_signals_are_handled_during_a_call_and_can_end_it(place):
         signal.setitimer(signal.ITIMER_REAL, 0)
     """)
     assert said == str(2**17)
+
+
+def test_a_signal_handler_may_call_while_another_call_waits():
+    said = run("""
+        x, sums = np.ones(2**16, "u4"), []
+        upsweep.scan(x[:9], SLOW)
+        signal.signal(signal.SIGALRM, lambda *_: sums.append(upsweep.scan(2 * x)[-1]))
+        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        out = upsweep.scan(x, SLOW)
+        while not sums:
+            time.sleep(0.01)
+        print(np.array_equal(out, np.cumsum(x)), sums[0])
+    """)
+    assert said == f"True {2**17}"

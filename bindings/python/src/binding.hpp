@@ -53,7 +53,7 @@ public:
   const host::Device& device() const { return device_; }
 
 private:
-  std::timed_mutex mutex_;
+  std::recursive_timed_mutex mutex_; ///< A signal handler may call during a wait.
   host::Device device_;
 };
 

@@ -82,11 +82,8 @@ void prepare_threads() {
 
 void without_gil(const std::function<Status()>& work) {
   if (const Status own = host::check_process(); !own) raise(own.error());
-  if (released != nullptr) {
-    raise({ErrorCode::device, "a signal handler cannot use a GPU while it interrupts a call"});
-  }
   Released mine{PyEval_SaveThread()};
-  released = &mine;
+  Released* const outer = std::exchange(released, &mine);
   Status done;
   std::exception_ptr thrown;
   ++working_threads;
@@ -96,7 +93,7 @@ void without_gil(const std::function<Status()>& work) {
     thrown = std::current_exception();
   }
   --working_threads;
-  released = nullptr;
+  released = outer;
   take_gil(mine.state);
   if (mine.interrupted) throw nb::python_error{};
   if (thrown) std::rethrow_exception(thrown);

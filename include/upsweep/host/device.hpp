@@ -154,7 +154,8 @@ public:
   /// Waits for all work submitted so far.
   Status wait() const;
   /// Every copy asks `stop` again and again while it waits for the GPU. If that returns true, the
-  /// call fails at once. The GPU finishes what it was given, and the device stays usable.
+  /// call fails at once. The GPU finishes what it was given, and the device stays usable, even by
+  /// `stop` itself.
   void set_interrupt(std::function<bool()> stop) const;
 
   /// Host-array calls send at most this many bytes of an array to the device at once, and never
