@@ -55,7 +55,8 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
 
   SortDescriptor descriptor{.key = keys->type(),
                             .order = request.descending ? Order::descending : Order::ascending,
-                            .algorithm = request.algorithm};
+                            .algorithm = request.algorithm,
+                            .nan_last = true};
   host::SortArrays arrays{.keys = keys->bytes(), .output_keys = keys->bytes(), .bits = *bits};
   // The device moves either indices or values of whole words. Other values follow the indices.
   const bool by_indices = !request.indices_out.empty() || values->dtype().size % 4 != 0;

@@ -115,7 +115,9 @@ Result<std::size_t> select(const Device& device, const SelectDescriptor& d, cons
 
 Result<std::size_t> unique(const Device& device, const UniqueDescriptor& d, const UniqueArrays& a) {
   return device.run(d, {{{"keys", a.keys}},
-                        {{"output_keys", a.output_keys}, {"output_indices", a.output_indices}}});
+                        {{"output_keys", a.output_keys},
+                         {"output_offsets", a.output_offsets},
+                         {"output_indices", a.output_indices}}});
 }
 
 Result<std::size_t> run_length(const Device& device, const RunLengthDescriptor& d,

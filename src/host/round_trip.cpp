@@ -50,7 +50,8 @@ template <class Span>
 Span part_of(const Span& array, const Argument& argument, std::uint64_t first,
              std::uint64_t length) {
   if (argument.length != Length::per_element) return array;
-  return array.subspan(first * argument.element.bytes, length * argument.element.bytes);
+  return array.subspan(first * argument.element.bytes,
+                       (length + argument.extra) * argument.element.bytes);
 }
 
 } // namespace
@@ -260,7 +261,9 @@ Result<std::size_t> RoundTrip::run() {
     if (first_index == nullptr || size == 0) continue;
     if (argument.role == Role::scalar) carry_size = size;
     if (argument.length != Length::per_element) continue;
-    chunk = std::min({chunk, chunk_length(device_, size), largest_chunk / size / 256 * 256});
+    std::uint64_t most = std::min(chunk_length(device_, size), largest_chunk / size / 256 * 256);
+    if (argument.extra != 0 && most > 256) most -= 256; // The extra element must fit too.
+    chunk = std::min(chunk, most);
   }
   if (first_index != nullptr && call_.uses_indices &&
       count_ + *first_index > std::numeric_limits<std::uint32_t>::max()) {

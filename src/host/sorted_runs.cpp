@@ -42,12 +42,15 @@ template <class T, class Predicate> T first_not(T low, T high, const Predicate& 
 SortedRuns::SortedRuns(Bytes keys, std::size_t run_length, const SortDescriptor& descriptor,
                        std::optional<BitRange> bits)
     : keys_(keys), run_length_(run_length), type_(descriptor.key), order_(descriptor.order),
-      mask_(bits ? low_bits(bits->end) & ~low_bits(bits->begin) : low_bits(8 * size_of(type_))) {}
+      mask_(bits ? low_bits(bits->end) & ~low_bits(bits->begin) : low_bits(8 * size_of(type_))),
+      nan_last_(descriptor.nan_last && info(type_).kind == TypeKind::floating_point &&
+                mask_ == low_bits(8 * size_of(type_))) {}
 
 std::uint64_t SortedRuns::rank(std::size_t position) const {
   std::uint64_t key = 0;
   std::memcpy(&key, &keys_[position * size_of(type_)], size_of(type_));
   const std::uint64_t form = ordered_form(key, type_);
+  if (nan_last_ && form == mask_) return mask_;
   return (order_ == Order::descending ? ~form : form) & mask_;
 }
 

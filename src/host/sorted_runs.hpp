@@ -33,6 +33,7 @@ private:
   Type type_;
   Order order_;
   std::uint64_t mask_;
+  bool nan_last_;
 };
 
 } // namespace upsweep::host

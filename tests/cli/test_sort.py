@@ -53,6 +53,12 @@ def test_descends_stably_with_values_and_indices_alone(cli):
     cli.holds("vo.npy", np.array(["b", "d", "a", "c"]))
 
 
+def test_descends_with_nan_last(cli):
+    keys = np.array([1, np.nan, 3, -np.inf, -np.nan], "f4")
+    cli.ok("sort", cli.save("k.npy", keys), "--descending", "-o", "out.npy")
+    cli.holds("out.npy", keys[[2, 0, 3, 1, 4]])
+
+
 @pytest.mark.parametrize(("begin", "end"), [(5, 16), (0, 0)])
 def test_sorts_by_a_bit_range(cli, random_bits, begin, end):
     keys = random_bits("u4")

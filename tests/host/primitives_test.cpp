@@ -1,6 +1,7 @@
 // The host-array forms of the primitives other than sort, scan and reduce.
 
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "support.hpp"
@@ -174,6 +175,32 @@ TEST_F(Host, AShortOutputGetsWhatFitsAndTheTrueCount) {
   EXPECT_EQ(must(select(device, {.predicate = "return x > 4u;"}, {.input = keys, .output = two})),
             4U);
   EXPECT_EQ(room, (Words{5, 6, 99}));
+}
+
+TEST_F(Host, AScanAppendsItsTotalAfterAnyChunks) {
+  for (const std::size_t count : {0, 744, 2500}) {
+    EXPECT_EQ(
+        must(shared_device(4000).scan(Words(count, 1), {.exclusive = true, .append_total = true})),
+        iota(count + 1));
+  }
+  Words offsets(4);
+  EXPECT_EQ(must(unique(device, {}, {.keys = Words{7, 7, 8}, .output_offsets = offsets})), 2U);
+  EXPECT_EQ(offsets, (Words{0, 2, 3, 0}));
+}
+
+TEST_F(Host, RunsOfASortKeepNanLast) {
+  const auto keys = random_bits<float>(5000);
+  Words expected = iota(keys.size());
+  std::ranges::stable_sort(expected, [&](std::uint32_t a, std::uint32_t b) {
+    return !std::isnan(keys[a]) && (std::isnan(keys[b]) || keys[a] > keys[b]);
+  });
+  ASSERT_TRUE(std::isnan(keys[expected.back()]));
+  Words order(keys.size());
+  must(sort(
+      shared_device(4000),
+      {.key = f32, .output = SortOutput::indices, .order = Order::descending, .nan_last = true},
+      {.keys = keys, .output_indices = order}));
+  EXPECT_EQ(order, expected);
 }
 
 TEST_F(Host, FindsRuns) {

@@ -112,7 +112,7 @@ def test_a_bad_device_index_names_no_element(dtype):
 
 @pytest.mark.parametrize(
     ("offsets", "dtype"),
-    [([0, 2, -1], "i1"), ([0, 2**32 + 2, 2**32 + 4], "i8"), ([0, 3, 2, 300], "u4")],
+    [([0, 2, -1], "i1"), ([0, 2**32 + 2, 2**32 + 4], "i8"), ([0, 3, 2, 300], "u4"), ([0, 3], "u4")],
 )
 @pytest.mark.parametrize("name", ["segmented_sort", "segmented_scan", "segmented_reduce"])
 def test_bad_device_offsets_are_refused(name, offsets, dtype):

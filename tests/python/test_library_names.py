@@ -118,6 +118,12 @@ def test_runs(on, random):
     )
 
 
+def test_lengths_become_offsets(on):
+    x = on(np.array([1, 1, 2, 2, 2, 3, 3, 3], "u4"))
+    offsets = upsweep.scan(upsweep.run_length(x)[1], exclusive=True, append_total=True)
+    on.same(upsweep.segmented_reduce(x, offsets), np.array([2, 6, 9], "u4"))
+
+
 def test_multisplit(on, random):
     x = random("f4")
     groups = np.digitize(x, [-0.5, 0, 0.5])

@@ -23,7 +23,7 @@ class DeviceArray:
         self, device: Device, storage: _core.Storage, shape: Shape, dtype: np.dtype[Any]
     ) -> None:
         self._device, self._storage, self._shape, self._dtype = device, storage, shape, dtype
-        self._as_offsets: DeviceArray | None = None
+        self._as_offsets: dict[int, DeviceArray] = {}  # By the length that they were checked for.
 
     @property
     def device(self) -> Device:
@@ -261,23 +261,19 @@ def positions(name: str, given: Operand) -> Array:
     return out
 
 
-def cuts(offsets: Operand) -> Array:
-    """Offsets as uint32. A DeviceArray is read back and checked the first time that it is used."""
+def cuts(offsets: Operand, length: int) -> Array:
+    """Offsets into `length` elements, as uint32. A DeviceArray is read back once, to be checked."""
     x = _integers("offsets", offsets)
     if x.ndim != 1 or x.size == 0:
         raise ValueError(f"offsets have shape {x.shape}; they must be a vector that starts at 0")
     if not isinstance(x, DeviceArray):
         return positions("offsets", x)
-    if x._as_offsets is None:
+    if length not in x._as_offsets:
         host = x.numpy()
-        positions("offsets", host)
-        if (falls := host[1:] < host[:-1]).any():
-            at = int(falls.argmax()) + 1
-            raise ValueError(
-                f"offsets[{at}] is {host[at]}, after {host[at - 1]}; offsets must not fall"
-            )
-        x._as_offsets = resized(x, np.uint32)
-    return x._as_offsets
+        if host[0] != 0 or host[-1] != length or (host[1:] < host[:-1]).any():
+            raise ValueError(f"offsets are {host}; they must rise from 0 to the length, {length}")
+        x._as_offsets[length] = resized(x, np.uint32)
+    return x._as_offsets[length]
 
 
 def along(x: A, axis: int | None) -> A:

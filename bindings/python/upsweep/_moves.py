@@ -34,7 +34,7 @@ def gather(x: A, indices: Operand) -> A:
 
 
 def scatter(x: A, indices: Operand, length: int) -> A:
-    """`length` zeros, with out[indices[i]] = x[i]. The indices should not repeat."""
+    """`length` zeros, with out[indices[i]] = x[i]. A repeated index gets any one element."""
     x, at = packed(x), positions("indices", indices)
     out = beside(x, (whole("length", length), *x.shape[1:]), x.dtype)
     call("scatter", {"element": row_size(x)}, {"input": x, "indices": at}, {"output": out})

@@ -92,14 +92,18 @@ def _initial(value: object, dtype: np.dtype[Any]) -> bytes | None:
     raise ValueError(f"initial is {value!r}; it must be one {dtype}")
 
 
-def _scan(x: A, fold: Fold, exclusive: bool = False, initial: object = None) -> A:
-    """Along the last axis. Only a single row takes `initial`."""
-    out = beside(x, x.shape, fold.dtype)
-    arguments = (fold.fields | {"exclusive": exclusive}, {"input": x}, {"output": out})
-    if row := row_length(x):
-        call("segmented_scan", *arguments, segments={"row_length": row})
+def _scan_rows(x: A, fold: Fold) -> A:
+    out, row = beside(x, x.shape, fold.dtype), row_length(x)
+    if row != 0:
+        call(
+            "segmented_scan",
+            fold.fields,
+            {"input": x},
+            {"output": out},
+            segments={"row_length": row},
+        )
     else:
-        call("scan", *arguments, initial=_initial(initial, fold.dtype))
+        call("scan", fold.fields, {"input": x}, {"output": out})
     return out
 
 
@@ -123,7 +127,7 @@ def _reduce_rows(x: A, fold: Fold) -> A:
 def cumsum(x: A, axis: int | None = None) -> A:
     """As numpy.cumsum: bools and integers widen to 64 bits."""
     x, fold = _numpy_sum(along(x, axis))
-    return by_rows(lambda rows: (_scan(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
+    return by_rows(lambda rows: (_scan_rows(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
 
 
 @overload
@@ -138,13 +142,25 @@ def sum(x: Any, axis: int | None = None) -> Any:
     return by_rows(lambda rows: (_reduce_rows(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
 
 
-def scan(x: A, op: Op = "add", *, exclusive: bool = False, initial: object = None) -> A:
+def scan(
+    x: A,
+    op: Op = "add",
+    *,
+    exclusive: bool = False,
+    initial: object = None,
+    append_total: bool = False,
+) -> A:
     """The running results of a vector, in its own dtype: integers wrap.
 
     `initial` is combined in first. argmin and argmax give records of `value` and `index`.
+    `append_total` adds the total as one more element, which turns lengths into offsets.
     """
     x = vector("x", x)
-    return _scan(x, _fold(x, op), exclusive, initial)
+    how, dtype = _fold(x, op)
+    out = beside(x, (x.size + bool(append_total),), dtype)
+    how |= {"exclusive": exclusive, "append_total": append_total}
+    call("scan", how, {"input": x}, {"output": out}, initial=_initial(initial, dtype))
+    return out
 
 
 def reduce(x: Operand, op: Op = "add", *, initial: object = None) -> Any:
@@ -155,7 +171,8 @@ def reduce(x: Operand, op: Op = "add", *, initial: object = None) -> Any:
 
 def segmented_scan(x: A, offsets: Operand, op: Op = "add", *, exclusive: bool = False) -> A:
     """Scans each x[offsets[s]:offsets[s + 1]]."""
-    x, at = vector("x", x), cuts(offsets)
+    x = vector("x", x)
+    at = cuts(offsets, x.size)
     how, dtype = _fold(x, op)
     out = beside(x, x.shape, dtype)
     inputs = {"input": x, "segments.offsets": at}
@@ -165,7 +182,8 @@ def segmented_scan(x: A, offsets: Operand, op: Op = "add", *, exclusive: bool = 
 
 def segmented_reduce(x: A, offsets: Operand, op: Op = "add") -> A:
     """Reduces each x[offsets[s]:offsets[s + 1]]. An empty segment gives the identity."""
-    x, at = vector("x", x), cuts(offsets)
+    x = vector("x", x)
+    at = cuts(offsets, x.size)
     how, dtype = _fold(x, op)
     out = beside(x, (at.size - 1,), dtype)
     call("segmented_reduce", how, {"input": x, "segments.offsets": at}, {"output": out})

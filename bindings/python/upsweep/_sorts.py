@@ -59,6 +59,7 @@ class Sorter:
             if out is None
             else "keys-and-indices",
             "order": "descending" if self.descending else "ascending",
+            "nan_last": True,
         }
         inputs = {"keys": keys, "values": values, "segments.offsets": self.offsets}
         outputs = {"output_keys": out, "output_values": values_out, "output_indices": indices}
@@ -145,7 +146,8 @@ def sort_pairs(
 
 def segmented_sort(x: A, offsets: Operand, *, descending: bool = False, bits: Bits = None) -> A:
     """Sorts each x[offsets[s]:offsets[s + 1]]."""
-    return Sorter(descending, bits, cuts(offsets)).keys(vector("x", x))[0]
+    x = vector("x", x)
+    return Sorter(descending, bits, cuts(offsets, x.size)).keys(x)[0]
 
 
 def top_k(x: A, k: int, *, largest: bool = True) -> tuple[A, A]:

@@ -13,7 +13,7 @@ namespace upsweep::host {
 /// WGSL types have WGSL's storage layout.
 struct ScanArrays {
   Input input;
-  Output output;    ///< One result for each input. May be `input` itself.
+  Output output;    ///< A result for each input, and any appended total. May be `input` itself.
   Scalar initial;   ///< Optional: combined in before the first element.
   Output total;     ///< Optional: one result.
   SnippetArgs wgsl; ///< Buffers on the same device.
@@ -75,7 +75,7 @@ public:
                               const SnippetArgs& wgsl = {}) const {
     const auto typed = detail::with_types<T, Element<R>>(descriptor);
     if (!typed) return typed.error();
-    std::vector<T> output(std::size(input));
+    std::vector<T> output(std::size(input) + (descriptor.append_total ? 1 : 0));
     const Status ok = host::scan(
         self(), *typed, {bytes_of(input), writable_bytes_of(output), scalar(initial), {}, wgsl});
     if (!ok) return ok.error();

@@ -29,6 +29,7 @@ struct UniqueArrays {
   Input keys;
   Output output_keys;
   Output output_indices;
+  Output output_offsets;
 };
 
 struct RunLengthArrays {
