@@ -43,8 +43,18 @@ export interface Argument {
   component: Type;
   /** The index of the input whose elements an output moves. */
   source: number | undefined;
+  perElement: boolean;
   /** Set if the output is as long as the call's output count, and then so much longer. */
   beyondCount: number | undefined;
+}
+
+/** What the typed arrays of a call imply. */
+export interface Sizes {
+  count: number;
+  /** Of each argument, in elements. */
+  lengths: number[];
+  /** The primitive takes a `firstIndex`, so it can go through its input in chunks. */
+  streams: boolean;
 }
 
 export interface Opened {
@@ -62,7 +72,7 @@ interface Exports {
   plan(program: number, args: unknown, scratch: unknown): Plan;
   scratch(program: number, args: unknown): ScratchNeed[];
   arguments(program: number): Argument[];
-  checkArrays(program: number, args: unknown): { count: number; lengths: number[] };
+  checkArrays(program: number, args: unknown): Sizes;
   kernel(id: number): { name: string; source: string; bindings: GPUBufferBindingType[] };
   explain(id: number, message: string): never;
 }

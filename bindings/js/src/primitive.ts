@@ -1,5 +1,5 @@
 import type { BoundCall, Encoder } from "./call.js";
-import type { Argument } from "./core.js";
+import type { Argument, Sizes } from "./core.js";
 import { refuse } from "./error.js";
 import type { Executor } from "./executor.js";
 import type { ScratchNeed, View } from "./types.js";
@@ -45,7 +45,7 @@ export class Primitive<Args> {
   }
 
   /** @internal Checks arguments that are typed arrays, and returns the lengths that they imply. */
-  checkArrays(args: unknown): { count: number; lengths: number[] } {
+  checkArrays(args: unknown): Sizes {
     return this.#executor.core("checkArrays", this.#program, args);
   }
 

@@ -90,25 +90,64 @@ async function readOutputs(device: GPUDevice, all: Placed[]): Promise<Members> {
   return outputs;
 }
 
-/** The arrays are uploaded before anything is awaited, so the caller may change them at once. */
-async function run(trip: Trip, primitive: Primitive<unknown>, args: Members): Promise<Placed[]> {
+function check(primitive: Primitive<unknown>, args: Members) {
   const rows = primitive.arguments().map((row) => ({ ...row, given: givenFor(row, args) }));
-  const { count, lengths } = primitive.checkArrays(args);
+  const { count, lengths, streams } = primitive.checkArrays(args);
   if (Number(args.count ?? count) !== count) {
     refuse(`count: must be left out, since the arrays say ${count}`);
   }
   const all = rows.map((row, index): Placed => ({ ...row, length: lengths[index] }));
-  let onGpu: Members = { ...args, count };
-  for (const argument of all) {
-    const { path, given, role, length, bytes } = argument;
-    const buffer = (argument.buffer = bufferFor(trip, argument));
-    if (buffer === undefined && typeof given !== "boolean") continue;
-    const view = buffer && role !== "output-count" ? { buffer, size: length * bytes } : buffer;
-    onGpu = withMember(onGpu, namesIn(path), view);
-    if (path === "segments.offsets") onGpu = withMember(onGpu, ["segments", "count"], length - 1);
+  return { args, count, streams, all };
+}
+
+type Checked = ReturnType<typeof check>;
+
+/** The arrays are uploaded before anything is awaited, so the caller may change them at once. */
+function runWhole(gpu: Context, primitive: Primitive<unknown>, { args, count, all }: Checked) {
+  return withTrip(gpu, async (trip) => {
+    let onGpu: Members = { ...args, count };
+    for (const argument of all) {
+      const { path, given, role, length, bytes } = argument;
+      const buffer = (argument.buffer = bufferFor(trip, argument));
+      if (buffer === undefined && typeof given !== "boolean") continue;
+      const view = buffer && role !== "output-count" ? { buffer, size: length * bytes } : buffer;
+      onGpu = withMember(onGpu, namesIn(path), view);
+      if (path === "segments.offsets") onGpu = withMember(onGpu, ["segments", "count"], length - 1);
+    }
+    await trip.run(primitive.compile(), onGpu);
+    return readOutputs(gpu.device, all);
+  });
+}
+
+/** A fold's total becomes the next chunk's `initial`, and a histogram adds to its counts. */
+async function runInChunks(gpu: Context, primitive: Primitive<unknown>, whole: Checked, chunk: number) {
+  const { args, count, all } = whole;
+  const has = (name: string) => all.some(({ path }) => path === name);
+  const joined: Record<string, TypedArray> = {};
+  let carried: Members = has("total") ? { total: true } : {};
+  let last: Members = {};
+  for (let first = 0; first < count; first += chunk) {
+    const size = Math.min(chunk, count - first);
+    let part: Members = { ...args, ...carried, count: size, firstIndex: Number(args.firstIndex ?? 0) + first };
+    for (const { path, given, perElement, length, bytes } of all) {
+      if (!perElement || typeof given !== "object") continue;
+      if (!isArray(given)) refuse(`${path}: must be a typed array, since the call needs chunks`);
+      const step = bytes / given.BYTES_PER_ELEMENT;
+      part = withMember(part, namesIn(path), given.subarray(first * step, (first + size + length - count) * step));
+    }
+    last = await runWhole(gpu, primitive, check(primitive, part));
+    for (const { path, perElement, length, bytes } of all) {
+      const piece = last[path];
+      if (!perElement || !isArray(piece)) continue;
+      const step = bytes / piece.BYTES_PER_ELEMENT;
+      joined[path] ??= new (piece.constructor as new (length: number) => TypedArray)(length * step);
+      joined[path].set(piece as never, first * step);
+    }
+    if (has("initial")) carried = { ...carried, initial: last.total ?? last.output };
+    if (has("bins.gpuEdges")) carried = { accumulate: true, output: last.output };
   }
-  await trip.run(primitive.compile(), onGpu);
-  return all;
+  if (!args.total) delete last.total;
+  return { ...last, ...joined };
 }
 
 /**
@@ -123,10 +162,15 @@ export async function call<Name extends keyof Primitives>(
 ): Promise<Outputs<ArgsOf<Name>>> {
   const primitive = new Primitive<unknown>(gpu.executor, name, descriptor ?? {});
   try {
-    return await withTrip(gpu, async (trip) => {
-      const all = await run(trip, primitive, args as Members);
-      return (await readOutputs(gpu.device, all)) as Outputs<ArgsOf<Name>>;
-    });
+    const checked = check(primitive, args as Members);
+    const { maxStorageBufferBindingSize, maxBufferSize } = gpu.device.limits;
+    const widest = Math.max(...checked.all.map((row) => (row.perElement ? row.bytes : 1)));
+    const fits = Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / widest);
+    const outputs =
+      checked.streams && checked.all.some((row) => row.perElement && row.length > fits)
+        ? await runInChunks(gpu, primitive, checked, Math.floor(Math.min(fits, 2 ** 27 / widest) / 2))
+        : await runWhole(gpu, primitive, checked);
+    return outputs as Outputs<ArgsOf<Name>>;
   } finally {
     primitive.release();
   }

@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include <algorithm>
+
 #include "core/host_arrays.hpp"
 #include "names.hpp"
 #include "reader.hpp"
@@ -19,6 +21,7 @@ Value write_argument(const table::Argument& argument) {
       {"type", element.type ? name(*element.type) : Value{}},
       {"component", name(element.component)},
       {"source", argument.source ? number(*argument.source) : Value{}},
+      {"perElement", Value::boolean(argument.length == table::Length::per_element)},
       {"beyondCount", is_bounded ? number(argument.extra) : Value{}},
   });
 }
@@ -37,7 +40,8 @@ Value::Handle check_arrays(const table::Table& table, void* args) {
   const auto lengths = core::check_host_arrays(table, args, arrays);
   if (!lengths) return fail(lengths.error());
   const Value count = number(table::member_at<Count>(args, table.count).capacity);
-  return Value::object({{"count", count}, {"lengths", Value::array(*lengths, number)}}).handle();
+  const bool streams = std::ranges::count(table.args, "first_index", &table::Field::name) != 0;
+  return Value::object({{"count", count}, {"lengths", Value::array(*lengths, number)}, {"streams", Value::boolean(streams)}}).handle();
 }
 
 } // namespace upsweep::js
