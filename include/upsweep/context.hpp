@@ -28,7 +28,9 @@ public:
 
   // `Result<Sort> sort(const SortDescriptor&)`, and so on for each primitive: see create().
 #define UPSWEEP_FACTORY(Name, name)                                                                \
-  Result<Name> name(const Name##Descriptor& descriptor = {}) const { return create(descriptor); }
+  Result<Primitive<Name##Args>> name(const Name##Descriptor& descriptor = {}) const {              \
+    return create(descriptor);                                                                     \
+  }
   UPSWEEP_PRIMITIVES(UPSWEEP_FACTORY)
 #undef UPSWEEP_FACTORY
 

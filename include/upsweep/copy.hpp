@@ -21,8 +21,6 @@ struct CopyDescriptor {
 };
 using Copy = Primitive<CopyArgs>;
 
-ProgramResult<CopyArgs> make_program(const core::Target& target, const CopyDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const CopyDescriptor& d, const CopyArgs& a) {
   t.descriptor({{"element", d.element}});
   t.input("input", a.input, d.element);

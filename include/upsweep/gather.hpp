@@ -39,11 +39,6 @@ struct ScatterDescriptor {
 };
 using Scatter = Primitive<ScatterArgs>;
 
-ProgramResult<GatherArgs> make_program(const core::Target& target,
-                                       const GatherDescriptor& descriptor);
-ProgramResult<ScatterArgs> make_program(const core::Target& target,
-                                        const ScatterDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const GatherDescriptor& d, const GatherArgs& a) {
   t.descriptor({{"element", d.element}});
   t.input("input", a.input, d.element).length(table::Length::whole);

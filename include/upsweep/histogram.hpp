@@ -29,9 +29,6 @@ struct HistogramDescriptor {
 };
 using Histogram = Primitive<HistogramArgs>;
 
-ProgramResult<HistogramArgs> make_program(const core::Target& target,
-                                          const HistogramDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const HistogramDescriptor& d, const HistogramArgs& a) {
   t.descriptor({{"type", d.type},
                 {"binning", d.binning},

@@ -31,9 +31,6 @@ struct IndirectDescriptor {
 };
 using Indirect = Primitive<IndirectArgs>;
 
-ProgramResult<IndirectArgs> make_program(const core::Target& target,
-                                         const IndirectDescriptor& descriptor);
-
 inline table::Choice describe(IndirectCommand /*type*/) {
   return {"IndirectCommand",
           {"dispatch", "draw-vertices", "draw-instances", "draw-indexed-instances"}};

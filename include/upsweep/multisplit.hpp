@@ -35,9 +35,6 @@ struct MultisplitDescriptor {
 };
 using Multisplit = Primitive<MultisplitArgs>;
 
-ProgramResult<MultisplitArgs> make_program(const core::Target& target,
-                                           const MultisplitDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const MultisplitDescriptor& d, const MultisplitArgs& a) {
   t.snippets(d.wgsl, a.wgsl);
   t.bins(a.bins, d.key);

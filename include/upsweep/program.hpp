@@ -14,8 +14,7 @@ class Target;
 
 template <class Args> class Primitive;
 
-/// A checked description, bound to a device's capabilities. Each primitive's header declares
-/// `make_program(const core::Target&, const Descriptor&)`, which Context::create() calls.
+/// A checked descriptor, which plans calls.
 template <class Args> class Program {
 public:
   Program() = default;
@@ -30,6 +29,11 @@ public:
 };
 
 template <class Args> using ProgramResult = Result<std::shared_ptr<const Program<Args>>>;
+
+/// What Context::create() calls. It is defined for the descriptors of primitives.hpp.
+template <class Descriptor>
+ProgramResult<typename Descriptor::Args> make_program(const core::Target& target,
+                                                      const Descriptor& descriptor);
 
 /// One scratch buffer of a call. Its contents do not matter before the call, or after it.
 struct ScratchNeed {

@@ -32,9 +32,6 @@ struct ReduceDescriptor {
 };
 using Reduce = Primitive<ReduceArgs>;
 
-ProgramResult<ReduceArgs> make_program(const core::Target& target,
-                                       const ReduceDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const ReduceDescriptor& d, const ReduceArgs& a) {
   t.snippets(d.wgsl, a.wgsl);
   const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);

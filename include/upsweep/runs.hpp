@@ -67,13 +67,6 @@ struct ReduceByKeyDescriptor {
 };
 using ReduceByKey = Primitive<ReduceByKeyArgs>;
 
-ProgramResult<UniqueArgs> make_program(const core::Target& target,
-                                       const UniqueDescriptor& descriptor);
-ProgramResult<RunLengthArgs> make_program(const core::Target& target,
-                                          const RunLengthDescriptor& descriptor);
-ProgramResult<ReduceByKeyArgs> make_program(const core::Target& target,
-                                            const ReduceByKeyDescriptor& descriptor);
-
 /// What all three have.
 template <class Descriptor>
 void describe_runs(table::Builder& t, const Descriptor& d, const typename Descriptor::Args& a) {

@@ -38,8 +38,6 @@ struct ScanDescriptor {
 };
 using Scan = Primitive<ScanArgs>;
 
-ProgramResult<ScanArgs> make_program(const core::Target& target, const ScanDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const ScanDescriptor& d, const ScanArgs& a) {
   t.snippets(d.wgsl, a.wgsl);
   const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);

@@ -87,13 +87,6 @@ struct SegmentedSortDescriptor {
 };
 using SegmentedSort = Primitive<SegmentedSortArgs>;
 
-ProgramResult<SegmentedScanArgs> make_program(const core::Target& target,
-                                              const SegmentedScanDescriptor& descriptor);
-ProgramResult<SegmentedReduceArgs> make_program(const core::Target& target,
-                                                const SegmentedReduceDescriptor& descriptor);
-ProgramResult<SegmentedSortArgs> make_program(const core::Target& target,
-                                              const SegmentedSortDescriptor& descriptor);
-
 inline table::Record describe(const Segments& s) {
   return {"Segments", {{"offsets", s.offsets}, {"count", s.count}, {"row_length", s.row_length}}};
 }

@@ -36,9 +36,6 @@ struct SelectDescriptor {
 };
 using Select = Primitive<SelectArgs>;
 
-ProgramResult<SelectArgs> make_program(const core::Target& target,
-                                       const SelectDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const SelectDescriptor& d, const SelectArgs& a) {
   const bool by_flags = d.predicate.empty();
   const bool has_payload = d.payload.bytes != 0;

@@ -36,11 +36,6 @@ struct ShuffleDescriptor {
 };
 using Shuffle = Primitive<ShuffleArgs>;
 
-ProgramResult<PermutationArgs> make_program(const core::Target& target,
-                                            const PermutationDescriptor& descriptor);
-ProgramResult<ShuffleArgs> make_program(const core::Target& target,
-                                        const ShuffleDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const PermutationDescriptor& /*d*/,
                      const PermutationArgs& a) {
   t.output("output", a.output, Type::u32);

@@ -50,8 +50,6 @@ struct SortDescriptor {
 };
 using Sort = Primitive<SortArgs>;
 
-ProgramResult<SortArgs> make_program(const core::Target& target, const SortDescriptor& descriptor);
-
 inline table::Choice describe(Order /*type*/) { return {"Order", {"ascending", "descending"}}; }
 
 inline table::Choice describe(SortOutput /*type*/) {

@@ -80,15 +80,20 @@ struct Argument {
   Role role = Role::input;
   Element element;
   Length length = Length::per_element;
-  std::uint32_t extra = 0; ///< Elements beyond `length`, such as a closing offset.
+  std::uint32_t extra =
+      0; ///< Elements beyond `length`, such as a closing offset. For `whole`, the fewest.
   Presence presence = Presence::required;
   Contents contents = Contents::any;
   std::optional<std::size_t> source;   ///< The input whose elements this output moves.
   std::optional<std::size_t> in_place; ///< The input that this output may be exactly.
+  std::size_t in_place_count = 1;      ///< It may be any of so many inputs, from that one on.
 
   std::size_t offset = 0;          ///< Of the member in the Args.
   std::optional<std::size_t> item; ///< If that member is a vector of Views.
 
+  bool may_be_in_place_of(std::size_t input) const {
+    return in_place && input >= *in_place && input - *in_place < in_place_count;
+  }
   /// Null for a count on the host, and for an item past the end of its vector.
   View* view(void* args) const;
   const View* view(const void* args) const { return view(const_cast<void*>(args)); }
@@ -157,7 +162,7 @@ public:
   /// Unless `used`, the argument must be left out.
   Builder& only_if(bool used);
   Builder& holds(Contents contents);
-  /// The output may be exactly this input: by default, its source.
+  /// The output may be exactly this input, or any of this list of inputs: by default, its source.
   Builder& may_be_in_place(std::string_view input = {});
   /// The same, and it is if it is left out.
   Builder& in_place_by_default();

@@ -31,8 +31,6 @@ struct TopKDescriptor {
 };
 using TopK = Primitive<TopKArgs>;
 
-ProgramResult<TopKArgs> make_program(const core::Target& target, const TopKDescriptor& descriptor);
-
 inline void describe(table::Builder& t, const TopKDescriptor& d, const TopKArgs& a) {
   using enum table::Length;
   t.descriptor({{"key", d.key}, {"largest", d.largest}});

@@ -93,6 +93,8 @@ check_host_arrays(const table::Table& table, void* args,
   Count& count = table::member_at<Count>(args, table.count);
   if (elements) {
     count = *elements;
+  } else if (!count.is_given()) {
+    return Error{ErrorCode::invalid_argument, "count: is required, since no array gives it"};
   } else if (count.capacity > max_count) {
     return Error{ErrorCode::limit_exceeded,
                  cat("count: ", count.capacity, " is more than a call takes, ", max_count)};

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "upsweep/bins.hpp"
 #include "upsweep/segmented.hpp"
+#include "upsweep/top_k.hpp"
 
 namespace upsweep::core {
 
@@ -21,11 +22,11 @@ std::uint64_t Lengths::of(const table::Argument& argument) const {
   case one: return 1;
   case whole: break;
   }
-  return 0;
+  return argument.extra;
 }
 
 Result<Lengths> lengths_of(const table::Table& table, const void* args, std::uint64_t elements,
-                           std::optional<std::uint64_t> offsets) {
+                           std::optional<std::uint64_t> offsets, bool is_cut) {
   constexpr ErrorCode invalid = ErrorCode::invalid_argument;
   Lengths lengths{elements};
   if (table.bins) {
@@ -46,11 +47,17 @@ Result<Lengths> lengths_of(const table::Table& table, const void* args, std::uin
       return Error{invalid, "segments.offsets: is empty; even no segments have the offset 0"};
     lengths.segments = offsets ? *offsets - 1 : (elements + row_length - 1) / row_length;
   }
-  if (table.k && table.row_length && elements != 0) {
-    const std::uint64_t given = member_at<std::uint32_t>(args, *table.row_length);
-    const std::uint64_t row = given == 0 ? elements : given;
-    const auto k = std::min<std::uint64_t>(member_at<std::uint32_t>(args, *table.k), row);
-    lengths.top_k = elements / row * k + std::min(elements % row, k);
+  if (table.k && table.row_length) {
+    const std::uint64_t k = member_at<std::uint32_t>(args, *table.k);
+    const std::uint64_t row_length = member_at<std::uint32_t>(args, *table.row_length);
+    if (k == TopKArgs::left_out) return Error{invalid, "k: is required"};
+    if (row_length != 0 && k > row_length)
+      return Error{invalid, cat("k: ", k, " is more than the row length, ", row_length)};
+    if (row_length == 0 && k > elements && !is_cut)
+      return Error{invalid, cat("k: ", k, " is more than the count, ", elements)};
+    lengths.top_k = row_length == 0
+                        ? std::min(elements, k)
+                        : elements / row_length * k + std::min(elements % row_length, k);
   }
   return lengths;
 }

@@ -16,13 +16,14 @@ struct Lengths {
   std::uint64_t bins = 0;
   std::uint64_t top_k = 0; ///< Results of all rows together.
 
-  /// For a bounded output, the most. For an array of Length::whole, zero.
+  /// For a bounded output, the most. For an array of Length::whole, the fewest.
   std::uint64_t of(const table::Argument& argument) const;
 };
 
 /// The lengths of a call on so many `elements`. `offsets` is the length of its segments' offsets,
-/// if it has any. Refuses bins and segments that give no length.
+/// if it has any. Refuses bins, segments and a k that give no length. If the count `is_cut` from a
+/// larger call's, k may exceed it.
 Result<Lengths> lengths_of(const table::Table& table, const void* args, std::uint64_t elements,
-                           std::optional<std::uint64_t> offsets);
+                           std::optional<std::uint64_t> offsets, bool is_cut = false);
 
 } // namespace upsweep::core

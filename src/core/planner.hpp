@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -59,7 +58,7 @@ public:
     refuse(Error{ErrorCode::invalid_argument, cat(argument, ": ", parts...)});
   }
 
-  // Arguments. Names must outlive the planner.
+  // Arguments, for CheckedCall. Names must outlive the planner.
 
   /// A view that holds an element for each of the count's.
   struct Counted {
@@ -67,30 +66,16 @@ public:
     std::uint32_t bytes;
   };
   /// Checks a call's count. A GpuCount without a capacity gets that of the shortest of `inputs`.
-  Extent count(const Count& count, std::initializer_list<Counted> inputs,
+  Extent count(const Count& count, const std::vector<Counted>& inputs,
                std::string_view name = "count");
   /// The elements that fit in the view, at most max_count. When only sizing, a view without a size
   /// is taken to hold `assumed`.
   std::uint32_t room(const View& view, std::uint32_t bytes,
                      std::uint32_t assumed = max_count) const;
-  /// Refuses a view that the descriptor has no use for.
-  void refuse_unless(bool wanted, std::string_view name, const View& view) {
-    if (view && !wanted) refuse(name, "given, but the descriptor does not ask for it");
-  }
   Array input(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length);
-  /// Refuses overlaps with other arguments, except being exactly `in_place`.
+  /// Refuses overlaps with other arguments, except being exactly one of the inputs `in_place`.
   Array output(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
-               const Array& in_place = {});
-  /// An output that the caller may leave out.
-  Array optional_output(std::string_view name, const View& view, std::uint32_t bytes,
-                        std::uint32_t length, const Array& in_place = {}) {
-    return view ? output(name, view, bytes, length, in_place) : Array{};
-  }
-  /// An optional output of at most `most` elements, that is as long as its view has room for.
-  Array bounded_output(std::string_view name, const View& view, std::uint32_t bytes,
-                       std::uint32_t most, const Array& in_place = {}) {
-    return optional_output(name, view, bytes, std::min(room(view, bytes), most), in_place);
-  }
+               std::span<const Array> in_place = {});
   Array uniform(std::string_view name, const View& view, std::uint32_t bytes);
   /// One optional element. A number must be of `type`, if that is given.
   Array scalar(std::string_view name, const Scalar& scalar, std::uint32_t bytes,
@@ -153,7 +138,7 @@ private:
   BufferFacts facts(Buffer buffer) const;
   Array argument(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
                  std::uint64_t usage);
-  void add_operand(const Array& array, bool written, const Array& in_place);
+  void add_operand(const Array& array, bool written, std::span<const Array> in_place);
   std::uint64_t add_parameters(std::span<const std::uint32_t> words);
   Range grid_slot(const Grid& grid, std::uint32_t gpu);
   void add_dispatch(const Launch& launch, const PortLayout& layout, const Grid& grid);
@@ -172,12 +157,6 @@ private:
   std::string label_;
   std::uint32_t scratch_in_use_ = 0;
 };
-
-/// Refuses a value that is none of the enumerators.
-inline Status check_type(std::string_view argument, Type type) {
-  if (is_valid(type)) return {};
-  return Error{ErrorCode::invalid_argument, cat(argument, ": is not a Type")};
-}
 
 using PlanFunction = std::function<void(Planner&)>;
 

@@ -34,7 +34,7 @@ std::uint32_t Planner::room(const View& view, std::uint32_t bytes, std::uint32_t
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(elements, max_count));
 }
 
-Extent Planner::count(const Count& count, std::initializer_list<Counted> inputs,
+Extent Planner::count(const Count& count, const std::vector<Counted>& inputs,
                       std::string_view name) {
   if (!count.is_given()) refuse(name, "is required; give a number, even zero, or a GpuCount");
   std::uint64_t capacity = count.capacity;
@@ -88,18 +88,19 @@ Array Planner::argument(std::string_view name, const View& view, std::uint32_t b
           length};
 }
 
-void Planner::add_operand(const Array& array, bool written, const Array& in_place) {
+void Planner::add_operand(const Array& array, bool written, std::span<const Array> in_place) {
   for (const Operand& other : operands_) {
     if (!(written || other.written) || !overlap(array, other.array)) continue;
-    if (!other.written && other.array.name == in_place.name && same_place(array, in_place)) {
+    const bool may_replace = std::ranges::count(in_place, other.array.name, &Array::name) != 0;
+    if (may_replace && !other.written && same_place(array, other.array)) {
       const std::uint64_t begin = round_down(array.offset, 4);
       plan_.overwritten.emplace_back(array.buffer.argument, begin,
-                                     round_up(in_place.end(), 4) - begin);
+                                     round_up(other.array.end(), 4) - begin);
       continue;
     }
     refuse(array.name, "bytes ", array.offset, " to ", array.end(), " overlap ", other.array.name,
            ", bytes ", other.array.offset, " to ", other.array.end(), " of the same buffer",
-           other.array.name == in_place.name ? "; in place, the two views must be the same" : "");
+           may_replace ? "; in place, the two views must be the same" : "");
   }
   if (array) operands_.push_back({array, written});
 }
@@ -112,7 +113,7 @@ Array Planner::input(std::string_view name, const View& view, std::uint32_t byte
 }
 
 Array Planner::output(std::string_view name, const View& view, std::uint32_t bytes,
-                      std::uint32_t length, const Array& in_place) {
+                      std::uint32_t length, std::span<const Array> in_place) {
   const Array array = argument(name, view, bytes, length, usage::storage);
   add_operand(array, true, in_place);
   return array;

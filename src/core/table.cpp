@@ -125,6 +125,11 @@ Builder& Builder::holds(Contents contents) {
 Builder& Builder::may_be_in_place(std::string_view input) {
   Argument& output = table_.arguments.back();
   output.in_place = input.empty() ? output.source : table_.find(input);
+  for (const Table::List& list : table_.lists) {
+    if (list.name != input) continue;
+    output.in_place = table_.find(core::cat(input, "[0]"));
+    output.in_place_count = list.size;
+  }
   return *this;
 }
 
@@ -158,6 +163,7 @@ void Builder::add_list(std::string_view name, const std::vector<View>& views,
     Argument& input = add(core::cat(name, "[", item, "]"), &views, Role::input, elements[item]);
     input.item = item;
     input.length = length;
+    input.extra = length == Length::whole ? 1 : 0; // A snippet reads the last for any past it.
   }
 }
 

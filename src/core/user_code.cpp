@@ -88,15 +88,12 @@ UserCode::UserCode(const SnippetScope& scope)
   if (!trim(scope.declarations).empty()) {
     shader_.text("\n").snippet("wgsl.declarations", rename(scope.declarations)).text("\n");
   }
-  if (!scope.uniforms.empty()) {
-    uniform_bytes_ =
-        declare("wgsl.uniforms", scope.uniforms, "Uniforms").value_or(WgslLayout{}).size;
-  }
-  for (const SnippetBuffer& buffer : scope.buffers) {
-    const std::string port = cat("user", buffers_.size());
-    const std::string type = cat("User", buffers_.size());
-    const std::string argument = cat("wgsl.buffers '", buffer.name, "'");
-    buffers_.push_back({argument, add_type(argument, buffer.type, type, port)});
+  if (!scope.uniforms.empty()) declare("wgsl.uniforms", scope.uniforms, "Uniforms");
+  for (std::size_t index = 0; index < scope.buffers.size(); ++index) {
+    const SnippetBuffer& buffer = scope.buffers[index];
+    const std::string port = cat("user", index);
+    const std::string type = cat("User", index);
+    add_type(cat("wgsl.buffers '", buffer.name, "'"), buffer.type, type, port);
     shader_.text(cat("fn ", rename(buffer.name), "(i: u32) -> ", type, " { return ", port,
                      "_unpack(", port, "_read(min(i, params.", port, "_last))); }"));
   }
@@ -165,7 +162,7 @@ std::uint32_t UserCode::add_number(Type type, std::string_view name, std::string
 }
 
 void UserCode::add_function(std::string_view argument, std::string_view name,
-                            std::initializer_list<Parameter> parameters, std::string_view result,
+                            const std::vector<Parameter>& parameters, std::string_view result,
                             std::string_view body) {
   if (trim(body).empty()) refuse(argument, "is empty; it needs a function body with a `return`");
   refuse(argument, snippet_problem(body, declarations_));
@@ -178,48 +175,12 @@ void UserCode::add_function(std::string_view argument, std::string_view name,
       .text("}");
 }
 
-bool UserCode::has_snippets() const {
-  return std::ranges::count(shader_.pieces(), Shader::Piece::Kind::snippet, &Shader::Piece::kind) !=
-         0;
-}
-
 void UserCode::Inputs::attach(Launch& launch) const {
   launch.uniform("u", uniforms, "Uniforms");
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     launch.read(cat("user", index), buffers[index], 1);
     launch.param(cat("user", index, "_last"), buffers[index].length - 1);
   }
-}
-
-UserCode::Inputs UserCode::check(Planner& planner, const SnippetArgs& args) const {
-  Inputs inputs;
-  if (uniform_bytes_ != 0) {
-    inputs.uniforms = planner.uniform("wgsl.uniforms", args.uniforms, uniform_bytes_);
-  } else if (args.uniforms) {
-    planner.refuse("wgsl.uniforms", "given, but the descriptor declares none");
-  }
-  if (args.buffers.size() != buffers_.size()) {
-    planner.refuse("wgsl.buffers", args.buffers.size(), " given, but the descriptor declares ",
-                   buffers_.size());
-    return inputs;
-  }
-  for (std::size_t index = 0; index < buffers_.size(); ++index) {
-    const auto& [argument, bytes] = buffers_[index];
-    const std::uint32_t length = std::max(planner.room(args.buffers[index], bytes, 1), 1U);
-    inputs.buffers.push_back(planner.input(argument, args.buffers[index], bytes, length));
-  }
-  return inputs;
-}
-
-void UserCode::plan_check(Planner& planner, const Shader& code) const {
-  if (!has_snippets()) return;
-  Inputs inputs;
-  if (uniform_bytes_ != 0) inputs.uniforms = planner.scratch(uniform_bytes_, 1);
-  for (const Buffer& buffer : buffers_) inputs.buffers.push_back(planner.scratch(buffer.bytes, 1));
-  Launch launch{"kernels/snippets", least_threads};
-  inputs.attach(launch.with(code));
-  planner.require_storage_buffers(launch, 2); // No kernel has fewer of its own.
-  planner.dispatch("check", std::move(launch), {{1}});
 }
 
 } // namespace upsweep::core

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,15 +32,13 @@ public:
     std::string_view type;
   };
   void add_function(std::string_view argument, std::string_view name,
-                    std::initializer_list<Parameter> parameters, std::string_view result,
+                    const std::vector<Parameter>& parameters, std::string_view result,
                     std::string_view body);
 
   /// An empty message is no refusal.
   void refuse(std::string_view argument, std::string_view message);
   const Status& status() const { return status_; }
   const Shader& shader() const { return shader_; }
-  /// Whether a compiler could find fault with it.
-  bool has_snippets() const;
 
   /// One call's uniforms and buffers.
   struct Inputs {
@@ -51,16 +48,8 @@ public:
     /// Every launch that includes shader() needs this.
     void attach(Launch& launch) const;
   };
-  Inputs check(Planner& planner, const SnippetArgs& args) const;
-  /// Adds a dispatch that only compiles `code`, which includes shader(), for plan_check().
-  void plan_check(Planner& planner, const Shader& code) const;
 
 private:
-  struct Buffer {
-    std::string argument;
-    std::uint32_t bytes = 0;
-  };
-
   std::string rename(std::string_view wgsl) const;
   std::optional<WgslLayout> declare(std::string_view argument, std::string_view type,
                                     std::string_view name);
@@ -69,8 +58,6 @@ private:
   std::string declarations_;
   std::string hint_; ///< Follows a compile error in a function that is added from now on.
   std::vector<std::string> names_;
-  std::uint32_t uniform_bytes_ = 0;
-  std::vector<Buffer> buffers_;
   Shader shader_;
 };
 

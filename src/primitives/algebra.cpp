@@ -10,8 +10,6 @@ constexpr std::string_view op_flags[] = {"OP_ADD", "OP_MUL", "OP_MIN",    "OP_MA
                                          "OP_OR",  "OP_XOR", "OP_ARGMIN", "OP_ARGMAX"};
 
 Status check_built_in(Type type, Op op) {
-  if (Status valid = check_type("type", type); !valid) return valid;
-  if (op > Op::argmax) return Error{ErrorCode::invalid_argument, "op: is not an Op"};
   if (type == Type::f64) {
     return Error{ErrorCode::unsupported,
                  "type: WebGPU has no f64 arithmetic; convert to f32, or to i64 fixed point"};
@@ -46,7 +44,6 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
   algebra.value_bytes = layout.stride();
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
-  if (!indexed) algebra.value_type = type;
 }
 
 } // namespace
@@ -54,8 +51,8 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
 Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& monoid,
                                 const Transform& transform, const SnippetScope& scope,
                                 bool segmented) {
-  Algebra algebra{UserCode{scope}};
-  UserCode& user = algebra.user;
+  Algebra algebra;
+  UserCode user{scope};
   if (monoid) {
     algebra.value_bytes =
         user.add_type("monoid.type", monoid->type, "Value", "value", max_value_bytes);
@@ -100,14 +97,16 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
   return algebra;
 }
 
-std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
-                              Type type) {
+void add_stored_type(UserCode& user, std::string_view argument, std::string_view input, Type type) {
   if (input.empty() && size_of(type) < 4) {
     user.refuse(argument, cat("a snippet takes numbers of 32 or 64 bits, not ", name(type),
                               "; widen the elements to u32, i32 or f32"));
   }
-  return input.empty() ? user.add_number(type, "Stored", "stored")
-                       : user.add_type(argument, input, "Stored", "stored");
+  if (input.empty()) {
+    user.add_number(type, "Stored", "stored");
+  } else {
+    user.add_type(argument, input, "Stored", "stored");
+  }
 }
 
 const Algebra& word_sum() {

@@ -11,12 +11,10 @@ namespace upsweep::core {
 /// A monoid, and how stored elements become its values, as WGSL for value/sum.wgsl and
 /// tile/source.wgsl.
 struct Algebra {
-  UserCode user;
   Shader shader; ///< Includes the user's code.
   std::uint32_t value_bytes = 4;
   std::uint32_t stored_bytes = 4;
-  std::optional<Type> value_type; ///< If a value is a plain number.
-  bool stores_sums = true;        ///< Whether a stored element is a Sum as it is.
+  bool stores_sums = true; ///< Whether a stored element is a Sum as it is.
   bool segmented = false;
 
   std::uint32_t sum_bytes() const { return value_bytes + (segmented ? 4 : 0); }
@@ -27,9 +25,8 @@ struct Algebra {
 };
 
 /// Declares `Stored` and `stored_unpack` for a function of the user's: `input` if it is given, and
-/// else the number `type`. Returns its bytes.
-std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
-                              Type type);
+/// else the number `type`.
+void add_stored_type(UserCode& user, std::string_view argument, std::string_view input, Type type);
 
 /// Addition of u32, which kernels that count scan with.
 const Algebra& word_sum();

@@ -43,18 +43,13 @@ Attachment with_estimate(Attachment edges, Type type, const std::optional<Estima
 
 Result<BinRule> BinRule::create(Type type, Binning binning, bool close_last,
                                 const Transform& function, const SnippetScope& scope) {
-  if (const Status valid = check_type("type", type); !valid) return valid.error();
-  if (binning > Binning::function)
-    return Error{ErrorCode::invalid_argument, "binning: is not a Binning"};
   BinRule rule{type, binning, close_last, scope};
-  rule.sample_bytes_ = size_of(type);
   if (binning == Binning::function) {
-    rule.sample_bytes_ = add_stored_type(rule.user_, "function.input", function.input, type);
+    add_stored_type(rule.user_, "function.input", function.input, type);
     rule.user_.add_function("function.body", "bin_function", {{"x", "Stored"}, {"i", "u32"}}, "u32",
                             function.body);
   } else if (!function.body.empty() || !function.input.empty()) {
-    return Error{ErrorCode::invalid_argument,
-                 "function: given, but `binning` is not Binning::function"};
+    return Error{ErrorCode::invalid_argument, "function: given, but `binning` is not `function`"};
   }
   if (!rule.user_.status()) return rule.user_.status().error();
   return rule;
@@ -80,15 +75,12 @@ Attachment BinRule::even(Planner& planner, const Bins& bins) const {
       type_, estimate_bins(type_, bins.low, bins.high, bins.count));
 }
 
-Attachment BinRule::by_edges(Planner& planner, const Bins& bins, std::uint32_t count) const {
+Attachment BinRule::by_edges(Planner& planner, const Bins& bins, const Array& gpu_edges) const {
   if (static_cast<bool>(bins.gpu_edges) == !bins.edges.empty()) {
     planner.refuse("bins", "give either edges or gpu_edges");
     return {};
   }
-  if (bins.gpu_edges) {
-    return search(planner.input("bins.gpu_edges", bins.gpu_edges, size_of(type_), count + 1),
-                  count + 1, close_last_);
-  }
+  if (gpu_edges) return search(gpu_edges, gpu_edges.length, close_last_);
   for (std::size_t index = 0; index < bins.edges.size(); ++index) {
     if (at_most(bins.edges[index == 0 ? 0 : index - 1], bins.edges[index])) continue;
     planner.refuse("bins.edges", "edge ", index,
@@ -99,25 +91,20 @@ Attachment BinRule::by_edges(Planner& planner, const Bins& bins, std::uint32_t c
                        type_, estimate_bins(type_, bins.edges));
 }
 
-BinRule::Checked BinRule::check(Planner& planner, const Bins& bins, const SnippetArgs& wgsl) const {
-  const bool has_edges = binning_ == Binning::edges && !bins.edges.empty();
-  const std::uint64_t count = has_edges ? bins.edges.size() - 1 : bins.count;
-  if (count == 0) {
-    planner.refuse("bins", "there are no bins; at least 1 is needed");
-  } else if (count > max_bins) {
-    planner.refuse(Error{ErrorCode::limit_exceeded,
-                         cat("bins: ", count, " are more than the most, ", max_bins)});
+BinRule::Checked BinRule::check(Planner& planner, const CheckedCall& call, const Bins& bins,
+                                const SnippetArgs& wgsl) const {
+  const std::uint32_t count = call.bins();
+  if (binning_ != Binning::edges && (!bins.edges.empty() || bins.gpu_edges)) {
+    planner.refuse("bins", "edges are given, but the descriptor's binning is not `edges`");
   } else if (bins.count != 0 && bins.count != count) {
     planner.refuse("bins", bins.count, " bins need one edge more, not ", bins.edges.size());
-  } else if (binning_ != Binning::edges && (!bins.edges.empty() || bins.gpu_edges)) {
-    planner.refuse("bins", "edges are given, but the descriptor's binning is not Binning::edges");
   }
   if (!planner.ok()) return {};
 
-  Checked checked{static_cast<std::uint32_t>(count), whole_key(type_)};
+  Checked checked{count, whole_key(type_)};
   Attachment rule;
   if (binning_ == Binning::even) rule = even(planner, bins);
-  if (binning_ == Binning::edges) rule = by_edges(planner, bins, checked.count);
+  if (binning_ == Binning::edges) rule = by_edges(planner, bins, call[bins.gpu_edges]);
   if (binning_ == Binning::bit_field) {
     const auto width = static_cast<std::uint32_t>(std::countr_zero(checked.count));
     if (!std::has_single_bit(checked.count)) {
@@ -128,8 +115,7 @@ BinRule::Checked BinRule::check(Planner& planner, const Bins& bins, const Snippe
     }
     checked.field.bits = {bins.first_bit, bins.first_bit + width};
   }
-  checked.attach = [this, rule, count = checked.count, field = checked.field,
-                    inputs = user_.check(planner, wgsl)](Launch& launch) {
+  checked.attach = [this, rule, count, field = checked.field, inputs = call[wgsl]](Launch& launch) {
     launch.with(user_.shader())
         .choose("value/bin", binning_ == Binning::function ? "function" : "bit_field")
         .param("bins", count);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/user_code.hpp"
+#include "core/checked_call.hpp"
 #include "primitives/algebra.hpp"
 #include "primitives/key_order.hpp"
 #include "upsweep/bins.hpp"
@@ -16,8 +16,7 @@ public:
                                 const Transform& function, const SnippetScope& scope);
 
   Binning binning() const { return binning_; }
-  std::uint32_t sample_bytes() const { return sample_bytes_; }
-  void plan_check(Planner& planner) const { user_.plan_check(planner, user_.shader()); }
+  const Shader& snippets() const { return user_.shader(); }
 
   /// One call's bins.
   struct Checked {
@@ -25,20 +24,20 @@ public:
     KeyOrder field;    ///< Of a bit field.
     Attachment attach; ///< What value/bin.wgsl needs.
   };
-  Checked check(Planner& planner, const Bins& bins, const SnippetArgs& wgsl) const;
+  Checked check(Planner& planner, const CheckedCall& call, const Bins& bins,
+                const SnippetArgs& wgsl) const;
 
 private:
   BinRule(Type type, Binning binning, bool close_last, const SnippetScope& scope)
       : user_(scope), type_(type), binning_(binning), close_last_(close_last) {}
 
   Attachment even(Planner& planner, const Bins& bins) const;
-  Attachment by_edges(Planner& planner, const Bins& bins, std::uint32_t count) const;
+  Attachment by_edges(Planner& planner, const Bins& bins, const Array& gpu_edges) const;
 
   UserCode user_;
   Type type_;
   Binning binning_;
   bool close_last_;
-  std::uint32_t sample_bytes_ = 0;
 };
 
 } // namespace upsweep::core

@@ -1,27 +1,8 @@
 #include "primitives/copy.hpp"
 
-#include "upsweep/copy.hpp"
+#include "primitives/implementation.hpp"
 
-namespace upsweep {
-namespace core {
-namespace {
-
-class CopyProgram final : public Program<CopyArgs> {
-public:
-  explicit CopyProgram(std::uint32_t bytes) : bytes_(bytes) {}
-
-  void plan(Planner& planner, const CopyArgs& args) const override {
-    const Extent count = planner.count(args.count, {{args.input, bytes_}});
-    const Array input = planner.input("input", args.input, bytes_, count.capacity);
-    const Array output = planner.output("output", args.output, bytes_, count.capacity, input);
-    if (planner.ok()) plan_copy(planner, "copy", input, output, count);
-  }
-
-private:
-  std::uint32_t bytes_;
-};
-
-} // namespace
+namespace upsweep::core {
 
 Status check_payload(std::string_view name, Payload payload) {
   if (payload.bytes % 4 == 0 && payload.bytes <= max_payload_bytes) return {};
@@ -83,12 +64,11 @@ Array copy_if_in_place(Planner& planner, const Array& input, const Array& output
   return copy;
 }
 
-} // namespace core
-
-ProgramResult<CopyArgs> make_program(const core::Target& /*target*/,
-                                     const CopyDescriptor& descriptor) {
-  if (const Status valid = core::check_element(descriptor.element); !valid) return valid.error();
-  return {std::make_shared<const core::CopyProgram>(descriptor.element.bytes)};
+Result<Implementation> implement(const CopyDescriptor& d) {
+  if (const Status valid = check_element(d.element); !valid) return valid.error();
+  return planned_by<CopyArgs>([](Planner& planner, const CopyArgs& args, const CheckedCall& call) {
+    plan_copy(planner, "copy", call[args.input], call[args.output], call.count());
+  });
 }
 
-} // namespace upsweep
+} // namespace upsweep::core

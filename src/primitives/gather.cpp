@@ -1,10 +1,9 @@
 #include "primitives/gather.hpp"
 
 #include "primitives/copy.hpp"
-#include "upsweep/gather.hpp"
+#include "primitives/implementation.hpp"
 
-namespace upsweep {
-namespace core {
+namespace upsweep::core {
 namespace {
 
 void plan_permute(Planner& planner, std::string_view label, Launch launch, const Array& input,
@@ -36,54 +35,6 @@ Array drop_repeated_indices(Planner& planner, const Array& indices, const Array&
   return distinct;
 }
 
-class GatherProgram final : public Program<GatherArgs> {
-public:
-  explicit GatherProgram(const GatherDescriptor& d) : bytes_(d.element.bytes) {}
-
-  void plan(Planner& planner, const GatherArgs& args) const override {
-    const Extent count = planner.count(args.count, {{args.indices, 4}});
-    const std::uint32_t n = count.capacity;
-    const Array input =
-        planner.input("input", args.input, bytes_, planner.room(args.input, bytes_, n));
-    const Array indices = planner.input("indices", args.indices, 4, n);
-    const Array output = planner.output("output", args.output, bytes_, n);
-    if (planner.ok()) plan_gather(planner, input, indices, output, count);
-  }
-
-private:
-  std::uint32_t bytes_;
-};
-
-class ScatterProgram final : public Program<ScatterArgs> {
-public:
-  explicit ScatterProgram(const ScatterDescriptor& d) : d_(d) {}
-
-  void plan(Planner& planner, const ScatterArgs& args) const override {
-    const std::uint32_t bytes = d_.element.bytes;
-    const Extent count = planner.count(args.count, {{args.indices, 4}, {args.input, bytes}});
-    const std::uint32_t n = count.capacity;
-    const Array input = planner.input("input", args.input, bytes, n);
-    Array indices = planner.input("indices", args.indices, 4, n);
-    const Array output =
-        planner.output("output", args.output, bytes, planner.room(args.output, bytes, n));
-    if (!planner.ok()) return;
-
-    // Only a word is stored at once, so two longer elements for one place would be mixed.
-    if (bytes > 4 && !d_.distinct_indices)
-      indices = drop_repeated_indices(planner, indices, output, count);
-    plan_scatter(planner, input, indices, output, count);
-  }
-
-private:
-  ScatterDescriptor d_;
-};
-
-template <class P, class Descriptor>
-ProgramResult<typename Descriptor::Args> make_permute_program(const Descriptor& d) {
-  if (const Status valid = check_element(d.element); !valid) return valid.error();
-  return {std::make_shared<const P>(d)};
-}
-
 } // namespace
 
 void plan_gather(Planner& planner, const Array& input, const Array& indices, const Array& output,
@@ -106,15 +57,25 @@ void plan_scatter(Planner& planner, const Array& input, const Array& indices, co
   plan_permute(planner, "scatter", std::move(launch), input, indices, count);
 }
 
-} // namespace core
-
-ProgramResult<GatherArgs> make_program(const core::Target& /*target*/, const GatherDescriptor& d) {
-  return core::make_permute_program<core::GatherProgram>(d);
+Result<Implementation> implement(const GatherDescriptor& d) {
+  if (const Status valid = check_element(d.element); !valid) return valid.error();
+  return planned_by<GatherArgs>(
+      [](Planner& planner, const GatherArgs& args, const CheckedCall& call) {
+        plan_gather(planner, call[args.input], call[args.indices], call[args.output], call.count());
+      });
 }
 
-ProgramResult<ScatterArgs> make_program(const core::Target& /*target*/,
-                                        const ScatterDescriptor& d) {
-  return core::make_permute_program<core::ScatterProgram>(d);
+Result<Implementation> implement(const ScatterDescriptor& d) {
+  if (const Status valid = check_element(d.element); !valid) return valid.error();
+  return planned_by<ScatterArgs>(
+      [d](Planner& planner, const ScatterArgs& args, const CheckedCall& call) {
+        const Array output = call[args.output];
+        Array indices = call[args.indices];
+        // Only a word is stored at once, so two longer elements for one place would be mixed.
+        if (output.bytes > 4 && !d.distinct_indices)
+          indices = drop_repeated_indices(planner, indices, output, call.count());
+        plan_scatter(planner, call[args.input], indices, output, call.count());
+      });
 }
 
-} // namespace upsweep
+} // namespace upsweep::core

@@ -1,48 +1,20 @@
-#include "upsweep/indirect.hpp"
+#include "primitives/implementation.hpp"
 
-#include "core/planner.hpp"
+namespace upsweep::core {
 
-namespace upsweep {
-namespace core {
-namespace {
-
-class IndirectProgram final : public Program<IndirectArgs> {
-public:
-  explicit IndirectProgram(IndirectCommand command) : command_(command) {}
-
-  void plan(Planner& planner, const IndirectArgs& args) const override {
-    using enum IndirectCommand;
-    const std::uint32_t max_groups = planner.target().device().max_groups;
-    if (args.per_element == 0) planner.refuse("per_element", "must be at least 1");
-    Count bounded = args.count;
-    if (bounded.gpu && bounded.capacity == whole) bounded.capacity = max_count;
-    const Extent count = planner.count(bounded, {});
-    const std::uint32_t words = command_ == dispatch                 ? 3
-                                : command_ == draw_indexed_instances ? 5
-                                                                     : 4;
-    planner.dispatch("indirect",
-                     Launch{"kernels/indirect", least_threads}
-                         .flag("DISPATCH", command_ == dispatch)
-                         .flag("INSTANCES", command_ >= draw_instances)
-                         .write("output", planner.output("output", args.output, words * 4, 1))
-                         .param("per_element", args.per_element)
-                         .param("max_groups", max_groups),
-                     {count, 1, 1, 1});
-  }
-
-private:
-  IndirectCommand command_;
-};
-
-} // namespace
-} // namespace core
-
-ProgramResult<IndirectArgs> make_program(const core::Target& /*target*/,
-                                         const IndirectDescriptor& d) {
-  if (d.command > IndirectCommand::draw_indexed_instances) {
-    return Error{ErrorCode::invalid_argument, "command: is not an IndirectCommand"};
-  }
-  return {std::make_shared<const core::IndirectProgram>(d.command)};
+Result<Implementation> implement(const IndirectDescriptor& d) {
+  return planned_by<IndirectArgs>(
+      [d](Planner& planner, const IndirectArgs& args, const CheckedCall& call) {
+        if (args.per_element == 0) planner.refuse("per_element", "must be at least 1");
+        planner.dispatch("indirect",
+                         Launch{"kernels/indirect", least_threads}
+                             .flag("DISPATCH", d.command == IndirectCommand::dispatch)
+                             .flag("INSTANCES", d.command >= IndirectCommand::draw_instances)
+                             .write("output", call[args.output])
+                             .param("per_element", args.per_element)
+                             .param("max_groups", planner.target().device().max_groups),
+                         {call.count(), 1, 1, 1});
+      });
 }
 
-} // namespace upsweep
+} // namespace upsweep::core

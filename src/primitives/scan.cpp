@@ -6,11 +6,8 @@
 
 #include "primitives/copy.hpp"
 #include "primitives/gather.hpp"
-#include "upsweep/reduce.hpp"
-#include "upsweep/scan.hpp"
 
-namespace upsweep {
-namespace core {
+namespace upsweep::core {
 namespace {
 
 // The shape of tile/scan.wgsl's tile. A route's items are words here: wider values get fewer.
@@ -112,59 +109,6 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
   reduce_level(planner, upper, output);
 }
 
-// A scan's arguments are a reduction's, but for the outputs.
-template <class Args> class WholeFoldProgram : public FoldProgram<Args> {
-public:
-  using FoldProgram<Args>::FoldProgram;
-
-protected:
-  Fold check(Planner& planner, const Args& args) const {
-    const Algebra& algebra = this->algebra();
-    const Extent count = planner.count(args.count, {{args.input, algebra.stored_bytes}});
-    Fold fold = this->read(planner, "input", args.input, count, args.wgsl);
-    fold.initial = planner.scalar("initial", args.initial, algebra.value_bytes, algebra.value_type);
-    fold.first_index = args.first_index;
-    return fold;
-  }
-};
-
-class ScanProgram final : public WholeFoldProgram<ScanArgs> {
-public:
-  ScanProgram(Algebra algebra, const ScanDescriptor& d)
-      : WholeFoldProgram(std::move(algebra)), exclusive_(d.exclusive), appends_(d.append_total),
-        algorithm_(d.algorithm) {}
-
-  void plan(Planner& planner, const ScanArgs& args) const override {
-    const Fold fold = check(planner, args);
-    const std::uint32_t bytes = fold.algebra.value_bytes;
-    const std::uint32_t n = fold.count.capacity;
-    const Array output =
-        planner.output("output", args.output, bytes, n + (appends_ ? 1 : 0), fold.input);
-    Array total = planner.optional_output("total", args.total, bytes, 1);
-    if (!planner.ok()) return;
-
-    if (appends_ && !total) total = planner.scratch(bytes, 1);
-    plan_scan(planner, fold, {output.slice(0, n), total, exclusive_}, algorithm_);
-    if (appends_) plan_scatter(planner, total, planner.value_of(fold.count), output, {1});
-  }
-
-private:
-  bool exclusive_;
-  bool appends_;
-  Algorithm algorithm_;
-};
-
-class ReduceProgram final : public WholeFoldProgram<ReduceArgs> {
-public:
-  using WholeFoldProgram::WholeFoldProgram;
-
-  void plan(Planner& planner, const ReduceArgs& args) const override {
-    const Fold fold = check(planner, args);
-    const Array output = planner.output("output", args.output, fold.algebra.value_bytes, 1);
-    if (planner.ok()) plan_reduce(planner, fold, output);
-  }
-};
-
 } // namespace
 
 Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
@@ -224,18 +168,33 @@ void plan_reduce(Planner& planner, const Fold& fold, const Array& output) {
   reduce_level(planner, fold, output);
 }
 
-} // namespace core
-
-ProgramResult<ScanArgs> make_program(const core::Target& /*target*/, const ScanDescriptor& d) {
-  if (d.algorithm != Algorithm::automatic && !core::serves(d.algorithm, Workload::scan)) {
+Result<Implementation> implement(const ScanDescriptor& d) {
+  if (d.algorithm != Algorithm::automatic && !serves(d.algorithm, Workload::scan)) {
     return Error{ErrorCode::invalid_argument,
                  "algorithm: a scan takes auto, single-pass or hierarchical"};
   }
-  return core::make_fold_program<core::ScanProgram>(d, false, d);
+  return implement_fold(
+      d, &ScanArgs::input, false,
+      [d](Planner& planner, const ScanArgs& args, const CheckedCall& call, Fold fold) {
+        fold.initial = call[args.initial];
+        fold.first_index = args.first_index;
+        const Array output = call[args.output];
+        Array total = call[args.total];
+        if (d.append_total && !total) total = planner.scratch(output.bytes, 1);
+        plan_scan(planner, fold, {output.slice(0, fold.count.capacity), total, d.exclusive},
+                  d.algorithm);
+        if (d.append_total) plan_scatter(planner, total, planner.value_of(fold.count), output, {1});
+      });
 }
 
-ProgramResult<ReduceArgs> make_program(const core::Target& /*target*/, const ReduceDescriptor& d) {
-  return core::make_fold_program<core::ReduceProgram>(d, false);
+Result<Implementation> implement(const ReduceDescriptor& d) {
+  return implement_fold(
+      d, &ReduceArgs::input, false,
+      [](Planner& planner, const ReduceArgs& args, const CheckedCall& call, Fold fold) {
+        fold.initial = call[args.initial];
+        fold.first_index = args.first_index;
+        plan_reduce(planner, fold, call[args.output]);
+      });
 }
 
-} // namespace upsweep
+} // namespace upsweep::core

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "primitives/algebra.hpp"
+#include "primitives/implementation.hpp"
 #include "tuning/routing.hpp"
 
 namespace upsweep::core {
@@ -44,38 +45,20 @@ bool are_few(const Planner& planner, const Route& route, const Extent& tiles);
 /// Gives a launch those totals, for tile/prefix/folded.wgsl.
 void add_totals(const Planner& planner, Launch& launch, const Array& totals);
 
-/// A program that folds its input under an algebra.
-template <class Args> class FoldProgram : public Program<Args> {
-public:
-  explicit FoldProgram(Algebra algebra) : algebra_(std::move(algebra)) {}
-
-  void plan_check(Planner& planner) const override {
-    algebra_.user.plan_check(planner, algebra_.shader);
-  }
-
-protected:
-  const Algebra& algebra() const { return algebra_; }
-
-  Fold read(Planner& planner, std::string_view name, const View& input, const Extent& count,
-            const SnippetArgs& wgsl) const {
-    return {algebra_,
-            planner.input(name, input, algebra_.stored_bytes, count.capacity),
-            count,
-            {},
-            algebra_.user.check(planner, wgsl)};
-  }
-
-private:
-  Algebra algebra_;
-};
-
-/// Makes a FoldProgram from any descriptor that has a monoid's fields.
-template <class P, class Descriptor, class... Extra>
-ProgramResult<typename Descriptor::Args> make_fold_program(const Descriptor& d, bool segmented,
-                                                           const Extra&... extra) {
-  auto algebra = Algebra::create(d.type, d.op, d.monoid, d.transform, d.wgsl, segmented);
+/// Implements a descriptor that has a monoid's fields. `plan` is called as
+/// `plan(planner, args, call, fold)`, with a Fold of the Args' member `input`.
+template <class Descriptor, class Args, class Plan>
+Result<Implementation> implement_fold(const Descriptor& d, View Args::* input, bool segmented,
+                                      Plan plan) {
+  const auto algebra = Algebra::create(d.type, d.op, d.monoid, d.transform, d.wgsl, segmented);
   if (!algebra) return algebra.error();
-  return {std::make_shared<const P>(std::move(*algebra), extra...)};
+  return planned_by<Args>(
+      [algebra = *algebra, input, plan](Planner& planner, const Args& args,
+                                        const CheckedCall& call) {
+        plan(planner, args, call,
+             Fold{algebra, call[args.*input], call.count(), {}, call[args.wgsl]});
+      },
+      algebra->shader);
 }
 
 } // namespace upsweep::core

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/planner.hpp"
+#include "core/checked_call.hpp"
 #include "upsweep/segmented.hpp"
 
 namespace upsweep::core {
@@ -18,7 +18,10 @@ inline SegmentList rows_of(const Extent& elements, std::uint32_t row_length) {
   return {elements.tiles(row_length), {}, row_length};
 }
 
-SegmentList check_segments(Planner& planner, const Segments& segments, const Extent& elements);
+inline SegmentList segments_of(const CheckedCall& call, const Segments& segments) {
+  if (!segments.offsets) return rows_of(call.count(), segments.row_length);
+  return {call.segments(), call[segments.offsets]};
+}
 
 /// A bitmap in scratch, with a bit set for each element that starts a segment.
 Array plan_heads(Planner& planner, const SegmentList& segments, const Extent& elements);

@@ -1,17 +1,15 @@
 // Random permutation: shaders/value/permutation.wgsl defines it.
 
-#include "upsweep/shuffle.hpp"
-
 #include <bit>
 
 #include "primitives/algebra.hpp"
 #include "primitives/copy.hpp"
 #include "primitives/gather.hpp"
+#include "primitives/implementation.hpp"
 #include "primitives/multisplit.hpp"
 #include "sort/tile.hpp"
 
-namespace upsweep {
-namespace core {
+namespace upsweep::core {
 namespace {
 
 // These are part of the permutation's definition.
@@ -62,48 +60,27 @@ void plan_permutation(Planner& planner, const Array& output, const Extent& count
       {count, mean_group});
 }
 
-class PermutationProgram final : public Program<PermutationArgs> {
-public:
-  void plan(Planner& planner, const PermutationArgs& args) const override {
-    // There is no input to take a capacity from.
-    const Extent count = planner.count(args.count, {{args.output, 4}});
-    const Array output = planner.output("output", args.output, 4, count.capacity);
-    if (planner.ok()) plan_permutation(planner, output, count, args.seed);
-  }
-};
-
-class ShuffleProgram final : public Program<ShuffleArgs> {
-public:
-  explicit ShuffleProgram(std::uint32_t bytes) : bytes_(bytes) {}
-
-  void plan(Planner& planner, const ShuffleArgs& args) const override {
-    const Extent count = planner.count(args.count, {{args.input, bytes_}});
-    const Array input = planner.input("input", args.input, bytes_, count.capacity);
-    const Array output = planner.output("output", args.output, bytes_, count.capacity, input);
-    if (!planner.ok()) return;
-
-    const Planner::Scope scope{planner, "shuffle"};
-    const Array indices = planner.scratch(4, count.capacity);
-    plan_permutation(planner, indices, count, args.seed);
-    plan_gather(planner, copy_if_in_place(planner, input, output, count), indices, output, count);
-  }
-
-private:
-  std::uint32_t bytes_;
-};
-
 } // namespace
-} // namespace core
 
-ProgramResult<PermutationArgs> make_program(const core::Target& /*target*/,
-                                            const PermutationDescriptor& /*descriptor*/) {
-  return {std::make_shared<const core::PermutationProgram>()};
+Result<Implementation> implement(const PermutationDescriptor& /*d*/) {
+  return planned_by<PermutationArgs>(
+      [](Planner& planner, const PermutationArgs& args, const CheckedCall& call) {
+        plan_permutation(planner, call[args.output], call.count(), args.seed);
+      });
 }
 
-ProgramResult<ShuffleArgs> make_program(const core::Target& /*target*/,
-                                        const ShuffleDescriptor& d) {
-  if (const Status valid = core::check_element(d.element); !valid) return valid.error();
-  return {std::make_shared<const core::ShuffleProgram>(d.element.bytes)};
+Result<Implementation> implement(const ShuffleDescriptor& d) {
+  if (const Status valid = check_element(d.element); !valid) return valid.error();
+  return planned_by<ShuffleArgs>(
+      [](Planner& planner, const ShuffleArgs& args, const CheckedCall& call) {
+        const Planner::Scope scope{planner, "shuffle"};
+        const Extent& count = call.count();
+        const Array output = call[args.output];
+        const Array indices = planner.scratch(4, count.capacity);
+        plan_permutation(planner, indices, count, args.seed);
+        plan_gather(planner, copy_if_in_place(planner, call[args.input], output, count), indices,
+                    output, count);
+      });
 }
 
-} // namespace upsweep
+} // namespace upsweep::core

@@ -2,31 +2,21 @@
 
 // The arguments that sort, segmented sort and multisplit share.
 
-#include <optional>
-
+#include "core/checked_call.hpp"
 #include "sort/job.hpp"
 
 namespace upsweep::core {
 
-struct SortLayout {
-  std::uint32_t key_bytes = 4;
-  std::uint32_t value_bytes = 0;
-  SortOutput output = SortOutput::keys;
-};
+Status check_sorted_value(Payload value, SortOutput output);
 
-Status check_sort_descriptor(Type key, Payload value, SortOutput output,
-                             Order order = Order::ascending);
-
-/// Fills a job's count and streams.
-SortJob check_streams(Planner& planner, const SortLayout& layout, const SortArgs& args);
-
-template <class Args>
-SortJob check_streams(Planner& planner, const SortLayout& layout, const Args& args) {
-  return check_streams(planner, layout,
-                       SortArgs{args.keys, args.values, args.count, args.output_keys,
-                                args.output_values, args.output_indices});
+/// A job with its count and its arrays.
+template <class Args> SortJob sort_job(const Args& args, const CheckedCall& call) {
+  SortJob job;
+  job.count = call.count();
+  job.keys = {call[args.keys], call[args.output_keys]};
+  job.values = {call[args.values],
+                call[args.output_indices ? args.output_indices : args.output_values]};
+  return job;
 }
-
-KeyOrder check_bits(Planner& planner, Type key, Order order, const std::optional<BitRange>& bits);
 
 } // namespace upsweep::core

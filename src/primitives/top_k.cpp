@@ -2,15 +2,13 @@
 // those groups are sorted (the delegates of Gaihre and others, "Dr. Top-k", 2021). Groups of about
 // sqrt(length / k) keys make both sorts short.
 
-#include "upsweep/top_k.hpp"
-
 #include <algorithm>
 #include <bit>
 
+#include "primitives/implementation.hpp"
 #include "sort/job.hpp"
 
-namespace upsweep {
-namespace core {
+namespace upsweep::core {
 namespace {
 
 // kernels/top_k_groups.wgsl loads so many keys a thread at once.
@@ -128,47 +126,21 @@ private:
   std::uint32_t group_size_;
 };
 
-class TopKProgram final : public Program<TopKArgs> {
-public:
-  explicit TopKProgram(const TopKDescriptor& d)
-      : key_(whole_key(d.key, d.largest ? Order::descending : Order::ascending)) {}
-
-  void plan(Planner& planner, const TopKArgs& args) const override {
-    const std::uint32_t bytes = size_of(key_.type);
-    const Extent count = planner.count(args.count, {{args.keys, bytes}});
-    const std::uint32_t row_length =
-        args.row_length != 0 ? std::min(args.row_length, count.capacity) : count.capacity;
-    if (args.k == TopKArgs::left_out) {
-      planner.refuse("k", "is required");
-    } else if (args.row_length != 0 && args.k > args.row_length) {
-      planner.refuse("k", args.k, " is more than the row length, ", args.row_length);
-    } else if (args.row_length == 0 && args.k > count.capacity && !planner.surveys()) {
-      planner.refuse("k", args.k, " is more than the count, ", count.capacity);
-    }
-    const std::uint32_t k = std::min(args.k, row_length);
-    const std::uint32_t results =
-        k == 0 ? 0 : count.capacity / row_length * k + std::min(count.capacity % row_length, k);
-    const Array keys = planner.input("keys", args.keys, bytes, count.capacity);
-    const Array output_keys =
-        planner.optional_output("output_keys", args.output_keys, bytes, results);
-    const Array output_indices =
-        planner.optional_output("output_indices", args.output_indices, 4, results);
-    if (!planner.ok() || k == 0) return;
-
-    const Planner::Scope scope{planner, "top-k"};
-    Selection{planner, key_, keys, count, row_length, k}.plan(output_keys, output_indices);
-  }
-
-private:
-  KeyOrder key_;
-};
-
 } // namespace
-} // namespace core
 
-ProgramResult<TopKArgs> make_program(const core::Target& /*target*/, const TopKDescriptor& d) {
-  if (const Status valid = core::check_type("key", d.key); !valid) return valid.error();
-  return {std::make_shared<const core::TopKProgram>(d)};
+Result<Implementation> implement(const TopKDescriptor& d) {
+  const KeyOrder key = whole_key(d.key, d.largest ? Order::descending : Order::ascending);
+  return planned_by<TopKArgs>(
+      [key](Planner& planner, const TopKArgs& args, const CheckedCall& call) {
+        const std::uint32_t capacity = call.count().capacity;
+        const std::uint32_t row_length =
+            args.row_length != 0 ? std::min(args.row_length, capacity) : capacity;
+        const std::uint32_t k = std::min(args.k, row_length);
+        if (k == 0) return;
+        const Planner::Scope scope{planner, "top-k"};
+        Selection{planner, key, call[args.keys], call.count(), row_length, k}.plan(
+            call[args.output_keys], call[args.output_indices]);
+      });
 }
 
-} // namespace upsweep
+} // namespace upsweep::core

@@ -147,7 +147,7 @@ TEST(Snippets, InputsAreRefusedByName) {
   EXPECT_TRUE(refused(with(View{c, 16}, {of_42_bytes}), "not a multiple of 256"));
   EXPECT_TRUE(refused(with(View{b, 512}, {of_42_bytes}), "wgsl.uniforms: shares a buffer with"));
   EXPECT_TRUE(refused(with(c, {}), "wgsl.buffers: 0 given"));
-  EXPECT_TRUE(refused(with(c, {View{d, 0, 0}}), "wgsl.buffers 'table': has room for 0"));
+  EXPECT_TRUE(refused(with(c, {View{d, 0, 0}}), "wgsl.buffers[0]: has room for 0"));
 
   ScanDescriptor many;
   ScanArgs args{a, b, 8};
