@@ -64,9 +64,7 @@ Form random_form(Kind kind, Random& random) {
   case Kind::gather:
   case Kind::scatter:
   case Kind::shuffle: form.payload = random.pick({0U, 0U, 12U}); [[fallthrough]];
-  case Kind::run_length:
-  case Kind::top_k:
-  case Kind::unique: form.type = random.any(f64); break;
+  default: form.type = random.any(f64); break;
   case Kind::indirect:
   case Kind::permutation: break;
   }

@@ -142,7 +142,7 @@ Status RoundTrip::check_overlaps() const {
       const Input other = slots_[j].array.value_or(Input{});
       if (i == j || !overlap(output, other)) continue;
       const bool same = start(output) == start(other) && output.size() == other.size();
-      if (same && arguments[i].in_place == j) continue;
+      if (same && arguments[i].may_be_in_place_of(j)) continue;
       return Error{ErrorCode::invalid_argument,
                    cat(arguments[i].name, " overlaps ", arguments[j].name,
                        "; an output must be apart, or be exactly its own input")};

@@ -9,7 +9,7 @@ import type * as P from "./types.js";
 
 export { call, type OnHost, type Outputs } from "./round-trip.js";
 
-export interface SortOptions extends Pick<P.SortDescriptor, "order" | "algorithm"> {
+export interface SortOptions extends Pick<P.SortDescriptor, "order" | "algorithm" | "nanLast"> {
   bits?: P.BitRange;
 }
 
@@ -20,7 +20,7 @@ export interface FoldOptions {
 }
 
 export interface ScanOptions
-  extends FoldOptions, Pick<P.ScanDescriptor, "exclusive" | "algorithm"> {
+  extends FoldOptions, Pick<P.ScanDescriptor, "exclusive" | "algorithm" | "appendTotal"> {
   initial?: number | bigint;
 }
 

@@ -71,6 +71,7 @@ interface Exports {
   check(program: number): Plan;
   plan(program: number, args: unknown, scratch: unknown): Plan;
   scratch(program: number, args: unknown): ScratchNeed[];
+  everyKernel(program: number, args: unknown): Pick<Plan, "dispatches">;
   arguments(program: number): Argument[];
   checkArrays(program: number, args: unknown): Sizes;
   kernel(id: number): { name: string; source: string; bindings: GPUBufferBindingType[] };

@@ -22,7 +22,7 @@ export class Pipelines {
   }
 
   /** Compiles a plan's new kernels side by side, off the GPU's queue. */
-  async prepare(plan: Plan): Promise<void> {
+  async prepare(plan: Pick<Plan, "dispatches">): Promise<void> {
     const waits = plan.dispatches.map(({ kernel: id }) => {
       if (this.#ready.has(id)) return Promise.resolve();
       const wait =

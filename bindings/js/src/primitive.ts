@@ -74,6 +74,14 @@ export class Primitive<Args> {
     call.record(encoder);
   }
 
+  /**
+   * Compiles every kernel that this call can need with these or smaller counts, and with its views
+   * at any offsets, so that binding or recording such a call compiles nothing.
+   */
+  async warm(args: Args): Promise<void> {
+    await this.#executor.pipelines.prepare(this.#executor.core("everyKernel", this.#program, args));
+  }
+
   /** Scratch that is enough for this call and for the same call with any smaller count. */
   scratch(args: Placeholders<Args>): ScratchNeed[] {
     return this.#executor.core("scratch", this.#program, args);

@@ -120,7 +120,12 @@ function runWhole(gpu: Context, primitive: Primitive<unknown>, { args, count, al
 }
 
 /** A fold's total becomes the next chunk's `initial`, and a histogram adds to its counts. */
-async function runInChunks(gpu: Context, primitive: Primitive<unknown>, whole: Checked, chunk: number) {
+async function runInChunks(
+  gpu: Context,
+  primitive: Primitive<unknown>,
+  whole: Checked,
+  chunk: number,
+) {
   const { args, count, all } = whole;
   const has = (name: string) => all.some(({ path }) => path === name);
   const joined: Record<string, TypedArray> = {};
@@ -128,12 +133,21 @@ async function runInChunks(gpu: Context, primitive: Primitive<unknown>, whole: C
   let last: Members = {};
   for (let first = 0; first < count; first += chunk) {
     const size = Math.min(chunk, count - first);
-    let part: Members = { ...args, ...carried, count: size, firstIndex: Number(args.firstIndex ?? 0) + first };
+    let part: Members = {
+      ...args,
+      ...carried,
+      count: size,
+      firstIndex: Number(args.firstIndex ?? 0) + first,
+    };
     for (const { path, given, perElement, length, bytes } of all) {
       if (!perElement || typeof given !== "object") continue;
       if (!isArray(given)) refuse(`${path}: must be a typed array, since the call needs chunks`);
       const step = bytes / given.BYTES_PER_ELEMENT;
-      part = withMember(part, namesIn(path), given.subarray(first * step, (first + size + length - count) * step));
+      part = withMember(
+        part,
+        namesIn(path),
+        given.subarray(first * step, (first + size + length - count) * step),
+      );
     }
     last = await runWhole(gpu, primitive, check(primitive, part));
     for (const { path, perElement, length, bytes } of all) {
@@ -168,7 +182,12 @@ export async function call<Name extends keyof Primitives>(
     const fits = Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / widest);
     const outputs =
       checked.streams && checked.all.some((row) => row.perElement && row.length > fits)
-        ? await runInChunks(gpu, primitive, checked, Math.floor(Math.min(fits, 2 ** 27 / widest) / 2))
+        ? await runInChunks(
+            gpu,
+            primitive,
+            checked,
+            Math.floor(Math.min(fits, 2 ** 27 / widest) / 2),
+          )
         : await runWhole(gpu, primitive, checked);
     return outputs as Outputs<ArgsOf<Name>>;
   } finally {

@@ -41,7 +41,10 @@ Value::Handle check_arrays(const table::Table& table, void* args) {
   if (!lengths) return fail(lengths.error());
   const Value count = number(table::member_at<Count>(args, table.count).capacity);
   const bool streams = std::ranges::count(table.args, "first_index", &table::Field::name) != 0;
-  return Value::object({{"count", count}, {"lengths", Value::array(*lengths, number)}, {"streams", Value::boolean(streams)}}).handle();
+  return Value::object({{"count", count},
+                        {"lengths", Value::array(*lengths, number)},
+                        {"streams", Value::boolean(streams)}})
+      .handle();
 }
 
 } // namespace upsweep::js

@@ -69,12 +69,10 @@ struct Factory {
 #define FACTORY(Name, name) {#name, create<Name##Descriptor>},
 constexpr Factory factories[] = {UPSWEEP_PRIMITIVES(FACTORY)};
 
-core::Planner make_planner() {
-  return {*target, [](Buffer buffer) {
+core::BufferFacts facts_of(Buffer buffer) {
             const Value value = from_buffer(buffer);
-            return core::BufferFacts{static_cast<std::uint64_t>(value["size"].number()),
+  return {static_cast<std::uint64_t>(value["size"].number()),
                                      static_cast<std::uint64_t>(value["usage"].number())};
-          }};
 }
 
 Value write_need(const ScratchNeed& need) {
@@ -172,7 +170,7 @@ EXPORT("create") Handle create_program(Handle index, Handle descriptor) {
 EXPORT("release") void release(Handle program) { delete program_at(program); }
 
 EXPORT("check") Handle check(Handle program) {
-  core::Planner planner = make_planner();
+  core::Planner planner{*target, facts_of};
   program_at(program)->plan_check(planner);
   return finish(planner);
 }
@@ -180,7 +178,7 @@ EXPORT("check") Handle check(Handle program) {
 EXPORT("plan") Handle plan(Handle program, Handle given, Handle supplied) {
   const auto args = program_at(program)->read_args(given, StandIn::nothing);
   if (!args) return fail(args.error());
-  core::Planner planner = make_planner();
+  core::Planner planner{*target, facts_of};
   program_at(program)->plan(planner, args->get());
   return finish(planner, supplied);
 }
@@ -191,6 +189,16 @@ EXPORT("scratch") Handle scratch(Handle program, Handle given) {
   const auto needs = core::scratch_needs(
       *target, [&](core::Planner& planner) { program_at(program)->plan(planner, args->get()); });
   return needs ? Value::array(*needs, write_need).handle() : fail(needs.error());
+}
+
+EXPORT("everyKernel") Handle every_kernel(Handle program, Handle given) {
+  const auto args = program_at(program)->read_args(given, StandIn::nothing);
+  if (!args) return fail(args.error());
+  const auto plan = core::plan_every_kernel(*target, facts_of, [&](core::Planner& planner) {
+    program_at(program)->plan(planner, args->get());
+  });
+  if (!plan) return fail(plan.error());
+  return Value::object({{"dispatches", Value::array(plan->dispatches, write_dispatch)}}).handle();
 }
 
 EXPORT("arguments") Handle arguments(Handle program) {

@@ -239,9 +239,19 @@ test("scans, reductions and histograms go past one binding", async () => {
   try {
     const narrow = await createContext(device);
     await assert.rejects(arrays.sort(narrow, words), /maxStorageBufferBindingSize is 16384/);
-    assert.deepEqual(await arrays.scan(narrow, words, { initial: 5 }), prefixes(words, add).map((x) => x + 5));
+    assert.deepEqual(
+      await arrays.scan(narrow, words, { initial: 5 }),
+      prefixes(words, add).map((x) => x + 5),
+    );
+    assert.deepEqual(
+      await arrays.scan(narrow, words, { exclusive: true, appendTotal: true }),
+      Uint32Array.of(0, ...prefixes(words, add)),
+    );
     const value = Math.max(...words);
-    assert.deepEqual(await arrays.reduce(narrow, words, { op: "argmax" }), { value, index: words.indexOf(value) });
+    assert.deepEqual(await arrays.reduce(narrow, words, { op: "argmax" }), {
+      value,
+      index: words.indexOf(value),
+    });
     assert.deepEqual(
       await arrays.histogram(narrow, small, { count: 4, low: 0, high: 4 }),
       iota(4).map((bin) => small.filter((x) => x === bin).length),
@@ -271,6 +281,19 @@ test("unique, runLength and reduceByKey", async () => {
     keys,
     values: starts.map((s, r) => Math.max(...runOf(s, r))),
   });
+});
+
+test("offsets close with the number of elements", async () => {
+  const runs = { keys: Uint32Array.of(1, 1, 2, 2, 2, 3), outputOffsets: true };
+  assert.deepEqual(await arrays.call(gpu, "unique", {}, runs), {
+    outputCount: 3,
+    outputOffsets: Uint32Array.of(0, 2, 5, 6),
+  });
+  const offsets = await arrays.scan(gpu, Uint32Array.of(2, 3, 1), {
+    exclusive: true,
+    appendTotal: true,
+  });
+  assert.deepEqual(offsets, Uint32Array.of(0, 2, 5, 6));
 });
 
 test("topK", async () => {

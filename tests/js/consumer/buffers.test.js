@@ -74,6 +74,49 @@ test("select, sort, scan and indirect chain in one pass through a GPU count", as
   assert.deepEqual(await read(command), Uint32Array.of(6, expected.length, 0, 0));
 });
 
+test("short outputs get what fits, and a run's offsets feed a segmented call", async () => {
+  const ones = input(new Uint32Array(10_000).fill(1));
+  const keys = input(iota(10_000).map((i) => i / 1000));
+  const [totals, groups] = [output(4), output(1)];
+  const count = input(Uint32Array.of(10_000));
+  await run(gpu.reduceByKey(), {
+    keys,
+    values: ones,
+    count,
+    outputValues: totals,
+    outputCount: groups,
+  });
+  assert.deepEqual(
+    [await read(totals), await read(groups)],
+    [new Uint32Array(4).fill(1000), Uint32Array.of(10)],
+  );
+
+  const [runs, offsets] = [input(Uint32Array.of(1, 1, 2, 2, 2, 3, 3, 3)), output(5)];
+  await run(gpu.unique(), { keys: runs, count: 8, outputOffsets: offsets, outputCount: groups });
+  await run(gpu.segmentedReduce(), {
+    input: runs,
+    output: totals,
+    count: 8,
+    segments: { offsets, count: groups },
+  });
+  assert.deepEqual(await read(totals, 3), Uint32Array.of(2, 6, 9));
+});
+
+test("after warm, no smaller count and no offset compiles a kernel", async (t) => {
+  const scan = await (await createContext(device)).scan();
+  const [from, to] = [input(words), output(n)];
+  await scan.warm({ input: from, output: to, count: n });
+  const compile = t.mock.method(device, "createShaderModule");
+  for (const count of [1, 300, 5000, n - 3]) {
+    await run(scan, { input: { buffer: from, offset: 4 }, output: to, count });
+    assert.deepEqual(
+      await read(to, count),
+      prefixes(words.subarray(1, count + 1), (a, b) => a + b),
+    );
+  }
+  assert.equal(compile.mock.callCount(), 0);
+});
+
 test("neighbouring views of one buffer", async () => {
   const arena = input(Uint32Array.of(9, ...words, ...iota(n), 9));
   const args = {

@@ -50,6 +50,11 @@ test("arguments of the wrong shape", async () => {
   await refused(sort.bind({ keys: "placeholder", count: 8 }), /must be a GPUBuffer/);
   await refused(sort.bind({ keys, count: 8, bits: { end: 2 ** 32 } }), /bits.end/);
   await refused(sort.bind(), /args: must be an object, not undefined/);
+  const segments = { offsets: output(3) };
+  await refused(
+    (await gpu.segmentedSort()).bind({ keys, count: 8, segments }),
+    /^segments.count: is required/,
+  );
   const scan = await gpu.scan();
   await refused(
     scan.bind({ input: keys, output: keys, count: 8, initial: -1 }),
