@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "verify/keys.hpp"
 #include "verify/permutation.hpp"
 #include "verify/recipes.hpp"
 
@@ -145,6 +146,43 @@ void run_length(Script& s) {
   }
   s.call(RunLengthDescriptor{s.form.type},
          {runs.keys, s.count, runs.output_keys, runs.per_run, runs.count});
+}
+
+// With `rows` it has no inputs, and with `extras` two. Floats become integers of their size.
+void transform(Script& s) {
+  const std::uint32_t bytes = size_of(s.form.type);
+  const Type type = s.form.type == f16 ? i16 : s.form.type == f32 ? i32 : s.form.type;
+  const bool is_signed = info(type).kind == TypeKind::signed_integer;
+  const Array x = s.form.rows ? Array{} : s.source("x");
+  const Array y = x && s.form.extras ? s.input("y", 4, s.draw(u32, s.capacity)) : Array{};
+  const Array output = x ? s.output_for("output", x) : s.output("output", bytes, s.capacity);
+  const std::uint32_t first = s.random.any_scale(1U << 20U);
+
+  Values results = x ? s.read(x, s.n) : Values(s.n);
+  const Values added = y ? s.read(y, s.n) : Values(s.n);
+  for (std::uint32_t i = 0; i < s.n; ++i) {
+    const std::uint64_t old = results[i];
+    const auto k = static_cast<std::uint32_t>(first + i + added[i]);
+    const auto eighth =
+        is_signed ? static_cast<std::uint64_t>(sign_extend(type, old) >> 3) : old >> 3U;
+    results[i] = bytes == 8 ? std::rotl(old, 32) ^ k : eighth + k;
+  }
+  s.write(output, results);
+  s.offer(output);
+
+  const std::string number = bytes == 8 ? "vec2u" : is_signed ? "i32" : "u32";
+  TransformDescriptor descriptor{.type = type};
+  TransformArgs args{.output = output, .count = s.count, .first_index = first};
+  for (const Array& input : {x, y}) {
+    if (!input) continue;
+    descriptor.inputs.push_back(
+        {args.inputs.empty() ? "x" : "y", args.inputs.empty() ? type : u32});
+    args.inputs.push_back(input);
+  }
+  descriptor.body =
+      (x ? "" : "let x = " + number + "();\n") + (y ? "let k = i + y;\n" : "let k = i;\n") +
+      (bytes == 8 ? "return vec2u(x.y ^ k, x.x);" : "return (x >> 3u) + " + number + "(k);");
+  s.call(descriptor, args);
 }
 
 void indirect(Script& s) {

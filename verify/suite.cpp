@@ -77,6 +77,7 @@ const std::vector<Entry>& quick_entries() {
        tiles,
        {{.kind = scan, .layout = shifted}, {.kind = sort, .payload = 4}, {.kind = run_length}}},
       {hostile, boundaries, {{.kind = copy}}},
+      {plain, boundaries, {{.kind = transform, .extras = true, .in_place = true}}},
   };
   return entries;
 }
@@ -126,6 +127,9 @@ const std::vector<Form>& further_forms() {
       {.kind = segmented_sort, .type = f32, .payload = 4, .other_way = true, .rows = true},
       {.kind = top_k, .type = f32, .other_way = true, .extras = true, .rows = true},
       {.kind = shuffle, .payload = 12, .in_place = true, .layout = shifted},
+      {.kind = transform, .type = i8, .in_place = true, .layout = shifted},
+      {.kind = transform, .type = u64, .extras = true, .layout = arena},
+      {.kind = transform, .rows = true, .layout = exact},
   };
   return forms;
 }
@@ -193,7 +197,7 @@ Kind kind_in_turn(std::uint64_t turn) {
       sort,         reduce,     unique,         top_k,        gather,        multisplit,
       scan,         run_length, permutation,    sort,         indirect,      segmented_reduce,
       Kind::select, scatter,    segmented_sort, scan,         reduce_by_key, shuffle,
-      sort};
+      sort,         transform,  reduce};
   return turns[turn % std::size(turns)];
 }
 

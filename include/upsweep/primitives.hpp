@@ -13,6 +13,7 @@
 #include "upsweep/shuffle.hpp"
 #include "upsweep/sort.hpp"
 #include "upsweep/top_k.hpp"
+#include "upsweep/transform.hpp"
 
 /// Every primitive, as X(Name, name). Its header declares NameDescriptor and NameArgs.
 #define UPSWEEP_PRIMITIVES(X)                                                                      \
@@ -34,4 +35,5 @@
   X(Shuffle, shuffle)                                                                              \
   X(Sort, sort)                                                                                    \
   X(TopK, top_k)                                                                                   \
+  X(Transform, transform)                                                                          \
   X(Unique, unique)

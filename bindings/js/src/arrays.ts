@@ -216,6 +216,24 @@ export async function scatter<T extends TypedArray>(
   return (await call(gpu, "scatter", { element }, { input, indices, output })).output as T;
 }
 
+/**
+ * Computes each element by a WGSL function body, which sees each input under its name, and their
+ * index `i`. The result has the first input's type, unless `options.type` or `element` is another.
+ */
+export async function transform(
+  gpu: Context,
+  inputs: Record<string, TypedArray>,
+  body: string,
+  options: Pick<P.TransformDescriptor, "type" | "element" | "wgsl"> & { count?: number } = {},
+  wgsl?: HostSnippetArgs,
+) {
+  const { count, ...rest } = options;
+  const typed = Object.entries(inputs).map(([name, array]) => ({ name, type: typeOf(array) }));
+  const descriptor = describe({ type: typed.at(0)?.type, ...rest }, { inputs: typed, body });
+  return (await call(gpu, "transform", descriptor, { inputs: Object.values(inputs), count, wgsl }))
+    .output;
+}
+
 /** The first key of each run of equal neighbours. */
 export async function unique<T extends TypedArray>(gpu: Context, keys: T) {
   return (await call(gpu, "unique", { key: typeOf(keys) }, { keys, outputKeys: true }))

@@ -9,7 +9,7 @@ from ._arrays import DeviceArray, to_device
 from ._benchmark import Timing, benchmark
 from ._bins import bincount, histogram, multisplit
 from ._device import Adapter, Device, adapters, default_device, set_default_device
-from ._moves import gather, permutation, scatter, shuffle
+from ._moves import gather, permutation, scatter, shuffle, transform
 from ._scans import (
     Monoid,
     cumsum,
@@ -58,5 +58,6 @@ __all__ = [
     "sum",
     "to_device",
     "top_k",
+    "transform",
     "unique",
 ]

@@ -1,9 +1,13 @@
-"""Calls that move elements along the first axis: of 1, 2 or any multiple of 4 bytes each."""
+"""Calls that compute each element alone, or that move elements along the first axis.
 
+A moved element has 1, 2 or any multiple of 4 bytes.
+"""
+
+from collections.abc import Mapping
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arrays import (
@@ -11,12 +15,15 @@ from ._arrays import (
     Array,
     DeviceArray,
     Operand,
+    Shape,
     beside,
     call,
     on_device,
+    operand,
     packed,
     positions,
     row_size,
+    type_name,
     whole,
 )
 from ._device import Device
@@ -62,4 +69,43 @@ def shuffle(x: A, seed: int) -> A:
     out = beside(x, x.shape, x.dtype)
     seed = whole("seed", seed, LARGEST_SEED)
     call("shuffle", {"element": row_size(x)}, {"input": x}, {"output": out}, seed=seed)
+    return out
+
+
+def transform(
+    inputs: Mapping[str, Operand],
+    body: str,
+    dtype: DTypeLike | None = None,
+    *,
+    shape: Shape | None = None,
+    device: Device | None = None,
+) -> Array:
+    """Each element by a WGSL function body, which sees the inputs by name, and the flat index `i`.
+
+    The result has the first input's shape and dtype, and is where that input is. Without inputs
+    it has `shape` and is uint32 by default. With a `device`, it stays there.
+    """
+    arrays = {name: operand(x) for name, x in inputs.items()}
+    first = next(iter(arrays.values()), None)
+    if first is not None:
+        shape = first.shape if shape is None else shape
+        dtype = first.dtype if dtype is None else dtype
+        device = device or (first.device if isinstance(first, DeviceArray) else None)
+    if shape is None:
+        raise ValueError("shape is required, since there are no inputs")
+    dtype = np.dtype(np.uint32 if dtype is None else dtype).newbyteorder("=")
+    if dtype.kind == "b":
+        raise TypeError("a transform cannot return bools; pass dtype=np.uint8")
+    out = np.empty(shape, dtype) if device is None else on_device(device, shape, dtype)
+    for name, x in arrays.items():
+        if x.shape != out.shape:
+            raise ValueError(f"{name} has shape {x.shape}, but the result has {out.shape}")
+    typed = [{"name": name, "type": type_name(x)} for name, x in arrays.items()]
+    listed = {f"inputs[{k}]": x for k, x in enumerate(arrays.values())}
+    call(
+        "transform",
+        {"inputs": typed, "type": type_name(out), "body": body},
+        listed,
+        {"output": out},
+    )
     return out

@@ -233,8 +233,9 @@ test("integers past 2^53 stay exact, as bins and as initial values", async () =>
 
 test("scans, reductions and histograms go past one binding", async () => {
   // The device says that it has bindings of 16 KiB.
+  const real = device.limits;
   const limits = { maxStorageBufferBindingSize: 1 << 14 };
-  for (const name in device.limits) limits[name] ??= device.limits[name];
+  for (const name in real) limits[name] ??= real[name];
   Object.defineProperty(device, "limits", { value: limits, configurable: true });
   try {
     const narrow = await createContext(device);
@@ -247,6 +248,11 @@ test("scans, reductions and histograms go past one binding", async () => {
       await arrays.scan(narrow, words, { exclusive: true, appendTotal: true }),
       Uint32Array.of(0, ...prefixes(words, add)),
     );
+    assert.deepEqual(
+      await arrays.transform(narrow, { x: words }, "return x ^ i;"),
+      words.map((x, i) => x ^ i),
+    );
+    assert.deepEqual(await arrays.transform(narrow, {}, "return i;", { count: n }), iota(n));
     const value = Math.max(...words);
     assert.deepEqual(await arrays.reduce(narrow, words, { op: "argmax" }), {
       value,
@@ -257,7 +263,7 @@ test("scans, reductions and histograms go past one binding", async () => {
       iota(4).map((bin) => small.filter((x) => x === bin).length),
     );
   } finally {
-    delete device.limits;
+    Object.defineProperty(device, "limits", { value: real });
   }
 });
 
@@ -294,6 +300,30 @@ test("offsets close with the number of elements", async () => {
     appendTotal: true,
   });
   assert.deepEqual(offsets, Uint32Array.of(0, 2, 5, 6));
+});
+
+test("transform", async () => {
+  const bytes = Int8Array.from(words);
+  assert.deepEqual(
+    await arrays.transform(gpu, { x: floats, y: bytes }, "return x * f32(y);"),
+    floats.map((x, i) => x * bytes[i]),
+  );
+  assert.deepEqual(
+    await arrays.transform(gpu, {}, "return -i32(i);", { type: "i16", count: 3 }),
+    Int16Array.of(0, -1, -2),
+  );
+  const pairs = { element: "vec2f", wgsl: { uniforms: "f32" } };
+  assert.deepEqual(
+    await arrays.transform(gpu, { x: iota(2) }, "return vec2f(f32(x), u);", pairs, {
+      uniforms: Float32Array.of(7),
+    }),
+    Float32Array.of(0, 7, 1, 7),
+  );
+  await assert.rejects(
+    arrays.transform(gpu, { x: words, y: iota(3) }, "return x;"),
+    /inputs\[1\] has 3 elements/,
+  );
+  await assert.rejects(arrays.transform(gpu, {}, "return i;"), /count: is required/);
 });
 
 test("topK", async () => {

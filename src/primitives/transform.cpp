@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "primitives/implementation.hpp"
+
+namespace upsweep::core {
+namespace {
+
+// Declares the WGSL type `name`, with `PREFIX_pack` and `PREFIX_unpack`. Returns its bytes.
+std::uint32_t add_element(UserCode& user, std::string_view argument, std::string_view element,
+                          Type type, std::string_view name, std::string_view prefix) {
+  if (!element.empty()) return user.add_type(argument, element, name, prefix);
+  constexpr Type widened[] = {u32, i32, f32}; // By TypeKind.
+  return user.add_number(size_of(type) < 4 ? widened[static_cast<int>(info(type).kind)] : type,
+                         name, prefix);
+}
+
+// WGSL for an output element's words, from those of its inputs. `words(port)` is WGSL for those.
+template <class Words>
+std::string computed(const TransformDescriptor& d, std::string_view index, const Words& words) {
+  std::string call = "transform(";
+  for (std::size_t k = 0; k < d.inputs.size(); ++k) {
+    const auto& [parameter, type, element] = d.inputs[k];
+    const bool converts = element.empty() && (type == i8 || type == i16 || type == f16);
+    call += cat("input", k, "_unpack(", converts ? cat("from_", name(type)) : "", "(",
+                words(cat("input", k)), ")), ");
+  }
+  return cat(d.element.empty() && d.type == f16 ? "to_f16" : "", "(result_pack(", call,
+             "params.first_index + ", index, ")))");
+}
+
+// The two functions that kernels/transform.wgsl calls.
+std::string compute_functions(const TransformDescriptor& d, std::uint32_t vector) {
+  std::string wgsl =
+      cat("fn compute(index: u32) -> array<u32, OUTPUT_WORDS> {\nreturn ",
+          computed(d, "index", [](const std::string& port) { return port + "_read(index)"; }),
+          ";\n}\nfn compute_vector(first: u32) -> array<array<u32, OUTPUT_WORDS>, VECTOR> {\n");
+  for (std::size_t k = 0; k < d.inputs.size(); ++k)
+    wgsl += cat("let input", k, " = input", k, "_read_vector(first);\n");
+  wgsl += "return array(";
+  for (std::uint32_t i = 0; i < vector; ++i) {
+    wgsl += computed(d, cat("first + ", i, "u"),
+                     [i](const std::string& port) { return cat(port, "[", i, "]"); });
+    wgsl += ",\n";
+  }
+  return wgsl + ");\n}";
+}
+
+Status check_names(const TransformDescriptor& d) {
+  for (std::size_t k = 0; k < d.inputs.size(); ++k) {
+    const std::string& name = d.inputs[k].name;
+    const bool is_taken = name == "i" || (name == "u" && !d.wgsl.uniforms.empty()) ||
+                          std::ranges::count(d.inputs, name, &TransformInput::name) > 1 ||
+                          std::ranges::count(d.wgsl.buffers, name, &SnippetBuffer::name) > 0;
+    if (is_identifier(name) && !is_taken) continue;
+    return Error{
+        ErrorCode::invalid_argument,
+        cat("inputs[", k, "].name: '", name,
+            is_taken ? "' is taken, by another input, a buffer, the index `i` or the uniforms `u`"
+                     : "' is not a name in WGSL")};
+  }
+  return {};
+}
+
+} // namespace
+
+Result<Implementation> implement(const TransformDescriptor& d) {
+  if (const Status valid = check_names(d); !valid) return valid.error();
+  UserCode user{d.wgsl};
+  std::uint32_t widest = add_element(user, "element", d.element, d.type, "Result", "result");
+  std::vector<std::string> types(d.inputs.size());
+  std::vector<UserCode::Parameter> parameters;
+  for (std::size_t k = 0; k < d.inputs.size(); ++k) {
+    const auto& [name, type, element] = d.inputs[k];
+    types[k] = cat("Input", k);
+    widest = std::max(widest, add_element(user, cat("inputs[", k, "].element"), element, type,
+                                          types[k], cat("input", k)));
+    parameters.push_back({name, types[k]});
+  }
+  parameters.push_back({"i", "u32"});
+  user.add_function("body", "transform", parameters, "Result", d.body);
+  if (!user.status()) return user.status().error();
+
+  // Four numbers of 32 bits are one 16-byte load. Wider elements are vectors by themselves.
+  const std::uint32_t vector = widest <= 8 ? 4 : 1;
+  Shader shader = user.shader();
+  shader.constant("VECTOR", vector).text(compute_functions(d, vector));
+  return planned_by<TransformArgs>(
+      [shader, vector](Planner& planner, const TransformArgs& args, const CheckedCall& call) {
+        Launch launch{"kernels/transform", planner.threads()};
+        call[args.wgsl].attach(launch.with(shader).param("first_index", args.first_index));
+        const std::vector<Array> inputs = call[args.inputs];
+        const Array output = call[args.output];
+        std::uint32_t words = 0;
+        for (std::size_t k = 0; k < inputs.size(); ++k) {
+          launch.read(cat("input", k), inputs[k], vector);
+          words += inputs[k].words();
+        }
+        const std::uint32_t rows =
+            ceil_div(planner.policy().words_in_flight, vector * std::max(words, output.words()));
+        launch.constant("ROWS", rows).write("output", output, vector);
+        planner.require_storage_buffers(launch, 0);
+        planner.dispatch("transform", std::move(launch),
+                         {call.count(), planner.threads() * rows * vector});
+      },
+      user.shader());
+}
+
+} // namespace upsweep::core
