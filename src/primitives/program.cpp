@@ -1,8 +1,6 @@
-// Joins each primitive's table and its implementation into a Program.
+#include "primitives/program.hpp"
 
 #include <algorithm>
-
-#include "primitives/implementation.hpp"
 
 namespace upsweep {
 namespace core {
@@ -27,16 +25,40 @@ Status check_enums(const std::string& prefix, const std::vector<table::Member>& 
   return {};
 }
 
-void plan_call(Planner& planner, const table::Table& table, const Implementation& implementation,
-               const void* args) {
+template <class Args> class TypedProgram final : public Program<Args> {
+public:
+  explicit TypedProgram(AnyProgram&& program) : program_(std::move(program)) {}
+
+  void plan(Planner& planner, const Args& args) const override { program_.plan(planner, &args); }
+  void plan_check(Planner& planner) const override { program_.plan_check(planner); }
+
+private:
+  AnyProgram program_;
+};
+
+} // namespace
+
+Result<AnyProgram> AnyProgram::create(const Target& target, const Source& source,
+                                      const void* descriptor) {
+  if (!target.status()) return target.status().error();
+  table::Table described = source.table(descriptor);
+  const Status valid = check_enums("", table::members(described.descriptor, descriptor));
+  if (!valid) return valid.error();
+  auto implemented = source.implement(descriptor);
+  if (!implemented) return implemented.error();
+  return AnyProgram{std::move(described), std::move(*implemented)};
+}
+
+void AnyProgram::plan(Planner& planner, const void* args) const {
   const CheckedCall call{planner, table, args};
   if (planner.ok()) implementation.plan(planner, args, call);
 }
 
 // Scratch stands in for the snippets' uniforms and buffers.
-void plan_snippets(Planner& planner, const table::Table& table, const Shader& snippets) {
+void AnyProgram::plan_check(Planner& planner) const {
   using Piece = Shader::Piece;
-  if (std::ranges::count(snippets.pieces(), Piece::Kind::snippet, &Piece::kind) == 0) return;
+  if (std::ranges::count(implementation.snippets.pieces(), Piece::Kind::snippet, &Piece::kind) == 0)
+    return;
   UserCode::Inputs inputs;
   for (const table::Argument& argument : table.arguments) {
     if (!argument.name.starts_with("wgsl.") || argument.presence == table::Presence::unused)
@@ -45,42 +67,21 @@ void plan_snippets(Planner& planner, const table::Table& table, const Shader& sn
         planner.scratch(argument.element.bytes, 1);
   }
   Launch launch{"kernels/snippets", least_threads};
-  inputs.attach(launch.with(snippets));
+  inputs.attach(launch.with(implementation.snippets));
   planner.require_storage_buffers(launch, 2); // No kernel that reads an input has fewer of its own.
   planner.dispatch("check", std::move(launch), {{1}});
 }
 
-template <class Args> class TabledProgram final : public Program<Args> {
-public:
-  TabledProgram(table::Table&& table, Implementation&& implementation)
-      : table_(std::move(table)), implementation_(std::move(implementation)) {}
-
-  void plan(Planner& planner, const Args& args) const override {
-    plan_call(planner, table_, implementation_, &args);
-  }
-  void plan_check(Planner& planner) const override {
-    plan_snippets(planner, table_, implementation_.snippets);
-  }
-
-private:
-  table::Table table_;
-  Implementation implementation_;
-};
-
-} // namespace
 } // namespace core
 
 template <class Descriptor>
 ProgramResult<typename Descriptor::Args> make_program(const core::Target& target,
                                                       const Descriptor& descriptor) {
-  if (!target.status()) return target.status().error();
-  table::Table table = table::table_of(descriptor);
-  const Status valid = core::check_enums("", table::members(table.descriptor, &descriptor));
-  if (!valid) return valid.error();
-  auto implementation = core::implement(descriptor);
-  if (!implementation) return implementation.error();
-  return {std::make_shared<const core::TabledProgram<typename Descriptor::Args>>(
-      std::move(table), std::move(*implementation))};
+  using core::AnyProgram;
+  auto program = AnyProgram::create(target, AnyProgram::source<Descriptor>, &descriptor);
+  if (!program) return program.error();
+  return {
+      std::make_shared<const core::TypedProgram<typename Descriptor::Args>>(std::move(*program))};
 }
 
 #define INSTANTIATE(Name, name)                                                                    \

@@ -1,6 +1,5 @@
 // What src/core.ts calls. An instance of this module serves one Context.
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -9,8 +8,8 @@
 #include "core/survey.hpp"
 #include "names.hpp"
 #include "options.hpp"
+#include "primitives/program.hpp"
 #include "reader.hpp"
-#include "upsweep/primitives.hpp"
 
 namespace upsweep::js {
 namespace {
@@ -20,54 +19,44 @@ using Handle = Value::Handle;
 std::optional<core::Target> target;
 std::vector<std::shared_ptr<const core::Kernel>> kernels; ///< Those planned so far, by id.
 
-/// A Program without its arguments' type.
-struct AnyProgram {
-  table::Table table;
-  std::shared_ptr<void> (*make_args)();
-  std::function<void(core::Planner&, const void* args)> plan;
-  core::PlanFunction plan_check;
+/// A descriptor or an Args.
+using Struct = std::unique_ptr<void, void (*)(void*)>;
 
-  Result<std::shared_ptr<void>> read_args(Value value, StandIn stand_in) const {
+template <class T> Struct make_struct() {
+  return {new T{}, [](void* made) { delete static_cast<T*>(made); }};
+}
+
+struct Factory {
+  const char* name;
+  core::AnyProgram::Source source;
+  Struct (*make_descriptor)();
+  Struct (*make_args)();
+};
+
+#define FACTORY(Name, name)                                                                        \
+  {#name, core::AnyProgram::source<Name##Descriptor>, make_struct<Name##Descriptor>,               \
+   make_struct<Name##Args>},
+constexpr Factory factories[] = {UPSWEEP_PRIMITIVES(FACTORY)};
+
+/// What JavaScript holds the address of.
+struct Created : core::AnyProgram {
+  const Factory& factory;
+
+  Result<Struct> read_args(Value value, StandIn stand_in) const {
     std::optional<Type> number_type;
     for (const table::Argument& argument : table.arguments) {
       if (argument.role == table::Role::scalar) number_type = argument.element.type;
     }
-    const std::shared_ptr<void> args = make_args();
+    Struct args = factory.make_args();
     std::vector<table::Member> members = table::members(table.args, args.get());
-    // Arrays imply the count and the outputs.
-    for (table::Member& member : members) member.required &= stand_in != StandIn::array;
+    // The core says which arguments a call lacks.
+    for (table::Member& member : members) member.required = false;
     Reader reader{stand_in, number_type};
     reader.read_members("args", value, members);
     if (!reader.status()) return reader.status().error();
     return args;
   }
 };
-
-template <class Descriptor> AnyProgram* create(Value value) {
-  using Args = typename Descriptor::Args;
-  Reader reader;
-  Descriptor descriptor;
-  reader.read_members("descriptor", value,
-                      table::members(table::table_of(descriptor).descriptor, &descriptor));
-  if (!reader.status()) return fail(reader.status().error()), nullptr;
-  const auto made = make_program(*target, descriptor);
-  if (!made) return fail(made.error()), nullptr;
-  return new AnyProgram{
-      table::table_of(descriptor),
-      []() -> std::shared_ptr<void> { return std::make_shared<Args>(); },
-      [program = *made](core::Planner& planner, const void* args) {
-        program->plan(planner, *static_cast<const Args*>(args));
-      },
-      [program = *made](core::Planner& planner) { program->plan_check(planner); }};
-}
-
-struct Factory {
-  const char* name;
-  AnyProgram* (*create)(Value descriptor);
-};
-
-#define FACTORY(Name, name) {#name, create<Name##Descriptor>},
-constexpr Factory factories[] = {UPSWEEP_PRIMITIVES(FACTORY)};
 
 core::BufferFacts facts_of(Buffer buffer) {
             const Value value = from_buffer(buffer);
@@ -135,8 +124,8 @@ Handle finish(core::Planner& planner, Value supplied = {}) {
   return written.handle();
 }
 
-AnyProgram* program_at(Value address) {
-  return reinterpret_cast<AnyProgram*>(static_cast<std::uintptr_t>(address.number()));
+Created* program_at(Value address) {
+  return reinterpret_cast<Created*>(static_cast<std::uintptr_t>(address.number()));
 }
 
 const core::Kernel& kernel_of(Value id) { return *kernels[static_cast<std::size_t>(id.number())]; }
@@ -162,9 +151,17 @@ EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
   return opened.handle();
 }
 
-EXPORT("create") Handle create_program(Handle index, Handle descriptor) {
+EXPORT("create") Handle create_program(Handle index, Handle given) {
   const Factory& factory = factories[static_cast<std::size_t>(Value{index}.number())];
-  return number(reinterpret_cast<std::uintptr_t>(factory.create(descriptor))).handle();
+  const Struct descriptor = factory.make_descriptor();
+  const table::Table fields = factory.source.table(descriptor.get());
+  Reader reader;
+  reader.read_members("descriptor", given, table::members(fields.descriptor, descriptor.get()));
+  if (!reader.status()) return fail(reader.status().error());
+  auto program = core::AnyProgram::create(*target, factory.source, descriptor.get());
+  if (!program) return fail(program.error());
+  return number(reinterpret_cast<std::uintptr_t>(new Created{std::move(*program), factory}))
+      .handle();
 }
 
 EXPORT("release") void release(Handle program) { delete program_at(program); }

@@ -36,7 +36,7 @@ test("arguments of the wrong shape", async () => {
   for (const count of [-1, 1.5, NaN, Infinity, "8", null, [8]]) {
     await refused(sort.bind({ keys, count }), /^args.count: must be a whole number/);
   }
-  await refused(sort.bind({ keys }), /needs the option "count"/);
+  await refused(sort.bind({ keys }), /^count: is required/);
   await refused(sort.bind({ keys, cuont: 8 }), /no option is named "cuont"/);
   await refused(sort.bind({ keys, count: 8, output_keys: keys }), /outputKeys/);
   await refused(
