@@ -107,7 +107,8 @@ TEST(Transform, SeesElementIndexUniformsAndBuffers) {
   }
   std::inclusive_scan(expected.begin(), expected.end(), expected.begin());
   EXPECT_TRUE(same(out.read<std::uint32_t>(), expected));
-  EXPECT_TRUE(refused(scan->bind({in, out, n}), "wgsl.uniforms: is required"));
+  EXPECT_TRUE(
+      refused(scan->bind({in, out, n, {}, {}, {{}, {weights}}}), "wgsl.uniforms: is required"));
 }
 
 TEST(Transform, FeedsBuiltInOpsAndMonoids) {
