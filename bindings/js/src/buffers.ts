@@ -60,6 +60,16 @@ export function createBuffer(device: GPUDevice, bytes: number, moreUsage = 0): G
 /** Browsers stage a write in memory that they share with the GPU's process, and that is limited. */
 const writeBytes = 1 << 26;
 
+/** A runtime keeps its copy of each write until the next submit, so writes alone would pile up. */
+const mostQueuedBytes = 1 << 22;
+const queuedBytes = new WeakMap<GPUDevice, number>();
+
+function limitQueuedBytes(device: GPUDevice, added: number): void {
+  const queued = (queuedBytes.get(device) ?? 0) + added;
+  if (queued > mostQueuedBytes) device.queue.submit([]);
+  queuedBytes.set(device, queued > mostQueuedBytes ? 0 : queued);
+}
+
 /** Like `queue.writeBuffer`, for any size. A last, partial word is padded with zeros. */
 export function write(device: GPUDevice, buffer: GPUBuffer, at: number, data: TypedArray): void {
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
@@ -67,6 +77,7 @@ export function write(device: GPUDevice, buffer: GPUBuffer, at: number, data: Ty
   for (let done = 0; done < whole; done += writeBytes) {
     const size = Math.min(writeBytes, whole - done);
     device.queue.writeBuffer(buffer, at + done, bytes.buffer, bytes.byteOffset + done, size);
+    limitQueuedBytes(device, size);
   }
   if (whole === bytes.length) return;
   const last = new Uint8Array(4);

@@ -57,3 +57,18 @@ test("a call on typed arrays frees every buffer, refused or not, and its result 
   assert(made.length > 5);
   assert.deepEqual([alive.size, few.buffer.byteLength], [0, 12]);
 });
+
+test("uploads do not pile up in the queue, though nothing is submitted", (t) => {
+  let [queued, most] = [0, 0];
+  const submit = device.queue.submit.bind(device.queue);
+  t.mock.method(device.queue, "submit", (commands) => {
+    queued = 0;
+    submit(commands);
+  });
+  const data = new Uint8Array(1 << 16);
+  for (let i = 0; i < 500; i++) {
+    input(data).destroy();
+    most = Math.max(most, (queued += data.length));
+  }
+  assert(most < 8 << 20, `${most} bytes waited at once`);
+});
