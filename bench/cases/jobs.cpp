@@ -60,11 +60,11 @@ public:
     job.use = verify::Use<Descriptor>{std::move(descriptor), std::move(args)};
   }
   /// `test` takes the input and the Results.
-  template <class Test> void check(Test test) {
+  template <class Test> void check(const Test& test) {
     job.check = [test, in = in](Results out, Ties) { return test(in, out); };
   }
   /// `work` takes the input and the output.
-  template <class Function> void on_cpu(Function work) {
+  template <class Function> void on_cpu(const Function& work) {
     job.on_cpu = [work, in = in](const Column& out) { work(in, out); };
   }
 

@@ -101,6 +101,14 @@ bool takes_key_bits(const Case& entry) {
 Status add_tasks(Task task, const Selection& selection, std::vector<Task>& tasks) {
   std::erase_if(task.variants, [&](const Variant& v) { return !applies(v, task.entry); });
   if (task.variants.empty()) task.variants.emplace_back();
+  for (const std::string& text : selection.thresholds) {
+    std::string_view rest = text;
+    Threshold threshold{std::string{take(rest, "=")}};
+    if (!read_number(rest, threshold.value)) {
+      return refuse("the threshold \"", text, "\" is not NAME=VALUE");
+    }
+    for (Variant& variant : task.variants) variant.thresholds.push_back(threshold);
+  }
   task.layout = selection.layout;
   if (task.layout.capacity != 0) {
     const auto capacity = parse_size(cat(task.layout.capacity));
@@ -208,11 +216,11 @@ Status check_file(const Task& task, Type type, std::size_t count) {
                 name(task.entry.type));
 }
 
-ContextOptions context_options(const Case& entry, const std::optional<Route>& route) {
-  ContextOptions options;
+ContextOptions context_options(const Case& entry, const Variant& variant) {
+  ContextOptions options{.thresholds = variant.thresholds};
   options.testing.exact_ranking = entry.parameters.portable;
-  if (const auto workload = workload_of(entry); route && workload) {
-    options.routes.emplace_back(*route).workload = *workload;
+  if (const auto workload = workload_of(entry); variant.route && workload) {
+    options.routes.emplace_back(*variant.route).workload = *workload;
   }
   return options;
 }
@@ -262,6 +270,13 @@ std::string format_route(const Route& route) {
   return cat(name(route.algorithm), ",", route.threads, ",", route.items,
              route.exact_ranking ? ",exact," : ",atomic,", route.window, ",", route.spins, ",",
              route.look_ahead);
+}
+
+std::string format_thresholds(std::span<const Threshold> thresholds) {
+  std::string text;
+  for (const auto& [name, value] : thresholds)
+    text += cat(text.empty() ? "" : ",", name, "=", value);
+  return text;
 }
 
 } // namespace upsweep::bench

@@ -24,6 +24,7 @@ struct Layout {
 struct Variant {
   Algorithm algorithm = Algorithm::automatic;
   std::optional<Route> route; ///< For any count.
+  std::vector<Threshold> thresholds;
 };
 
 /// A case at one size and on one input. Each of its variants gives a row of results.
@@ -42,6 +43,7 @@ struct Selection {
   std::vector<std::string> distributions;
   std::vector<std::string> algorithms;
   std::vector<std::string> routes;
+  std::vector<std::string> thresholds; ///< "NAME=VALUE", for every variant.
   std::vector<std::uint32_t> key_bits;
   Layout layout; ///< Its capacity is a size: a log2 or a count.
   std::string file;
@@ -59,7 +61,7 @@ Result<Task> parse_request(std::string_view line, const Selection& selection = {
 Status check_file(const Task& task, Type type, std::size_t count);
 
 /// How the Context of a case differs from a user's.
-ContextOptions context_options(const Case& entry, const std::optional<Route>& route);
+ContextOptions context_options(const Case& entry, const Variant& variant);
 
 /// The routes that a case follows, if it has any.
 std::optional<Workload> workload_of(const Case& entry);
@@ -68,5 +70,7 @@ std::optional<Workload> workload_of(const Case& entry);
 Result<Route> parse_route(std::string_view text);
 /// All the fields, as parse_route() reads them.
 std::string format_route(const Route& route);
+/// "NAME=VALUE,NAME=VALUE".
+std::string format_thresholds(std::span<const Threshold> thresholds);
 
 } // namespace upsweep::bench

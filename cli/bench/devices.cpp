@@ -29,12 +29,13 @@ Result<host::Device> Devices::device(const Case& entry) {
   return *portable_;
 }
 
-Result<Context> Devices::context(const Case& entry, const std::optional<Route>& route) {
-  ContextOptions options = context_options(entry, route);
+Result<Context> Devices::context(const Case& entry, const Variant& variant) {
+  ContextOptions options = context_options(entry, variant);
   options.profile = profile_;
   options.testing.silence_every = silence_every_;
   options.testing.own_pipelines = true; // So that a new Context's first bind is cold.
-  std::string key = entry.parameters.portable ? "portable" : "";
+  std::string key = format_thresholds(variant.thresholds);
+  if (entry.parameters.portable) key += "portable";
   for (const Route& own : options.routes) key += format_route(own).append(name(own.workload));
   if (const auto found = contexts_.find(key); found != contexts_.end()) return found->second;
   const auto base = device(entry);

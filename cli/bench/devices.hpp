@@ -20,7 +20,9 @@ public:
   /// The device that holds a case's buffers, and checks and times it.
   Result<host::Device> device(const Case& entry);
   /// The Context that a case's primitive is created on.
-  Result<Context> context(const Case& entry, const std::optional<Route>& route);
+  Result<Context> context(const Case& entry, const Variant& variant);
+  /// For the Contexts that are made from now on.
+  void set_profile(std::string text) { profile_ = std::move(text); }
   /// Makes the next Contexts start with empty caches.
   void forget_contexts() { contexts_.clear(); }
 

@@ -37,10 +37,10 @@ Result<GpuJob> GpuJob::upload(Devices& devices, const Task& task, bool many_vari
 
 Result<Validated> GpuJob::validate(const Variant& variant) {
   using Bind = decltype(Validated::bind);
-  const auto context = devices_->context(entry_, variant.route);
+  const auto context = devices_->context(entry_, variant);
   if (!context) return context.error();
-  std::vector<Buffer> buffers;
-  for (const Storage& storage : storage_) buffers.push_back(storage.buffer);
+  std::vector<Buffer> buffers(storage_.size());
+  std::ranges::transform(storage_, buffers.begin(), &Storage::buffer);
   const auto create = [&](const auto& use) -> Result<Bind> {
     const auto primitive = context->create(use.descriptor);
     if (!primitive) return primitive.error();

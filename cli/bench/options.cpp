@@ -56,6 +56,10 @@ cli::Action declare_bench(CLI::App& app) {
       ->type_name("ROUTE")
       ->allow_extra_args(false)
       ->excludes(algorithm);
+  app.add_option("--threshold", selection.thresholds, "Set a number of the device's policy")
+      ->type_name("NAME=VALUE")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   app.add_option("--key-bits", selection.key_bits, "Sort u32 keys by so many low bits")
       ->type_name("N")
       ->delimiter(',')
@@ -92,7 +96,9 @@ cli::Action declare_tune(CLI::App& app) {
   app.add_option("--seconds", options->seconds, "Start no more candidates after this long")
       ->check(CLI::Range(0.0, 86400.0))
       ->capture_default_str();
-  add_names(app, "--workload", options->workloads, workload_names, "Tune only these");
+  std::vector<std::string_view> names(std::begin(workload_names), std::end(workload_names));
+  names.emplace_back("thresholds");
+  add_names(app, "--workload", options->workloads, names, "Tune only these");
   return [options](const cli::GlobalOptions& global) { return run_tune(*options, global); };
 }
 

@@ -72,6 +72,7 @@ Json row_label(const Task& task, const Variant& variant) {
            {"count", task.count},
            {"input", task.file.empty() ? name(task.entry.distribution) : task.file}};
   if (variant.route) row["route"] = format_route(*variant.route);
+  if (!variant.thresholds.empty()) row["thresholds"] = format_thresholds(variant.thresholds);
   if (task.key_bits != 0) row["key_bits"] = task.key_bits;
   return row;
 }

@@ -1,4 +1,5 @@
-// Times candidate routes against the built-in table, and writes the winners as a profile.
+// Times candidate routes and thresholds against the built-in ones, and writes the winners as a
+// profile.
 
 #include <algorithm>
 #include <cmath>
@@ -40,13 +41,14 @@ constexpr std::string_view sort_candidates[] = {
     "hybrid,512,16,atomic",           "merge,512,8,atomic",
 };
 
-struct Tunable {
+/// A workload, the case that stands for it, and the routes to try.
+struct Routed {
   Workload workload;
   std::string_view case_name;
   std::span<const std::string_view> candidates;
 };
 
-constexpr Tunable tunables[] = {
+constexpr Routed routed_workloads[] = {
     {Workload::scan, "scan-u32", scan_candidates},
     {Workload::reduce, "reduce-u32", reduce_candidates},
     {Workload::sort_keys, "sort-keys-u32", sort_candidates},
@@ -54,8 +56,17 @@ constexpr Tunable tunables[] = {
     {Workload::sort_wide, "sort-keys-u64", sort_candidates},
 };
 
+/// Thresholds that depend most on the device, each with a request whose time it decides.
+constexpr std::pair<std::string_view, std::string_view> threshold_requests[] = {
+    {"resident_threads", "histogram-f32 16777216"}, {"streaming_threads", "histogram-f32 16777216"},
+    {"histogram_threads", "histogram-f32 1048576"}, {"words_in_flight", "copy 16777216"},
+    {"long_sort_tiles", "sort-pairs-u32 2097152"},  {"least_block", "segmented-sort 4194304"},
+};
+
 /// From here up, the best route is taken to stay the best.
 constexpr std::uint32_t large_log2 = 24;
+/// A candidate must gain this share of the time to count as faster.
+constexpr double noise = 0.03;
 
 /// One size of a workload, and its fastest candidate so far.
 struct Size {
@@ -125,7 +136,6 @@ Status try_candidate(std::vector<Size>& sizes, const Route& candidate) {
 /// A row also catches every smaller size that has none, so the table can be left only the largest
 /// sizes. This is the number of smallest sizes whose winners, together, gain the most.
 std::size_t worthwhile(std::span<const Size> sizes) {
-  constexpr double noise = 0.03;
   std::size_t kept = 0;
   double gain = 0;
   double best_gain = 0;
@@ -139,19 +149,18 @@ std::size_t worthwhile(std::span<const Size> sizes) {
   return kept;
 }
 
-Status tune_workload(Devices& devices, const Tunable& tunable, std::uint32_t max_log2,
+Status tune_workload(Devices& devices, const Routed& routed, std::uint32_t max_log2,
                      Deadline deadline, std::vector<Route>& routes) {
-  const std::string_view workload = name(tunable.workload);
+  const std::string_view workload = name(routed.workload);
   show_progress(fmt::format("{}: the built-in routes", workload));
-  auto sizes = prepare_sizes(devices, tunable.case_name, max_log2);
+  auto sizes = prepare_sizes(devices, routed.case_name, max_log2);
   if (!sizes) return sizes.error();
 
   std::size_t tried = 0;
-  for (const std::string_view text : tunable.candidates) {
+  for (const std::string_view text : routed.candidates) {
     if (tried > 0 && std::chrono::steady_clock::now() >= deadline) break;
     ++tried;
-    show_progress(
-        fmt::format("{}: {} of {}, {}", workload, tried, tunable.candidates.size(), text));
+    show_progress(fmt::format("{}: {} of {}, {}", workload, tried, routed.candidates.size(), text));
     const auto route = parse_route(text);
     const Status timed = route ? try_candidate(*sizes, *route) : route.error();
     devices.forget_contexts();
@@ -168,7 +177,7 @@ Status tune_workload(Devices& devices, const Tunable& tunable, std::uint32_t max
     size.built_in = std::min(size.built_in, *again);
   }
 
-  fmt::print("{}: tried {} of {} candidates\n", workload, tried, tunable.candidates.size());
+  fmt::print("{}: tried {} of {} candidates\n", workload, tried, routed.candidates.size());
   const std::size_t kept = worthwhile(*sizes);
   for (std::size_t i = 0; i < sizes->size(); ++i) {
     const Size& size = (*sizes)[i];
@@ -179,7 +188,7 @@ Status tune_workload(Devices& devices, const Tunable& tunable, std::uint32_t max
     }
     fmt::print(", now {:>10.1f} µs by {}\n", size.best.count(), format_route(size.winner));
     Route& route = routes.emplace_back(size.winner);
-    route.workload = tunable.workload;
+    route.workload = routed.workload;
     if (i + 1 < sizes->size()) {
       route.max_log2_count = (size.log2 + (*sizes)[i + 1].log2) / 2;
     } else if (size.log2 < large_log2) {
@@ -187,6 +196,41 @@ Status tune_workload(Devices& devices, const Tunable& tunable, std::uint32_t max
     }
   }
   std::fflush(stdout);
+  return {};
+}
+
+/// Tries half and double of each threshold, under the profile's routes and the winners before it.
+Status tune_thresholds(Devices& devices, Deadline deadline, Profile& profile) {
+  const AdapterFacts& adapter = devices.chosen().facts();
+  const core::Policy policy = core::vendor_policy(adapter, {});
+  for (const auto& [name, request] : threshold_requests) {
+    devices.set_profile(write_profile(adapter, profile));
+    devices.forget_contexts();
+    auto job = GpuJob::upload(devices, *parse_request(request), true);
+    const auto before = job ? time_variant(*job, {}) : job.error();
+    if (!before) return before.error();
+    const std::uint32_t usual =
+        policy.*std::ranges::find(core::tunables(), name, &core::Tunable::name)->member;
+    std::pair best{Microseconds::max(), usual};
+    for (const std::uint32_t value : {usual / 2, usual * 2}) {
+      const auto time = time_variant(*job, {.thresholds = {{std::string{name}, value}}});
+      if (time) best = std::min(best, {*time, value});
+      // An invalid argument is only a value past the threshold's bounds.
+      if (time || time.error().code == ErrorCode::invalid_argument) continue;
+      fmt::print(stderr, "upsweep: {}={} is left out: {}\n", name, value, time.error().message);
+    }
+    const auto again = time_variant(*job, {});
+    if (!again) return again.error();
+    const Microseconds built_in = std::min(*before, *again);
+    fmt::print("{}: {} takes {:.1f} µs", name, usual, built_in.count());
+    if (best.first < built_in * (1 - noise)) {
+      fmt::print(", now {:.1f} µs by {}\n", best.first.count(), best.second);
+      profile.thresholds.push_back({std::string{name}, best.second});
+    } else {
+      fmt::print(", and stays\n");
+    }
+    if (std::chrono::steady_clock::now() >= deadline) break;
+  }
   return {};
 }
 
@@ -203,26 +247,31 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
   const std::uint32_t usual_log2 = adapter.software ? 16 : large_log2;
   const std::uint32_t max_log2 = options.max_log2 != 0 ? options.max_log2 : usual_log2;
 
-  std::vector<Tunable> chosen(std::begin(tunables), std::end(tunables));
-  std::erase_if(chosen, [&](const Tunable& tunable) {
-    return !options.workloads.empty() &&
-           std::ranges::count(options.workloads, name(tunable.workload)) == 0;
-  });
+  std::vector<Routed> chosen(std::begin(routed_workloads), std::end(routed_workloads));
+  const auto wanted = [&](std::string_view word) {
+    return options.workloads.empty() || std::ranges::count(options.workloads, word) != 0;
+  };
+  std::erase_if(chosen, [&](const Routed& routed) { return !wanted(name(routed.workload)); });
+  // Thresholds hold at every size, so small inputs must not decide them.
+  const bool thresholds = wanted("thresholds") && max_log2 >= large_log2;
+  if (chosen.empty() && !thresholds) return Error{.message = "thresholds need --max-log2 24"};
   const Deadline end =
       std::chrono::steady_clock::now() + std::chrono::duration<double>{options.seconds};
-  std::vector<Route> routes;
+  Profile profile;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     // Each workload gets an equal share of the time that is left.
     const Deadline now = std::chrono::steady_clock::now();
-    const Deadline deadline = now + ((end - now) / (chosen.size() - i));
-    Status tuned = tune_workload(*devices, chosen[i], max_log2, deadline, routes);
+    const Deadline deadline = now + ((end - now) / (chosen.size() - i + (thresholds ? 1 : 0)));
+    Status tuned = tune_workload(*devices, chosen[i], max_log2, deadline, profile.routes);
     show_progress("");
     if (!tuned) return tuned;
   }
-  Status written = cli::write_text(options.output, write_profile(adapter, {routes}));
-  if (written)
-    fmt::print("Wrote {} routes to {}; --profile uses them.\n", routes.size(), options.output);
-  return written;
+  Status ok = thresholds ? tune_thresholds(*devices, end, profile) : Status{};
+  if (ok) ok = cli::write_text(options.output, write_profile(adapter, profile));
+  if (!ok) return ok;
+  fmt::print("Wrote {} routes and {} thresholds to {}; --profile uses them.\n",
+             profile.routes.size(), profile.thresholds.size(), options.output);
+  return {};
 }
 
 } // namespace upsweep::bench

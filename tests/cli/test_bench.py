@@ -72,6 +72,7 @@ def test_a_failing_route_does_not_stop_the_others(cli):
         ("--route onesweep,many", "onesweep,many"),
         ("--route onesweep,256,8,sloppy", "sloppy"),
         ("--capacity 20", "--gpu-count"),
+        ("copy --threshold banks", "NAME=VALUE"),
         ("scan --key-bits 8", "--key-bits"),
         ("--input missing.npy", "missing.npy"),
         ("--input short.npy", "i16"),
@@ -127,6 +128,24 @@ def test_a_case_that_starts_others_names_means_only_itself(cli):
 def test_sorts_by_so_many_key_bits(cli):
     rows = resident(cli, "sort-keys-u32", "copy", "10", "--key-bits", "8,32")
     assert [row.get("key_bits") for row in rows] == [8, None, None]
+
+
+def test_a_threshold_reaches_the_planner(cli):
+    for keys, sorts in ((1 << 20, 1), (0, 2)):
+        setting = f"top_k_by_one_sort={keys}"
+        (row,) = resident(cli, "top-k-f32-50", "15", "--kernels", "--threshold", setting)
+        assert row["thresholds"] == setting
+        assert (sorts == 1) == all("groups" not in kernel["label"] for kernel in row["kernels"])
+    assert "rivers" in cli.run("bench", "copy", "8", "--threshold", "rivers=2").stderr
+
+
+def test_tune_writes_the_thresholds_that_it_says_won(cli):
+    printed = cli.ok("tune", "--workload", "thresholds", "--max-log2", "24", "--seconds", "0")
+    assert printed.startswith("resident_threads: ")
+    written = (cli.folder / "upsweep.profile").read_text()
+    assert ("resident_threads" in written) == (", now " in printed)
+    assert resident(cli, "copy", "8", "--profile", "upsweep.profile")
+    assert "need --max-log2 24" in cli.run("tune", "--workload=thresholds", "--max-log2=9").stderr
 
 
 def test_tune_writes_a_profile_that_commands_accept(cli):

@@ -17,6 +17,7 @@ table::Record describe(const Selection& s) {
            {"distributions", s.distributions},
            {"algorithms", s.algorithms},
            {"routes", s.routes},
+           {"thresholds", s.thresholds},
            {"key_bits", s.key_bits},
            {"layout", s.layout},
            {"file", s.file},
@@ -56,13 +57,14 @@ Result<std::vector<Task>> read_tasks(Value given, Value request, Selection& sele
 }
 
 Value write_task(const Task& each) {
-  const auto& [algorithm, route] = each.variants[0];
+  const auto& [algorithm, route, thresholds] = each.variants[0];
   const Value label = Value::object({
       {"case", each.entry.name},
       {"type", name(each.entry.type)},
       {"count", number(each.count)},
       {"input", each.file.empty() ? name(each.entry.distribution) : each.file},
       {"route", route ? Value{format_route(*route)} : Value{}},
+      {"thresholds", thresholds.empty() ? Value{} : Value{format_thresholds(thresholds)}},
       {"forced", algorithm == Algorithm::automatic ? Value{} : name(algorithm)},
       {"key_bits", each.key_bits != 0 ? number(each.key_bits) : Value{}},
   });
@@ -72,7 +74,7 @@ Value write_task(const Task& each) {
       {"bytes", number(std::uint64_t{each.count} * size_of(each.entry.type))},
       {"capacity", number(each.layout.capacity)},
       {"portable", Value::boolean(each.entry.parameters.portable)},
-      {"options", Writer{}.write(context_options(each.entry, route))},
+      {"options", Writer{}.write(context_options(each.entry, each.variants[0]))},
   });
 }
 

@@ -112,6 +112,7 @@ test("a wrong command names the cause and fails", () => {
     "bench copy --algorithm onesweep": /none of these cases/,
     "bench --route onesweep,x": /the route "onesweep,x"/,
     "bench --distribution flat": /no distribution is named "flat"/,
+    "bench copy 8 --threshold rivers=2": /rivers/,
     "bench --input cut.npy": /cut.npy: it is truncated/,
     "bench --input missing.npy": /missing.npy/,
     "bench --json missing/out.json": /missing/,

@@ -11,6 +11,7 @@ export interface Selection {
   distributions?: string[];
   algorithms?: string[];
   routes?: string[];
+  thresholds?: string[];
   keyBits?: number[];
   layout?: { offset?: number; gpuCount?: boolean; capacity?: number };
   /** The name of the InputFile. */

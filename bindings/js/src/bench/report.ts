@@ -9,6 +9,7 @@ export interface Row {
   count: number;
   input: string;
   route?: string;
+  thresholds?: string;
   /** An algorithm that was asked for. */
   forced?: string;
   /** Where a sort looked at fewer than all. */

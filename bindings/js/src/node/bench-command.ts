@@ -38,6 +38,7 @@ export async function declareBench(program: Command): Promise<void> {
       "sort u32 keys by so many low bits",
       listOf((text) => wholeNumber(text, 1, 32)),
     )
+    .option("--threshold <name=value>", "set a number of the device's policy", listOf(String))
     .option("--silence <n>", "make every n-th tile publish nothing", number)
     .option("--warm-up <ms>", "warm up for this long before each timing", number, 200)
     .option("--busy <ms>", "time enough trials to fill this long", number, 20)

@@ -21,6 +21,7 @@ export interface BenchFlags extends DeviceFlags {
   capacity?: number;
   algorithm?: string;
   route?: string[];
+  threshold?: string[];
   keyBits?: number[];
   silence?: number;
   warmUp: number;
@@ -59,6 +60,7 @@ export async function runBench(words: string[], flags: BenchFlags): Promise<void
     distributions: flags.distribution,
     algorithms: flags.algorithm === undefined ? [] : [flags.algorithm],
     routes: flags.route,
+    thresholds: flags.threshold,
     keyBits: flags.keyBits,
     layout: { offset, gpuCount, capacity },
     file: input && basename(input),
