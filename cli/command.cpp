@@ -2,8 +2,6 @@
 
 #include <fmt/base.h>
 
-#include "files.hpp"
-
 namespace upsweep::cli {
 namespace {
 
@@ -47,10 +45,12 @@ Result<host::Device> open_device(const GlobalOptions& options) {
 }
 
 Status with_device(const GlobalOptions& options,
-                   const std::function<Status(const host::Device&)>& work) {
+                   const std::function<Status(const host::Device&, Outputs&)>& work) {
   const auto device = open_device_quietly(options);
   if (!device) return device.error();
-  Status done = work(*device);
+  Outputs outputs;
+  Status done = work(*device, outputs);
+  if (done) done = outputs.commit();
   if (done) mention_software(*device);
   return done;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "files.hpp"
 #include "upsweep/host/device.hpp"
 
 // CLI11 is slow to compile, so only the files that declare options include it.
@@ -25,9 +26,10 @@ struct GlobalOptions {
 Result<host::Device> open_device_quietly(const GlobalOptions& options);
 /// Also says on stderr if it is a software one.
 Result<host::Device> open_device(const GlobalOptions& options);
-/// Says so only after `work` has succeeded, so that a failure stays one line.
+/// Commits what `work` adds to the outputs. Mentions a software device only after that has
+/// succeeded, so that a failure stays one line.
 Status with_device(const GlobalOptions& options,
-                   const std::function<Status(const host::Device&)>& work);
+                   const std::function<Status(const host::Device&, Outputs&)>& work);
 
 /// Runs a command after parsing. An Error becomes one line on stderr and exit status 1.
 using Action = std::function<Status(const GlobalOptions&)>;

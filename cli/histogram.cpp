@@ -62,12 +62,10 @@ Status run(const HistogramRequest& request, const GlobalOptions& options) {
   bins.edges = numpy_edges(samples->type(), bins, request.range);
   const HistogramDescriptor descriptor{
       samples->type(), bins.edges.empty() ? Binning::even : Binning::edges, /*close_last=*/true};
-  return with_device(options, [&](const host::Device& device) {
+  return with_device(options, [&](const host::Device& device, Outputs& outputs) {
     std::vector<std::uint32_t> counts(bins.count);
-    Status ok = host::histogram(device, descriptor, {samples->bytes(), counts, bins});
-    Outputs outputs;
-    if (ok) ok = save_u32(request.output, counts, {counts.size()}, outputs);
-    return ok ? outputs.commit() : ok;
+    const Status ok = host::histogram(device, descriptor, {samples->bytes(), counts, bins});
+    return ok ? save_u32(request.output, counts, {counts.size()}, outputs) : ok;
   });
 }
 

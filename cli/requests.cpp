@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <span>
-#include <utility>
 #include <vector>
 
 #include <CLI/CLI.hpp>
@@ -11,16 +9,15 @@
 namespace upsweep::cli {
 namespace {
 
-template <class T> using Choices = std::vector<std::pair<std::string, T>>;
-
-/// An option whose value is one of some names. The first is the default.
+/// An option whose value is one of some of an enum's names. The first is the default.
 template <class T>
-void add_choice(CLI::App& app, const char* option, T& chosen, const Choices<T>& choices,
+void add_choice(CLI::App& app, const char* option, T& chosen, std::vector<T> choices,
                 const char* help) {
   std::vector<std::string> names;
-  for (const auto& choice : choices) names.push_back(choice.first);
-  const auto choose = [&chosen, choices](const std::string& name) {
-    chosen = std::ranges::find(choices, name, &std::pair<std::string, T>::first)->second;
+  for (const T choice : choices)
+    names.emplace_back(describe(choice).values[static_cast<int>(choice)]);
+  const auto choose = [&chosen, choices, names](const std::string& name) {
+    chosen = choices[std::ranges::find(names, name) - names.begin()];
   };
   app.add_option_function<std::string>(option, choose, help)
       ->check(CLI::IsMember(names))
@@ -28,18 +25,8 @@ void add_choice(CLI::App& app, const char* option, T& chosen, const Choices<T>& 
       ->default_str(names.front());
 }
 
-void add_algorithm(CLI::App& app, Algorithm& chosen, std::initializer_list<Algorithm> forced) {
-  Choices<Algorithm> choices{{std::string{name(Algorithm::automatic)}, Algorithm::automatic}};
-  for (const Algorithm algorithm : forced) choices.emplace_back(name(algorithm), algorithm);
-  add_choice(app, "--algorithm", chosen, choices, "Force an algorithm");
-}
-
-void add_op(CLI::App& app, Op& chosen, const Choices<Op>& more = {}) {
-  Choices<Op> ops{{"add", Op::add},     {"min", Op::min},   {"max", Op::max},    {"mul", Op::mul},
-                  {"and", Op::bit_and}, {"or", Op::bit_or}, {"xor", Op::bit_xor}};
-  ops.insert(ops.end(), more.begin(), more.end());
-  add_choice(app, "--op", chosen, ops, "How elements combine");
-}
+using enum Algorithm;
+using enum Op;
 
 CLI::Option* add_file(CLI::App& app, const char* option, std::string& path, const char* help) {
   return app.add_option(option, path, help)->type_name("FILE")->check([](const std::string& given) {
@@ -59,22 +46,25 @@ void add_options(CLI::App& app, SortRequest& request) {
                "Largest first and NaN last; ties keep their order");
   app.add_option("--bits", request.bits, "Sort by bits BEGIN to END - 1 only")
       ->type_name("BEGIN:END");
-  add_algorithm(app, request.algorithm,
-                {Algorithm::onesweep, Algorithm::reduce_then_scan, Algorithm::four_bit});
+  add_choice(app, "--algorithm", request.algorithm,
+             {automatic, onesweep, reduce_then_scan, four_bit}, "Force an algorithm");
 }
 
 void add_options(CLI::App& app, ScanRequest& request) {
   add_file(app, "input", request.input, "The elements, as .npy")->required();
   add_file(app, "-o,--output", request.output, "Where the result goes")->required();
-  add_op(app, request.descriptor.op);
+  add_choice(app, "--op", request.descriptor.op, {add, min, max, mul, bit_and, bit_or, bit_xor},
+             "How elements combine");
   app.add_flag("--exclusive", request.descriptor.exclusive, "Element i leaves out input i");
-  add_algorithm(app, request.descriptor.algorithm,
-                {Algorithm::single_pass, Algorithm::hierarchical});
+  add_choice(app, "--algorithm", request.descriptor.algorithm,
+             {automatic, single_pass, hierarchical}, "Force an algorithm");
 }
 
 void add_options(CLI::App& app, ReduceRequest& request) {
   add_file(app, "input", request.input, "The elements, as .npy")->required();
-  add_op(app, request.op, {{"argmin", Op::argmin}, {"argmax", Op::argmax}});
+  add_choice(app, "--op", request.op,
+             {add, min, max, mul, bit_and, bit_or, bit_xor, argmin, argmax},
+             "How elements combine");
 }
 
 void add_options(CLI::App& app, HistogramRequest& request) {

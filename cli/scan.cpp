@@ -39,12 +39,9 @@ Status run(const ScanRequest& request, const GlobalOptions& options) {
   if (!array) return array.error();
   ScanDescriptor descriptor = request.descriptor;
   descriptor.type = array->type();
-  return with_device(options, [&](const host::Device& device) {
-    Status ok =
-        naming(request.input, host::scan(device, descriptor, {array->bytes(), array->bytes()}));
-    Outputs outputs;
-    if (ok) ok = std::move(*array).save(request.output, outputs);
-    return ok ? outputs.commit() : ok;
+  return with_device(options, [&](const host::Device& device, Outputs& outputs) {
+    const Status ok = host::scan(device, descriptor, {array->bytes(), array->bytes()});
+    return ok ? std::move(*array).save(request.output, outputs) : naming(request.input, ok);
   });
 }
 
@@ -54,16 +51,16 @@ Status run(const ReduceRequest& request, const GlobalOptions& options) {
   if (array->count() == 0 && (request.op == Op::argmin || request.op == Op::argmax)) {
     return file_error(request.input, "the array is empty, so there is no index to print");
   }
-  return naming(request.input, with_device(options, [&](const host::Device& device) {
-                  switch (array->type()) {
-                  case Type::i32: return print_reduction<std::int32_t>(device, *array, request.op);
-                  case Type::f32: return print_reduction<float>(device, *array, request.op);
-                  case Type::u64: return print_reduction<std::uint64_t>(device, *array, request.op);
-                  case Type::i64: return print_reduction<std::int64_t>(device, *array, request.op);
-                  // The library refuses the other types, with the reason.
-                  default: return print_reduction<std::uint32_t>(device, *array, request.op);
-                  }
-                }));
+  return with_device(options, [&](const host::Device& device, Outputs& /*outputs*/) {
+    const Type type = array->type();
+    // The library refuses the other types, with the reason.
+    const auto print = type == Type::i32   ? print_reduction<std::int32_t>
+                       : type == Type::f32 ? print_reduction<float>
+                       : type == Type::u64 ? print_reduction<std::uint64_t>
+                       : type == Type::i64 ? print_reduction<std::int64_t>
+                                           : print_reduction<std::uint32_t>;
+    return naming(request.input, print(device, *array, request.op));
+  });
 }
 
 } // namespace upsweep::cli

@@ -23,11 +23,9 @@ Status run(const ShuffleRequest& request, const GlobalOptions& options) {
   if (!count) return count.error();
   const auto seed = whole_number("--seed", request.seed, ~std::uint64_t{0});
   if (!seed) return seed.error();
-  return with_device(options, [&](const host::Device& device) {
+  return with_device(options, [&](const host::Device& device, Outputs& outputs) {
     const auto order = device.permutation(*count, *seed);
-    Outputs outputs;
-    const Status ok = order ? save_u32(request.output, *order, {*count}, outputs) : order.error();
-    return ok ? outputs.commit() : ok;
+    return order ? save_u32(request.output, *order, {*count}, outputs) : order.error();
   });
 }
 

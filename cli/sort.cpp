@@ -71,9 +71,8 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
     arrays.values = arrays.output_values = values->bytes();
   }
 
-  return with_device(options, [&](const host::Device& device) {
+  return with_device(options, [&](const host::Device& device, Outputs& outputs) {
     Status ok = host::sort(device, descriptor, arrays);
-    Outputs outputs;
     const Shape shape = keys->shape();
     if (ok && !request.keys_out.empty()) ok = std::move(*keys).save(request.keys_out, outputs);
     if (ok && !request.values_out.empty()) {
@@ -83,7 +82,7 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
     if (ok && !request.indices_out.empty()) {
       ok = save_u32(request.indices_out, indices, shape, outputs);
     }
-    return ok ? outputs.commit() : ok;
+    return ok;
   });
 }
 

@@ -1,10 +1,9 @@
-#include "host/adapter.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <iterator>
 
 #include "core/text.hpp"
+#include "host/gpu.hpp"
 
 #ifndef _WIN32
 #include <pthread.h>

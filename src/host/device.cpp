@@ -37,7 +37,7 @@ WGPUQueue Device::queue() const { return gpu_->queue; }
 const WGPULimits& Device::limits() const { return gpu_->limits; }
 const AdapterInfo& Device::info() const { return gpu_->adapter.info; }
 double Device::timestamp_period() const { return webgpu::timestamp_period(queue()); }
-Status Device::status() const { return gpu_->faults.take(); }
+Status Device::status() const { return gpu_->take_fault(); }
 Status Device::wait() const { return gpu_->wait(); }
 
 void Device::set_interrupt(std::function<bool()> stop) const { gpu_->interrupt = std::move(stop); }

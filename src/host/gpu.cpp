@@ -1,7 +1,7 @@
 #include "host/gpu.hpp"
 
 #include <cstring>
-#include <map>
+#include <list>
 #include <mutex>
 #include <tuple>
 #include <utility>
@@ -10,34 +10,42 @@
 #include "host/pending.hpp"
 
 namespace upsweep::host {
-namespace {
 
 using core::cat;
 using webgpu::Handle;
 
+/// What WebGPU has reported through a device's callbacks, which may run on any thread.
 struct Faults {
+  std::mutex mutex;
   Status lost;
   Status uncaptured;
 };
 
-struct FaultRegistry {
-  std::mutex mutex;
-  std::uintptr_t next_id = 1;
-  std::map<std::uintptr_t, Faults> devices;
-};
+namespace {
 
-FaultRegistry& registry() {
-  // Never destroyed: a static Device may report while the program exits.
-  static auto* const instance = new FaultRegistry;
-  return *instance;
+void report(void* to, Status Faults::* kind, std::string_view prefix, WGPUStringView message) {
+  Faults& faults = *static_cast<Faults*>(to);
+  const std::scoped_lock lock{faults.mutex};
+  if (faults.*kind)
+    faults.*kind = Error{ErrorCode::device, cat(prefix, webgpu::to_string(message))};
 }
 
-void report(void* id, Status Faults::* kind, std::string_view prefix, WGPUStringView message) {
-  const std::scoped_lock lock{registry().mutex};
-  const auto found = registry().devices.find(reinterpret_cast<std::uintptr_t>(id));
-  if (found == registry().devices.end()) return;
-  Status& first = found->second.*kind;
-  if (first) first = Error{ErrorCode::device, cat(prefix, webgpu::to_string(message))};
+/// The result is never freed: a Context may keep the device alive, even while the program exits.
+Faults* listen(WGPUDeviceDescriptor& descriptor) {
+  static auto* const all = new std::pair<std::mutex, std::list<Faults>>;
+  const std::scoped_lock lock{all->first};
+  Faults* faults = &all->second.emplace_back();
+  auto& lost = descriptor.deviceLostCallbackInfo;
+  lost.mode = WGPUCallbackMode_AllowSpontaneous;
+  lost.userdata1 = faults;
+  lost.callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* to,
+                     void*) { report(to, &Faults::lost, "the device was lost: ", message); };
+  auto& error = descriptor.uncapturedErrorCallbackInfo;
+  error.userdata1 = faults;
+  error.callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* to, void*) {
+    report(to, &Faults::uncaptured, "an earlier WebGPU call failed: ", message);
+  };
+  return faults;
 }
 
 WGPULimits required_limits(WGPUAdapter adapter, Limits choice) {
@@ -78,36 +86,10 @@ Result<WGPUDevice> request_device(const Adapter& adapter, const WGPUDeviceDescri
 
 } // namespace
 
-FaultLog::FaultLog() {
-  const std::scoped_lock lock{registry().mutex};
-  id_ = registry().next_id++;
-  registry().devices[id_] = {};
-}
-
-FaultLog::~FaultLog() {
-  const std::scoped_lock lock{registry().mutex};
-  registry().devices.erase(id_);
-}
-
-void FaultLog::listen(WGPUDeviceDescriptor& descriptor) const {
-  void* id = reinterpret_cast<void*>(id_); // NOLINT(performance-no-int-to-ptr)
-  auto& lost = descriptor.deviceLostCallbackInfo;
-  lost.mode = WGPUCallbackMode_AllowSpontaneous;
-  lost.userdata1 = id;
-  lost.callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* log,
-                     void*) { report(log, &Faults::lost, "the device was lost: ", message); };
-  auto& error = descriptor.uncapturedErrorCallbackInfo;
-  error.userdata1 = id;
-  error.callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* log, void*) {
-    report(log, &Faults::uncaptured, "an earlier WebGPU call failed: ", message);
-  };
-}
-
-Status FaultLog::take() const {
+Status Gpu::take_fault() const {
   if (Status own = check_process(); !own) return own;
-  const std::scoped_lock lock{registry().mutex};
-  Faults& faults = registry().devices[id_];
-  return faults.lost ? std::exchange(faults.uncaptured, {}) : faults.lost;
+  const std::scoped_lock lock{faults_->mutex};
+  return faults_->lost ? std::exchange(faults_->uncaptured, {}) : faults_->lost;
 }
 
 Result<std::shared_ptr<Gpu>> Gpu::open(const DeviceOptions& options) {
@@ -124,7 +106,7 @@ Result<std::shared_ptr<Gpu>> Gpu::open(const DeviceOptions& options) {
   descriptor.requiredFeatureCount = features.size();
   descriptor.requiredFeatures = features.data();
   descriptor.requiredLimits = &limits;
-  gpu->faults.listen(descriptor);
+  gpu->faults_ = listen(descriptor);
   const auto device = request_device(*adapter, descriptor);
   if (!device) return device.error();
 
@@ -144,7 +126,7 @@ Status Gpu::checked(const std::function<Status()>& calls) const {
   const Status returned = calls();
   const Status caught = scope.finish();
   // Errors of a lost device bypass the scope.
-  if (Status healthy = faults.take(); !healthy) return healthy;
+  if (Status healthy = take_fault(); !healthy) return healthy;
   return returned ? caught : returned;
 }
 
@@ -165,7 +147,7 @@ Result<Handle<WGPUBuffer>> Gpu::buffer(std::uint64_t size, WGPUBufferUsage usage
 
 Status Gpu::check_alive(std::span<const Buffer> buffers) const {
   if (!webgpu::would_abort_submit(adapter.instance, device, buffers, spare)) return {};
-  if (Status healthy = faults.take(); !healthy) return healthy;
+  if (Status healthy = take_fault(); !healthy) return healthy;
   return Error{ErrorCode::invalid_argument, "a buffer has been destroyed"};
 }
 
@@ -185,7 +167,7 @@ Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) {
   WGPUCommandBuffer submitted = commands;
   wgpuQueueSubmit(queue, 1, &submitted);
   has_queued_writes = false;
-  return faults.take();
+  return take_fault();
 }
 
 Pending<Status> Gpu::fence() const {
@@ -215,12 +197,12 @@ Status Gpu::await(const Pending<Status>& answer) {
     staging = std::move(transfers);
     return stops;
   });
-  if (Status healthy = faults.take(); !healthy) return healthy;
+  if (Status healthy = take_fault(); !healthy) return healthy;
   return answered ? *answered : Error{ErrorCode::device, "the wait was interrupted"};
 }
 
 Status Gpu::flush() {
-  if (!has_queued_writes) return faults.take();
+  if (!has_queued_writes) return take_fault();
   return submit([](WGPUCommandEncoder) { return Status{}; });
 }
 

@@ -6,33 +6,40 @@
 #include <optional>
 #include <vector>
 
-#include "host/adapter.hpp"
 #include "host/staging.hpp"
+#include "upsweep/host/device.hpp"
 
 namespace upsweep::host {
 
-/// Collects what WebGPU reports through a device's callbacks. They may run on any thread, and
-/// after this is gone, since a Context keeps the device alive.
-class FaultLog {
-public:
-  FaultLog();
-  FaultLog(const FaultLog&) = delete;
-  FaultLog& operator=(const FaultLog&) = delete;
-  ~FaultLog();
-
-  void listen(WGPUDeviceDescriptor& descriptor) const;
-  /// A loss stays; an uncaptured error is reported once.
-  Status take() const;
-
-private:
-  std::uintptr_t id_;
+struct Adapter {
+  webgpu::Handle<WGPUInstance> instance;
+  webgpu::Handle<WGPUAdapter> handle;
+  AdapterInfo info;
 };
+
+/// Refuses in a process that was forked after its parent had loaded a driver. The driver's threads
+/// are gone there, so any use of it may hang, even for a new device.
+Status check_process();
+
+/// The best adapter whose name contains `name`, in either case.
+Result<Adapter> choose_adapter(std::string_view name);
+
+/// How many elements of this size go to the device at once: at least one.
+std::uint64_t chunk_length(const Device& device, std::uint64_t element_size);
+
+/// Sorts checked host arrays that are too long for the device, `length` keys at a time.
+Status sort_in_runs(const Device& device, SortDescriptor descriptor, SortArrays arrays,
+                    std::size_t length);
+
+struct Faults;
 
 /// An open WebGPU device, with its calls made checked and synchronous.
 class Gpu {
 public:
   static Result<std::shared_ptr<Gpu>> open(const DeviceOptions& options);
 
+  /// The loss of the device, which stays, or else an uncaptured error, which is reported once.
+  Status take_fault() const;
   /// Runs WebGPU calls, and returns their first error.
   Status checked(const std::function<Status()>& calls) const;
   Result<webgpu::Handle<WGPUBuffer>> buffer(std::uint64_t size, WGPUBufferUsage usage) const;
@@ -45,7 +52,6 @@ public:
   /// When the host is too far ahead of the GPU, waits for older work.
   Status pace(std::uint64_t bytes);
 
-  FaultLog faults;
   Adapter adapter;
   webgpu::Handle<WGPUDevice> device;
   webgpu::Handle<WGPUQueue> queue;
@@ -61,6 +67,7 @@ private:
   /// Answers when all work submitted so far is done.
   Pending<Status> fence() const;
 
+  Faults* faults_ = nullptr;
   std::uint64_t unfenced_bytes_ = 0;
   std::optional<Pending<Status>> last_fence_;
 };

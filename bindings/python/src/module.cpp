@@ -11,7 +11,7 @@
 
 #include "binding.hpp"
 #include "core/wgsl_type.hpp"
-#include "host/round_trip.hpp"
+#include "host/gpu.hpp"
 #include "upsweep/host/benchmark.hpp"
 
 namespace upsweep::python {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "binding.hpp"
-#include "host/adapter.hpp"
+#include "host/gpu.hpp"
 
 namespace upsweep::python {
 namespace {

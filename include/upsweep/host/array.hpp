@@ -2,16 +2,42 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <ranges>
 #include <span>
 #include <type_traits>
 #include <utility>
 
-#include "upsweep/host/buffer.hpp"
+#include "upsweep/view.hpp"
 
 namespace upsweep::host {
 
 class Device;
+
+/// A GPU buffer that any argument of any primitive can use. Copies share it, and commands that
+/// use it keep it alive.
+class DeviceBuffer {
+public:
+  DeviceBuffer() = default;
+
+  Buffer get() const { return buffer_.get(); }
+  /// Bytes, as they were asked for. The allocation is rounded up to at least one whole word.
+  std::uint64_t size() const { return size_; }
+  View view(std::uint64_t offset = 0, std::uint64_t bytes = whole) const {
+    return {get(), offset, bytes};
+  }
+  operator Buffer() const { return get(); }
+  operator View() const { return view(); }
+
+private:
+  friend class Device;
+  DeviceBuffer(std::shared_ptr<WGPUBufferImpl> buffer, std::uint64_t size)
+      : buffer_(std::move(buffer)), size_(size) {}
+
+  std::shared_ptr<WGPUBufferImpl> buffer_;
+  std::uint64_t size_ = 0;
+};
 
 /// A vector, span or array of elements that can be copied to a GPU as they are.
 template <class R>

@@ -11,15 +11,7 @@
 #include <vector>
 
 #include "upsweep/context.hpp"
-#include "upsweep/host/array.hpp"
-#include "upsweep/host/bins.hpp"
-#include "upsweep/host/buffer.hpp"
-#include "upsweep/host/call.hpp"
-#include "upsweep/host/gather.hpp"
-#include "upsweep/host/scan.hpp"
-#include "upsweep/host/segmented.hpp"
-#include "upsweep/host/select.hpp"
-#include "upsweep/host/sort.hpp"
+#include "upsweep/host/typed.hpp"
 
 namespace upsweep::host {
 
@@ -53,12 +45,7 @@ class Gpu;
 
 /// A WebGPU device that Upsweep opened, with a Context on it. Unlike a Context, it submits work
 /// and waits. Copies share everything: use them from one thread at a time.
-class Device : public BinCalls<Device>,
-               public GatherCalls<Device>,
-               public ScanCalls<Device>,
-               public SegmentedCalls<Device>,
-               public SelectCalls<Device>,
-               public SortCalls<Device> {
+class Device : public TypedCalls<Device> {
 public:
   /// Asks for subgroups and timestamps where the adapter has them.
   static Result<Device> open(const DeviceOptions& options = {});
