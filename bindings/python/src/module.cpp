@@ -102,22 +102,6 @@ Result<Storage> first(const Device& device, const Storage& from, std::size_t byt
   return copied ? to : copied.error();
 }
 
-/// Copies the low bytes of each element, into elements of another size that start as zeros.
-Status resize(const Device& device, const Storage& from, std::uint32_t from_size, const Storage& to,
-              std::uint32_t to_size) {
-  const auto copy = device.context().copy({std::min(from_size, to_size)});
-  if (!copy) return copy.error();
-  const std::uint64_t count = from.size / from_size;
-  const std::uint64_t chunk = host::chunk_length(device, std::max(from_size, to_size));
-  for (std::uint64_t at = 0; at < count; at += chunk) {
-    const auto call =
-        copy->bind({from.buffer.view(at * from_size).strided(from_size),
-                    to.buffer.view(at * to_size).strided(to_size), std::min(chunk, count - at)});
-    if (Status done = call ? device.submit(*call) : call.error(); !done) return done;
-  }
-  return {};
-}
-
 void bind_memory(nb::class_<SharedDevice>& device) {
   device.def("allocate", [](SharedDevice& self, std::size_t bytes) {
     return self.get<Storage>([&](const Device& d) { return allocate(d, bytes); });
@@ -130,10 +114,6 @@ void bind_memory(nb::class_<SharedDevice>& device) {
   });
   device.def("read", [](SharedDevice& self, const Storage& from, const host::Output& to) {
     self.run([&](const Device& d) { return d.read(from.buffer, to.host()); });
-  });
-  device.def("resize", [](SharedDevice& self, const Storage& from, std::uint32_t from_size,
-                          const Storage& to, std::uint32_t to_size) {
-    self.run([&](const Device& d) { return resize(d, from, from_size, to, to_size); });
   });
   device.def("chunk_length", [](const SharedDevice& self, std::uint64_t element_size) {
     return host::chunk_length(self.device(), element_size);

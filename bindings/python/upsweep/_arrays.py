@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, NoReturn, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, NoReturn, SupportsIndex, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -23,7 +23,7 @@ class DeviceArray:
         self, device: Device, storage: _core.Storage, shape: Shape, dtype: np.dtype[Any]
     ) -> None:
         self._device, self._storage, self._shape, self._dtype = device, storage, shape, dtype
-        self._as_offsets: dict[int, DeviceArray] = {}  # By the length that they were checked for.
+        self._as_offsets: dict[int, Array] = {}  # By the length that they were checked for.
 
     @property
     def device(self) -> Device:
@@ -194,15 +194,24 @@ def viewed(x: A, shape: Shape, dtype: DTypeLike) -> A:
     return x.reshape(-1).view(np.uint8).view(dtype).reshape(shape)
 
 
-def resized(x: A, dtype: DTypeLike) -> A:
-    """Each element's bits, cut off or extended with zeros to the size of `dtype`."""
+def converted(x: A, dtype: DTypeLike) -> A:
+    """Integers as another integer type. Only unsigned ones may widen to 64 bits.
+
+    On the device, a 64-bit one that is no uint32 becomes 2^32 - 1.
+    """
     old, new = x.dtype.itemsize, np.dtype(dtype).itemsize
-    if not isinstance(x, DeviceArray):
-        return x.view(f"u{old}").astype(f"u{new}", copy=False).view(dtype)
     if old == new:
         return viewed(x, x.shape, dtype)
+    if not isinstance(x, DeviceArray):
+        return x.astype(dtype)
+    word = "select(x.x, ~0u, x.y != 0u)" if old == 8 else "u32(x)"
+    descriptor: dict[str, object] = {
+        "inputs": [{"name": "x", "type": type_name(x)}],
+        "type": f"u{8 * new}",
+        "body": f"return vec2u({word}, 0u);" if new == 8 else f"return {word};",
+    }
     out = on_device(x.device, x.shape, dtype)
-    x.device._open.resize(x._storage, old, out._storage, new)
+    call("transform", descriptor, {"inputs[0]": x}, {"output": out})
     return out
 
 
@@ -230,49 +239,32 @@ def whole(name: str, number: SupportsIndex, most: int = 2**32 - 1) -> int:
     return value
 
 
-def _integers(name: str, given: Operand) -> Array:
-    x = operand(given)
-    if x.size != 0 and x.dtype.kind not in "ui":
-        raise TypeError(f"{name} are {x.dtype}; they must be integers")
-    return x
-
-
 def positions(name: str, given: Operand) -> Array:
     """Indices of any integer type, as uint32.
 
     One that does not fit is refused on the host. On the device it becomes an index past any array.
     """
-    x = _integers(name, given)
-    if not isinstance(x, DeviceArray):
-        if x.size != 0 and x.dtype != np.uint32:
-            whole(f"the least of {name}", x.min())
-            whole(f"the greatest of {name}", x.max())
-        return resized(x, np.uint32)
-    if x.dtype.itemsize == 8:
-        narrow = {"input": "vec2u", "body": "return select(x.x, ~0u, x.y != 0u);"}
-    elif x.dtype in (np.int8, np.int16):
-        narrow = {"body": f"return select(x, ~0u, x > {np.iinfo(x.dtype).max}u);"}
-        x = resized(x, np.uint32)
-    else:
-        return resized(x, np.uint32)  # A negative int32 is past any array as it is.
-    out = beside(x, x.shape, np.uint32)
-    rows = {"row_length": 1}
-    call("segmented_scan", {"transform": narrow}, {"input": x}, {"output": out}, segments=rows)
-    return out
+    x = cast(NDArray[Any], operand(given))
+    if x.size != 0 and x.dtype.kind not in "ui":
+        raise TypeError(f"{name} are {x.dtype}; they must be integers")
+    if isinstance(x, np.ndarray) and x.size != 0 and x.dtype != np.uint32:
+        whole(f"the least of {name}", x.min())
+        whole(f"the greatest of {name}", x.max())
+    return converted(x, np.uint32)
 
 
 def cuts(offsets: Operand, length: int) -> Array:
     """Offsets into `length` elements, as uint32. A DeviceArray is read back once, to be checked."""
-    x = _integers("offsets", offsets)
+    x = operand(offsets)
     if x.ndim != 1 or x.size == 0:
         raise ValueError(f"offsets have shape {x.shape}; they must be a vector that starts at 0")
     if not isinstance(x, DeviceArray):
         return positions("offsets", x)
     if length not in x._as_offsets:
-        host = x.numpy()
+        words, host = positions("offsets", x), x.numpy()
         if host[0] != 0 or host[-1] != length or (host[1:] < host[:-1]).any():
             raise ValueError(f"offsets are {host}; they must rise from 0 to the length, {length}")
-        x._as_offsets[length] = resized(x, np.uint32)
+        x._as_offsets[length] = words
     return x._as_offsets[length]
 
 

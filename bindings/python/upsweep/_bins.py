@@ -13,8 +13,8 @@ from ._arrays import (
     DeviceArray,
     beside,
     call,
+    converted,
     packed,
-    resized,
     type_name,
     vector,
     whole,
@@ -74,7 +74,7 @@ def _count(x: A, length: int, binning: str, bins: dict[str, object]) -> A:
     if length != 0:
         descriptor = {"type": type_name(x), "binning": binning, "close_last": True}
         call("histogram", descriptor, {"input": x}, {"output": counts}, bins=bins)
-    return resized(counts, np.intp)
+    return converted(counts, np.intp)
 
 
 def histogram(x: A, bins: ArrayLike = 10, range: Range = None) -> tuple[A, NDArray[Any]]:

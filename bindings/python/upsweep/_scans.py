@@ -15,10 +15,10 @@ from ._arrays import (
     beside,
     by_rows,
     call,
+    converted,
     cuts,
     first,
     operand,
-    resized,
     row_length,
     type_name,
     vector,
@@ -63,13 +63,11 @@ def _numpy_sum(x: A) -> tuple[A, Fold]:
     """The elements and the fold of a sum that widens integers to 64 bits as it loads them."""
     if x.dtype.kind not in "bui" or x.dtype.itemsize == 8:
         return x, _fold(x, "add")
-    widen = "return vec2u(bitcast<u32>(x), 0u);"
-    if x.dtype.kind == "i":
-        spare = 32 - 8 * x.dtype.itemsize
-        widen = f"let n = (x << {spare}u) >> {spare}u; return bitcast<vec2u>(vec2i(n, n >> 31u));"
+    high = "x >> 31u" if x.dtype.kind == "i" else "0"
+    widen = f"return bitcast<vec2u>(vec2i(x, {high}));"
     dtype = np.dtype(np.uint64 if x.dtype.kind == "u" else np.int64)
     fields: dict[str, object] = {"type": "u64", "transform": {"input": "i32", "body": widen}}
-    return resized(x, np.int32), Fold(fields, dtype)
+    return converted(x, np.int32), Fold(fields, dtype)
 
 
 def _holds(scalar: NDArray[Any], value: Any) -> bool:

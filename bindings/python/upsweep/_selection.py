@@ -13,18 +13,19 @@ from ._arrays import (
     along,
     beside,
     call,
+    converted,
     first,
     in_byte_order_of,
     moved_beside,
     on_device,
     operand,
     packed,
-    resized,
     room,
     row_size,
     to_device,
     type_name,
     vector,
+    viewed,
 )
 from ._moves import gather
 from ._sorts import Sorter, argsort, sort
@@ -80,10 +81,12 @@ def _nonzero(flat: DeviceArray) -> DeviceArray:
         # Shifting a float's sign out makes -0 zero.
         shift = (32 - bits) % 32 + 1 if flat.dtype.kind == "f" else 0
         test = f"(x.x | (x.y << {shift}u))" if bits == 64 else f"(x << {shift}u)"
-        words = resized(flat, np.uint64 if bits == 64 else np.uint32)
+        words = converted(
+            viewed(flat, flat.shape, f"u{bits // 8}"), np.uint64 if bits == 64 else np.uint32
+        )
         how: dict[str, object] = {"type": type_name(words), "predicate": f"return {test} != 0u;"}
         kept = call("select", how, {"input": words}, {"output_indices": indices})
-    return resized(first(indices, kept), np.intp)
+    return converted(first(indices, kept), np.intp)
 
 
 def _run_starts(ordered: DeviceArray) -> DeviceArray:
@@ -156,4 +159,4 @@ def unique(x: Any, *, return_index: bool = False, return_counts: bool = False) -
     distinct = in_byte_order_of(x, moved_beside(x, values))
     if not extras:
         return distinct
-    return (distinct, *(moved_beside(x, resized(extra, np.intp)) for extra in extras))
+    return (distinct, *(moved_beside(x, converted(extra, np.intp)) for extra in extras))

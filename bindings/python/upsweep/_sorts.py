@@ -16,13 +16,13 @@ from ._arrays import (
     beside,
     by_rows,
     call,
+    converted,
     cuts,
     device_of,
     in_byte_order_of,
     moved_beside,
     on_device,
     operand,
-    resized,
     room,
     row_length,
     type_name,
@@ -94,7 +94,7 @@ class Sorter:
             columns = operand(np.broadcast_to(np.arange(row, dtype="u4"), keys.shape))
             unused = on_device(device, keys.shape, keys.dtype)
             self.run(keys, out=unused, values=columns, values_out=order)
-        return (moved_beside(keys, resized(order, dtype)),)
+        return (moved_beside(keys, converted(order, dtype)),)
 
 
 def _value_size(keys: Array, values: Array) -> int:
@@ -139,9 +139,9 @@ def sort_pairs(
     if size > 2:
         raise TypeError(f"a value has {size} bytes; pad it to a multiple of 4")
     # The sort moves only whole words.
-    words = resized(viewed(moved, keys.shape, f"u{size}"), np.uint32)
+    words = converted(viewed(moved, keys.shape, f"u{size}"), np.uint32)
     out, values_out = by_rows(pairs, keys, words)
-    return out, viewed(resized(values_out, f"u{size}"), moved.shape, moved.dtype)
+    return out, viewed(converted(values_out, f"u{size}"), moved.shape, moved.dtype)
 
 
 def segmented_sort(x: A, offsets: Operand, *, descending: bool = False, bits: Bits = None) -> A:
