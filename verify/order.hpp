@@ -1,5 +1,8 @@
 #pragma once
 
+// The orders that primitives put elements in, worked out with the standard library.
+
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -47,5 +50,16 @@ void sort_by(std::span<std::uint32_t> indices, const KeyAt& key_at, const Less& 
 /// Sorts `indices` stably by the keys that they pick.
 void sort_by_keys(std::span<std::uint32_t> indices, std::span<const std::uint64_t> keys, Type type,
                   Order order, std::optional<BitRange> bits = {});
+
+/// Where each run of equal keys starts, and at last the number of keys.
+Indices run_offsets(Type type, std::span<const std::uint64_t> keys);
+
+using PhiloxBlock = std::array<std::uint32_t, 4>;
+
+/// Philox4x32-10.
+PhiloxBlock philox(PhiloxBlock counter, std::uint64_t seed);
+
+/// The documented definition of the random permutation, by two sorts.
+Indices defined_permutation(std::uint32_t n, std::uint64_t seed);
 
 } // namespace upsweep::verify

@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "verify/keys.hpp"
-#include "verify/permutation.hpp"
-#include "verify/recipes.hpp"
+#include "verify/script.hpp"
 
 namespace upsweep::verify::recipe {
 namespace {
 
 Array elements(Script& s) {
-  return s.form.payload != 0 ? s.noise("input", s.form.payload, s.capacity) : s.source("input");
+  return s.config.payload != 0 ? s.noise("input", s.config.payload, s.capacity) : s.source("input");
 }
 
 // No more bits than a number of JavaScript holds.
@@ -25,13 +24,13 @@ Array store_indices(Script& s, const Indices& indices) {
 // What unique and run-length encoding have in common.
 struct Runs {
   Array keys, output_keys, per_run, count;
-  Indices starts;
+  Indices offsets, starts;
 
   Runs(Script& s, const char* name) : keys(s.source("keys")) {
-    starts = run_offsets(s.form.type, s.read(keys, s.n));
+    starts = offsets = run_offsets(s.config.type, s.read(keys, s.n));
     starts.pop_back();
-    output_keys = s.output_for("output_keys", keys);
-    per_run = s.output(name, 4, s.capacity);
+    output_keys = s.bounded_for("output_keys", keys);
+    per_run = s.bounded(name, 4, s.capacity);
     count = s.output("output_count", 4, 1);
     s.gather(keys, output_keys, starts);
     s.write(count, 0, starts.size());
@@ -93,7 +92,7 @@ void shuffle(Script& s) {
 }
 
 void select(Script& s) {
-  const Form& f = s.form;
+  const CallConfig& f = s.config;
   const Array input = s.source("input");
   const Array payload = s.noise("payload", f.payload, s.capacity);
   const Type flag = f.rows ? u8 : u32;
@@ -113,10 +112,11 @@ void select(Script& s) {
                                    }).size();
   if (!f.other_way) order.resize(passed);
 
-  const Array output = s.output_for("output", input);
-  const Array output_payload = s.output_for("output_payload", payload);
-  // With everything at once a call would need more than the default limit of storage buffers.
-  const Array indices = f.extras && !payload ? s.output("output_indices", 4, s.capacity) : Array{};
+  const auto kept_of = f.other_way ? &Script::output_for : &Script::bounded_for;
+  const Array output = (s.*kept_of)("output", input);
+  const Array output_payload = (s.*kept_of)("output_payload", payload);
+  const auto new_output = f.other_way ? &Script::output : &Script::bounded;
+  const Array indices = f.extras ? (s.*new_output)("output_indices", 4, s.capacity) : Array{};
   const Array count = s.output("output_count", 4, 1);
   s.gather(input, output, order);
   s.gather(payload, output_payload, order);
@@ -133,28 +133,28 @@ void select(Script& s) {
 
 void unique(Script& s) {
   const Runs runs{s, "output_indices"};
+  const Array offsets = s.bounded("output_offsets", 4, s.capacity + 1);
   s.write(runs.per_run, runs.starts);
-  s.call(UniqueDescriptor{s.form.type},
-         {runs.keys, s.count, runs.output_keys, runs.per_run, runs.count});
+  s.write(offsets, runs.offsets);
+  s.call(UniqueDescriptor{s.config.type},
+         {runs.keys, s.count, runs.output_keys, runs.per_run, runs.count, offsets});
 }
 
 void run_length(Script& s) {
   const Runs runs{s, "output_lengths"};
-  for (std::size_t k = 0; k < runs.starts.size(); ++k) {
-    s.write(runs.per_run, k,
-            (k + 1 < runs.starts.size() ? runs.starts[k + 1] : s.n) - runs.starts[k]);
-  }
-  s.call(RunLengthDescriptor{s.form.type},
+  for (std::size_t k = 0; k < runs.starts.size(); ++k)
+    s.write(runs.per_run, k, runs.offsets[k + 1] - runs.offsets[k]);
+  s.call(RunLengthDescriptor{s.config.type},
          {runs.keys, s.count, runs.output_keys, runs.per_run, runs.count});
 }
 
 // With `rows` it has no inputs, and with `extras` two. Floats become integers of their size.
 void transform(Script& s) {
-  const std::uint32_t bytes = size_of(s.form.type);
-  const Type type = s.form.type == f16 ? i16 : s.form.type == f32 ? i32 : s.form.type;
+  const std::uint32_t bytes = size_of(s.config.type);
+  const Type type = s.config.type == f16 ? i16 : s.config.type == f32 ? i32 : s.config.type;
   const bool is_signed = info(type).kind == TypeKind::signed_integer;
-  const Array x = s.form.rows ? Array{} : s.source("x");
-  const Array y = x && s.form.extras ? s.input("y", 4, s.draw(u32, s.capacity)) : Array{};
+  const Array x = s.config.rows ? Array{} : s.source("x");
+  const Array y = x && s.config.extras ? s.input("y", 4, s.draw(u32, s.capacity)) : Array{};
   const Array output = x ? s.output_for("output", x) : s.output("output", bytes, s.capacity);
   const std::uint32_t first = s.random.any_scale(1U << 20U);
 
@@ -196,7 +196,7 @@ void indirect(Script& s) {
                               {each, s.n, 0, 0, 0}};
   const Indices& words = commands[static_cast<int>(command)];
   // The command is one element, so it cannot be strided.
-  if (s.form.layout == Layout::strided) s.form.layout = Layout::shifted;
+  if (s.config.layout == Layout::strided) s.config.layout = Layout::shifted;
   const Array output = s.output("output", 4, static_cast<std::uint32_t>(words.size()));
   s.write(output, words);
   s.call(IndirectDescriptor{command}, {s.count, output, each});

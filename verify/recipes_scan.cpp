@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "verify/keys.hpp"
-#include "verify/recipes.hpp"
+#include "verify/script.hpp"
 
 namespace upsweep::verify::recipe {
 namespace {
@@ -16,11 +16,11 @@ std::uint64_t float_bits(double number) {
   return std::bit_cast<std::uint32_t>(static_cast<float>(number));
 }
 
-// A form's monoid on the host. Affine maps and Indexed elements have two words.
+// A config's monoid on the host. Affine maps and Indexed elements have two words.
 class Algebra {
 public:
-  explicit Algebra(const Form& form)
-      : type_(form.snippet ? u64 : form.type), op_(form.op), affine_(form.snippet) {}
+  explicit Algebra(const CallConfig& config)
+      : type_(config.snippet ? u64 : config.type), op_(config.op), affine_(config.snippet) {}
 
   bool indexed() const { return op_ >= Op::argmin; }
   std::uint32_t result_bytes() const { return indexed() ? 8 : size_of(type_); }
@@ -112,27 +112,27 @@ struct Folded {
   Folded(const Script& s, const Array& input, const Indices& offsets,
          std::optional<std::uint64_t> initial = {})
       : prefixes(s.read(input, s.n)) {
-    const Algebra algebra{s.form};
+    const Algebra algebra{s.config};
     for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
       std::uint64_t sum = initial.value_or(algebra.identity());
       for (std::uint32_t i = offsets[k]; i < offsets[k + 1]; ++i) {
         const std::uint64_t before = std::exchange(sum, algebra.fold(sum, prefixes[i], i));
-        prefixes[i] = s.form.other_way ? before : sum;
+        prefixes[i] = s.config.other_way ? before : sum;
       }
       totals.push_back(sum);
     }
   }
 };
 
-// An initial value on the host or on the GPU, if the form has one.
+// An initial value on the host or on the GPU, if the config has one.
 struct Initial {
   std::optional<std::uint64_t> value;
   Scalar given;
 
   Initial(Script& s, const Algebra& algebra) {
-    if (!s.form.extras || algebra.indexed()) return;
+    if (!s.config.extras || algebra.indexed()) return;
     value = algebra.draw(s, 1)[0];
-    if (s.form.rows) {
+    if (s.config.rows) {
       given.view = s.input("initial", algebra.result_bytes(), {*value});
     } else {
       given.bytes.resize(algebra.result_bytes());
@@ -142,28 +142,32 @@ struct Initial {
 };
 
 Array results_for(Script& s, const char* name, const Array& input) {
-  return Algebra{s.form}.indexed() ? s.output(name, 8, s.capacity) : s.output_for(name, input);
+  return Algebra{s.config}.indexed() ? s.output(name, 8, s.capacity) : s.output_for(name, input);
 }
 
 } // namespace
 
 void scan(Script& s) {
-  const Algebra algebra{s.form};
+  const Algebra algebra{s.config};
   const Array input = algebra.source(s, "input");
   const Initial initial{s, algebra};
   const Folded folded{s, input, {0, s.n}, initial.value};
-  const Array output = results_for(s, "output", input);
-  const Array total = s.form.extras ? s.output("total", algebra.result_bytes(), 1) : Array{};
+  const bool appends = s.config.extras && !s.config.in_place && !s.config.rows;
+  const Array output = appends ? s.output("output", algebra.result_bytes(), s.capacity + 1)
+                               : results_for(s, "output", input);
+  const Array total = s.config.extras ? s.output("total", algebra.result_bytes(), 1) : Array{};
   s.write(output, folded.prefixes);
+  if (appends) s.write(output, s.n, folded.totals[0]);
   s.write(total, folded.totals);
   s.offer(output);
-  s.call(algebra.describe(
-             ScanDescriptor{.exclusive = s.form.other_way, .algorithm = s.form.algorithm}),
+  s.call(algebra.describe(ScanDescriptor{.exclusive = s.config.other_way,
+                                         .algorithm = s.config.algorithm,
+                                         .append_total = appends}),
          {input, output, s.count, initial.given, total});
 }
 
 void reduce(Script& s) {
-  const Algebra algebra{s.form};
+  const Algebra algebra{s.config};
   const Array input = algebra.source(s, "input");
   const Initial initial{s, algebra};
   const Array output = s.output("output", algebra.result_bytes(), 1);
@@ -172,33 +176,34 @@ void reduce(Script& s) {
 }
 
 void segmented_scan(Script& s) {
-  const Algebra algebra{s.form};
+  const Algebra algebra{s.config};
   const Array input = algebra.source(s, "input");
-  const Segmentation segments = segmentation(s);
+  const Segmentation segments = s.segments();
   const Array output = results_for(s, "output", input);
   s.write(output, Folded{s, input, segments.offsets}.prefixes);
   s.offer(output);
-  s.call(algebra.describe(SegmentedScanDescriptor{.exclusive = s.form.other_way}),
+  s.call(algebra.describe(SegmentedScanDescriptor{.exclusive = s.config.other_way}),
          {input, output, s.count, segments.given});
 }
 
 void segmented_reduce(Script& s) {
-  const Algebra algebra{s.form};
+  const Algebra algebra{s.config};
   const Array input = algebra.source(s, "input");
-  const Segmentation segments = segmentation(s);
+  const Segmentation segments = s.segments();
   const Array output = s.output("output", algebra.result_bytes(), segments.capacity);
   s.write(output, Folded{s, input, segments.offsets}.totals);
   s.call(algebra.describe(SegmentedReduceDescriptor{}), {input, output, s.count, segments.given});
 }
 
 void reduce_by_key(Script& s) {
-  const Algebra algebra{s.form};
-  const Type key = s.form.rows ? f64 : u32;
+  const Algebra algebra{s.config};
+  const Type key = s.config.rows ? f64 : u32;
   const Array values = algebra.source(s, "values");
   const Array keys = s.input("keys", size_of(key), s.draw(key, s.capacity));
   Indices offsets = run_offsets(key, s.read(keys, s.n));
-  const Array output_keys = s.form.extras ? s.output_for("output_keys", keys) : Array{};
-  const Array output_values = results_for(s, "output_values", values);
+  const Array output_keys = s.config.extras ? s.bounded_for("output_keys", keys) : Array{};
+  const Array output_values = algebra.indexed() ? s.bounded("output_values", 8, s.capacity)
+                                                : s.bounded_for("output_values", values);
   const Array runs = s.output("output_count", 4, 1);
   s.write(output_values, Folded{s, values, offsets}.totals);
   offsets.pop_back();

@@ -4,22 +4,24 @@
 #include <cmath>
 
 #include "verify/keys.hpp"
-#include "verify/recipes.hpp"
+#include "verify/script.hpp"
 
 namespace upsweep::verify::recipe {
 namespace {
 
-Order order_of(const Form& form) { return form.other_way ? Order::descending : Order::ascending; }
+Order order_of(const CallConfig& config) {
+  return config.other_way ? Order::descending : Order::ascending;
+}
 
 // The arrays of a sort, a segmented sort or a multisplit.
 struct Streams {
   Array keys, values, output_keys, output_values, output_indices;
 
   explicit Streams(Script& s)
-      : keys(s.source("keys")), values(s.noise("values", s.form.payload, s.capacity)) {
-    if (s.form.output != SortOutput::indices) output_keys = s.output_for("output_keys", keys);
+      : keys(s.source("keys")), values(s.noise("values", s.config.payload, s.capacity)) {
+    if (s.config.output != SortOutput::indices) output_keys = s.output_for("output_keys", keys);
     output_values = s.output_for("output_values", values);
-    if (s.form.output != SortOutput::keys)
+    if (s.config.output != SortOutput::keys)
       output_indices = s.output("output_indices", 4, s.capacity);
   }
 
@@ -39,9 +41,17 @@ struct Streams {
 };
 
 std::optional<BitRange> bit_range(Script& s) {
-  if (!s.form.extras || s.random.one_in(4)) return std::nullopt;
-  const std::uint32_t end = s.random.up_to(size_of(s.form.type) * 8);
+  if (!s.config.extras || s.random.one_in(4)) return std::nullopt;
+  const std::uint32_t end = s.random.up_to(size_of(s.config.type) * 8);
   return BitRange{s.random.up_to(end), end};
+}
+
+void sort_as(const CallConfig& config, std::span<std::uint32_t> order, const Values& keys,
+             const std::optional<BitRange>& bits) {
+  sort_by_keys(order, keys, config.type, order_of(config), bits);
+  if (!config.nan_last || (bits && bits->end - bits->begin != size_of(config.type) * 8)) return;
+  std::ranges::stable_partition(
+      order, [&](std::uint32_t i) { return !std::isnan(key_value(config.type, keys[i])); });
 }
 
 constexpr const char* bin_function = "return (x + i) % 1000u;";
@@ -52,12 +62,12 @@ struct Binned {
   std::vector<std::int64_t> of;
 
   Binned(Script& s, const Values& samples, bool close_last) : of(samples.size()) {
-    const Type type = s.form.type;
+    const Type type = s.config.type;
     bins.count = 1 + s.random.any_scale(s.random.one_in(8) ? 20'000 : 300);
-    if (s.form.binning == Binning::function) {
+    if (s.config.binning == Binning::function) {
       for (std::uint32_t i = 0; i < s.n; ++i)
         of[i] = static_cast<std::uint32_t>(samples[i] + i) % 1000;
-    } else if (s.form.binning == Binning::bit_field) {
+    } else if (s.config.binning == Binning::bit_field) {
       const std::uint32_t width =
           std::min<std::uint32_t>(std::bit_width(bins.count) - 1, size_of(type) * 8);
       bins.count = 1U << width;
@@ -78,7 +88,7 @@ struct Binned {
 
   // Multiples of a quarter, so that no edge is rounded.
   std::vector<double> choose_edges(Script& s) {
-    const bool even = s.form.binning == Binning::even;
+    const bool even = s.config.binning == Binning::even;
     const double step = s.random.pick({0.25, 1.0, 3.0});
     std::vector<double> edges{s.random.up_to(100) - 80.0};
     for (std::uint32_t k = 0; k < bins.count; ++k) {
@@ -93,43 +103,42 @@ struct Binned {
   }
 };
 
-Transform function_of(const Form& form) {
-  return {.body = form.binning == Binning::function ? bin_function : ""};
+Transform function_of(const CallConfig& config) {
+  return {.body = config.binning == Binning::function ? bin_function : ""};
 }
 
 } // namespace
 
 void sort(Script& s) {
-  const Form& f = s.form;
+  const CallConfig& f = s.config;
   const Streams streams{s};
   const std::optional<BitRange> bits = bit_range(s);
   Indices order = iota(s.n);
-  sort_by_keys(order, s.read(streams.keys, s.n), f.type, order_of(f), bits);
-  s.call(SortDescriptor{f.type, f.payload, f.output, order_of(f), f.algorithm},
+  sort_as(f, order, s.read(streams.keys, s.n), bits);
+  s.call(SortDescriptor{f.type, f.payload, f.output, order_of(f), f.algorithm, f.nan_last},
          streams.reorder(s, order, SortArgs{.bits = bits}));
 }
 
 void segmented_sort(Script& s) {
-  const Form& f = s.form;
+  const CallConfig& f = s.config;
   const Streams streams{s};
   const std::optional<BitRange> bits = bit_range(s);
-  const Segmentation segments = segmentation(s);
+  const Segmentation segments = s.segments();
   const Indices& offsets = segments.offsets;
   const Values keys = s.read(streams.keys, s.n);
   Indices order = iota(s.n);
   for_range(0, offsets.size() - 1, s.n, [&](std::size_t k) {
-    sort_by_keys(std::span{order}.subspan(offsets[k], offsets[k + 1] - offsets[k]), keys, f.type,
-                 order_of(f), bits);
+    sort_as(f, std::span{order}.subspan(offsets[k], offsets[k + 1] - offsets[k]), keys, bits);
   });
-  s.call(SegmentedSortDescriptor{f.type, f.payload, f.output, order_of(f)},
+  s.call(SegmentedSortDescriptor{f.type, f.payload, f.output, order_of(f), f.nan_last},
          streams.reorder(s, order, SegmentedSortArgs{.segments = segments.given, .bits = bits}));
 }
 
 void top_k(Script& s) {
-  const Form& f = s.form;
+  const CallConfig& f = s.config;
   const Array keys = s.source("keys");
   const std::uint32_t longest = std::max(s.capacity, 1U);
-  const Segmentation rows = rows_of(s, f.rows ? 1 + s.random.any_scale(longest - 1) : longest);
+  const Segmentation rows = s.rows(f.rows ? 1 + s.random.any_scale(longest - 1) : longest);
   const std::uint32_t k = s.random.any_scale(std::min(rows.given.row_length, s.capacity));
   const Array best = f.extras ? s.output("output_keys", keys.bytes, rows.capacity * k) : Array{};
   const Array places = s.output("output_indices", 4, rows.capacity * k);
@@ -149,7 +158,7 @@ void top_k(Script& s) {
 }
 
 void histogram(Script& s) {
-  const Form& f = s.form;
+  const CallConfig& f = s.config;
   const Array input = s.source("input");
   const Binned binned{s, s.read(input, s.n), f.other_way};
   const std::uint32_t bins = binned.bins.count;
@@ -165,7 +174,7 @@ void histogram(Script& s) {
 }
 
 void multisplit(Script& s) {
-  const Form& f = s.form;
+  const CallConfig& f = s.config;
   const Streams streams{s};
   const Binned binned{s, s.read(streams.keys, s.n), false};
   const std::uint32_t buckets = binned.bins.count;

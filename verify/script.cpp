@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "verify/keys.hpp"
-#include "verify/recipes.hpp"
 
 namespace upsweep::verify {
 namespace {
@@ -29,14 +28,14 @@ std::size_t round_up(std::size_t size, std::size_t step) { return (size + step -
 
 } // namespace
 
-void Script::add(const Form& of, std::uint32_t length, std::uint32_t most, bool chained) {
-  form = of;
+void Script::add(const CallConfig& of, std::uint32_t length, std::uint32_t most, bool chained) {
+  config = of;
   arena_is_open_ = false;
   case_.calls.emplace_back();
   const std::optional<Offer> offer = std::exchange(offer_, {});
   // Any other pairing would need kernels of its own.
-  chained = chained && offer && offer->array.bytes == size_of(form.type) &&
-            offer->layout == form.layout && form.layout != Layout::arena;
+  chained = chained && offer && offer->array.bytes == size_of(config.type) &&
+            offer->layout == config.layout && config.layout != Layout::arena;
   if (chained) {
     n = offer->n;
     count = offer->count;
@@ -51,10 +50,12 @@ void Script::add(const Form& of, std::uint32_t length, std::uint32_t most, bool 
   capacity = static_cast<std::uint32_t>(count.capacity);
   case_.largest_count = std::max(case_.largest_count, n);
   case_.calls.back().description =
-      describe(form) + "; " + std::to_string(n) + " elements" +
+      describe(config) + "; " + std::to_string(n) + " elements" +
       (count.gpu ? " by a GPU count, in " + std::to_string(capacity) : "") +
       (chained ? ", from the call before" : "");
-  follow_recipe(*this);
+#define RECIPE(Name, name) recipe::name,
+  constexpr void (*recipes[])(Script&) = {UPSWEEP_PRIMITIVES(RECIPE)};
+  recipes[static_cast<int>(config.kind)](*this);
 }
 
 Count Script::count_of(std::uint32_t number, std::uint32_t most, bool on_gpu) {
@@ -94,27 +95,40 @@ Values Script::draw(Type type, std::uint32_t length) {
   return values;
 }
 
-Indices Script::cuts() {
+Segmentation Script::rows(std::uint32_t row_length) const {
+  Segmentation cut{{.row_length = row_length}, {}, (capacity + row_length - 1) / row_length};
+  for (std::uint32_t at = 0; at < n; at += row_length) cut.offsets.push_back(at);
+  cut.offsets.push_back(n);
+  return cut;
+}
+
+Segmentation Script::segments() {
+  if (config.rows) return rows(1 + random.any_scale(capacity));
   const std::uint32_t longest = 1 + random.any_scale(n);
   Indices offsets{0};
   while (offsets.back() < n || random.one_in(3)) {
     const std::uint32_t length = random.any_scale(random.one_in(200) ? n : longest);
     offsets.push_back(std::min(offsets.back() + length, n));
   }
-  return offsets;
+  const auto number = static_cast<std::uint32_t>(offsets.size() - 1);
+  const bool on_gpu = random.one_in(2);
+  const std::uint32_t most = number + (on_gpu ? random.any_scale(300) : 0);
+  Values stored(offsets.begin(), offsets.end());
+  stored.resize(most + 1);
+  return {{input("offsets", 4, stored), count_of(number, most, on_gpu)}, offsets, most};
 }
 
 Array Script::output(const char* name, std::uint32_t bytes, std::uint32_t length) {
   const std::uint32_t unit = std::min(bytes, 4U);
-  const std::uint32_t stride = bytes + (form.layout == Layout::strided ? unit : 0);
-  const bool exact = form.layout == Layout::exact;
-  const bool arena = form.layout == Layout::arena;
+  const std::uint32_t stride = bytes + (config.layout == Layout::strided ? unit : 0);
+  const bool exact = config.layout == Layout::exact;
+  const bool arena = config.layout == Layout::arena;
   if (!std::exchange(arena_is_open_, arena)) case_.buffers.push_back({case_.after.size(), 0});
   Piece& buffer = case_.buffers.back();
 
   std::size_t offset = buffer.size;
   if (!exact) offset += arena ? 4 : 16 * (1 + random.up_to(20));
-  if (form.layout == Layout::shifted) offset += unit;
+  if (config.layout == Layout::shifted) offset += unit;
   const std::size_t size = std::size_t{length} * stride;
   // In an arena every view starts one word past a multiple of 16 bytes, to share its kernels.
   buffer.size = exact ? std::max<std::size_t>(round_up(size, 4), 4)
@@ -129,7 +143,11 @@ Array Script::output(const char* name, std::uint32_t bytes, std::uint32_t length
 }
 
 Array Script::output_for(const char* name, const Array& from) {
-  return form.in_place || !from ? from : output(name, from.bytes, from.length);
+  return config.in_place || !from ? from : output(name, from.bytes, from.length);
+}
+
+Array Script::bounded(const char* name, std::uint32_t bytes, std::uint32_t most) {
+  return output(name, bytes, most != 0 && random.one_in(4) ? 1 + random.any_scale(most - 1) : most);
 }
 
 Array Script::input(const char* name, std::uint32_t bytes, const Values& values) {
@@ -141,7 +159,7 @@ Array Script::input(const char* name, std::uint32_t bytes, const Values& values)
 }
 
 Array Script::source(const char* name) {
-  return chained_ ? chained_ : input(name, size_of(form.type), draw(form.type, capacity));
+  return chained_ ? chained_ : input(name, size_of(config.type), draw(config.type, capacity));
 }
 
 Array Script::noise(const char* name, std::uint32_t bytes, std::uint32_t length) {
@@ -167,17 +185,17 @@ Values Script::read(const Array& array, std::uint32_t length) const {
 }
 
 void Script::write(const Array& array, std::size_t index, std::uint64_t value) {
-  if (array) std::memcpy(&case_.after[array.at(index)], &value, array.bytes);
+  if (index < array.length) std::memcpy(&case_.after[array.at(index)], &value, array.bytes);
 }
 
 void Script::gather(const Array& from, const Array& to, const Indices& order) {
-  if (!to) return;
-  std::vector<std::byte> moved(order.size() * to.bytes);
-  for_each_index(order.size(), [&](std::size_t i) {
+  const std::size_t length = std::min<std::size_t>(order.size(), to.length);
+  std::vector<std::byte> moved(length * to.bytes);
+  for_each_index(length, [&](std::size_t i) {
     if (order[i] >= from.length) return;
     std::memcpy(&moved[i * to.bytes], &case_.after[from.at(order[i])], to.bytes);
   });
-  for_each_index(order.size(), [&](std::size_t i) {
+  for_each_index(length, [&](std::size_t i) {
     std::memcpy(&case_.after[to.at(i)], &moved[i * to.bytes], to.bytes);
   });
 }
@@ -190,8 +208,8 @@ void Script::scatter(const Array& from, const Array& to, const Indices& order) {
 }
 
 void Script::offer(const Array& result, const Array& counted) {
-  if (!result) return;
-  offer_ = Offer{result, form.layout, n, count};
+  if (!result || result.length < capacity) return;
+  offer_ = Offer{result, config.layout, n, count};
   if (!counted) return;
   offer_->n = static_cast<std::uint32_t>(read(counted, 1)[0]);
   offer_->count = GpuCount{counted.view.buffer, counted.view.offset, capacity};

@@ -22,7 +22,7 @@ enum class Sizes : std::uint8_t {
 struct Entry {
   Setting setting;
   Sizes sizes;
-  std::vector<Form> chain;
+  std::vector<CallConfig> chain;
 };
 
 const std::vector<Entry>& quick_entries() {
@@ -82,9 +82,9 @@ const std::vector<Entry>& quick_entries() {
   return entries;
 }
 
-// After the quick part, each of these forms runs at every boundary in two settings.
-const std::vector<Form>& further_forms() {
-  static const std::vector<Form> forms{
+// After the quick part, each of these configs runs at every boundary in two settings.
+const std::vector<CallConfig>& further_configs() {
+  static const std::vector<CallConfig> configs{
       {.kind = scan,
        .type = i64,
        .op = Op::min,
@@ -96,7 +96,12 @@ const std::vector<Form>& further_forms() {
       {.kind = reduce, .type = f32, .extras = true, .layout = arena},
       {.kind = reduce, .type = u64, .op = Op::mul, .layout = shifted},
       {.kind = sort, .algorithm = onesweep, .extras = true, .in_place = true, .layout = exact},
-      {.kind = sort, .type = f64, .payload = 12, .other_way = true, .layout = strided},
+      {.kind = sort,
+       .type = f64,
+       .payload = 12,
+       .other_way = true,
+       .layout = strided,
+       .nan_last = true},
       {.kind = sort, .type = i8, .output = SortOutput::keys_and_indices, .layout = shifted},
       {.kind = sort, .type = i32, .payload = 4, .algorithm = reduce_then_scan, .layout = arena},
       {.kind = sort,
@@ -131,16 +136,17 @@ const std::vector<Form>& further_forms() {
       {.kind = transform, .type = u64, .extras = true, .layout = arena},
       {.kind = transform, .rows = true, .layout = exact},
   };
-  return forms;
+  return configs;
 }
 
 Entry listed_entry(std::uint32_t number) {
   if (number < quick_entries().size()) return quick_entries()[number];
   const std::size_t further = number - quick_entries().size();
-  const std::size_t form = further / 2;
+  const std::size_t config = further / 2;
   // The last setting changes only sorts.
-  const auto setting = static_cast<Setting>(further % 2 == 0 ? 0 : 1 + form % (setting_count - 2));
-  return {setting, Sizes::boundaries, {further_forms()[form]}};
+  const auto setting =
+      static_cast<Setting>(further % 2 == 0 ? 0 : 1 + config % (setting_count - 2));
+  return {setting, Sizes::boundaries, {further_configs()[config]}};
 }
 
 std::vector<std::uint32_t> lengths(Sizes sizes, std::uint32_t most) {
@@ -174,8 +180,8 @@ std::string_view name(Setting setting) {
 Case listed_case(const Suite& suite, std::uint32_t number) {
   const Entry entry = listed_entry(number);
   Case test{.setting = entry.setting, .dirty_scratch = entry.sizes != Sizes::growing};
-  for (const Form& form : entry.chain)
-    test.name += (test.name.empty() ? "" : " > ") + describe(form);
+  for (const CallConfig& config : entry.chain)
+    test.name += (test.name.empty() ? "" : " > ") + describe(config);
   test.name += name(test.setting);
   if (entry.sizes == Sizes::large) test.name += "; large";
   if (entry.sizes == Sizes::growing) test.name += "; growing workspace";
@@ -184,8 +190,8 @@ Case listed_case(const Suite& suite, std::uint32_t number) {
   Script script{test, random};
   const std::uint32_t most = most_elements(suite, test.setting);
   for (const std::uint32_t length : lengths(entry.sizes, most)) {
-    for (const Form& form : entry.chain)
-      script.add(form, std::min(length, most), most, &form != entry.chain.data());
+    for (const CallConfig& config : entry.chain)
+      script.add(config, std::min(length, most), most, &config != entry.chain.data());
   }
   return test;
 }
@@ -202,12 +208,12 @@ Kind kind_in_turn(std::uint64_t turn) {
 }
 
 // Successive seeds take turns through the primitives.
-std::vector<Form> forms_of(const Suite& suite) {
+std::vector<CallConfig> configs_of(const Suite& suite) {
   Random random{suite.seed, ~0U};
-  std::vector<Form> forms(suite.forms);
+  std::vector<CallConfig> configs(suite.forms);
   std::uint64_t turn = suite.seed * suite.forms;
-  for (Form& form : forms) form = random_form(kind_in_turn(turn++), random);
-  return forms;
+  for (CallConfig& config : configs) config = random_config(kind_in_turn(turn++), random);
+  return configs;
 }
 
 std::uint32_t random_length(Random& random, std::uint32_t most) {
@@ -218,7 +224,7 @@ std::uint32_t random_length(Random& random, std::uint32_t most) {
 
 Case random_case(const Suite& suite, std::uint32_t number) {
   constexpr std::size_t enough_bytes = 16U << 20U;
-  const std::vector<Form> forms = forms_of(suite);
+  const std::vector<CallConfig> configs = configs_of(suite);
   Random random{suite.seed, number};
   // Kernels belong to a Context, so a seed keeps to one setting.
   const auto setting =
@@ -230,28 +236,28 @@ Case random_case(const Suite& suite, std::uint32_t number) {
   const std::uint32_t most = most_elements(suite, setting);
   for (std::uint32_t left = 1 + random.up_to(99); left != 0 && test.after.size() < enough_bytes;
        --left) {
-    const Form& form = forms[random.up_to(suite.forms - 1)];
+    const CallConfig& config = configs[random.up_to(suite.forms - 1)];
     const std::uint32_t length = random_length(random, most);
-    script.add(form, length, most, random.one_in(2));
+    script.add(config, length, most, random.one_in(2));
   }
   return test;
 }
 
-// Here the oracle takes longer than compiling, so each case has a form and a setting of its own.
+// Here the oracle takes longer than compiling, so each case has a config and a setting of its own.
 Case large_case(const Suite& suite, std::uint32_t number) {
   Random random{suite.seed, number};
   const bool largest = number % 2 == 0;
-  Form form = random_form(kind_in_turn(number), random);
-  while (largest && (size_of(form.type) != 4 || widest_element(form) != 4))
-    form = random_form(form.kind, random);
+  CallConfig config = random_config(kind_in_turn(number), random);
+  while (largest && (size_of(config.type) != 4 || widest_element(config) != 4))
+    config = random_config(config.kind, random);
 
-  const std::uint32_t most = std::max((4U << suite.max_log2) / widest_element(form), 1U);
+  const std::uint32_t most = std::max((4U << suite.max_log2) / widest_element(config), 1U);
   const std::uint32_t doublings = std::max(suite.max_log2 - suite.min_log2, 1U);
   const std::uint32_t least = 1U << (suite.min_log2 + random.up_to(doublings - 1));
   const std::uint32_t drawn = least + random.up_to(least);
   Case test{.setting = random.pick({plain, plain, plain, hostile, no_subgroups}),
             .dirty_scratch = random.one_in(2)};
-  Script{test, random}.add(form, largest ? most : std::min(drawn, most), most, false);
+  Script{test, random}.add(config, largest ? most : std::min(drawn, most), most, false);
   test.name = test.calls.front().description + std::string{name(test.setting)};
   return test;
 }
@@ -260,7 +266,7 @@ Case large_case(const Suite& suite, std::uint32_t number) {
 
 std::uint32_t listed_cases(bool quick) {
   return static_cast<std::uint32_t>(quick_entries().size() +
-                                    (quick ? 0 : 2 * further_forms().size()));
+                                    (quick ? 0 : 2 * further_configs().size()));
 }
 
 Case make_case(const Suite& suite, std::uint32_t number) {

@@ -17,13 +17,9 @@ bool is_written(const Argument& argument) {
   return argument.role == Role::output || argument.role == Role::output_count;
 }
 
-Extent check_segment_count(Planner& planner, const Segments& segments) {
-  // There is one offset more than there are segments.
-  View ends = segments.offsets;
-  const std::uint32_t step = std::max(ends.stride, 4U);
-  ends.offset += step;
-  if (ends.size != whole) ends.size -= std::min<std::uint64_t>(ends.size, step);
-  return planner.count(segments.count, {{ends, 4}}, "segments.count");
+// `whole` if that is not known, as for a placeholder without a size.
+std::uint64_t held_by(const Planner& planner, const View& view, std::uint32_t bytes) {
+  return !view || (planner.only_sizes() && view.size == whole) ? whole : planner.room(view, bytes);
 }
 
 } // namespace
@@ -36,7 +32,12 @@ CheckedCall::CheckedCall(Planner& planner, const table::Table& table, const void
   std::optional<std::uint64_t> offsets;
   if (table.segments) {
     const Segments& given = member_at<Segments>(args, *table.segments);
-    if (given.offsets && given.row_length == 0) segments_ = check_segment_count(planner, given);
+    if (given.offsets && given.row_length == 0) {
+      // There is one offset more than there are segments.
+      const std::uint64_t held = held_by(planner, given.offsets, 4);
+      segments_ = planner.count(given.count, held == whole || held == 0 ? held : held - 1,
+                                "segments.count");
+    }
     if (given.offsets) offsets = segments_.capacity + 1;
   }
   const auto lengths = lengths_of(table, args, count_.capacity, offsets, planner.surveys());
@@ -75,17 +76,16 @@ void CheckedCall::check_presence(Planner& planner) const {
 // A GpuCount without a capacity takes it from the inputs, or from the outputs of a primitive that
 // has no inputs. Where no array depends on the count, any will do.
 Extent CheckedCall::check_count(Planner& planner) const {
-  Count count = member_at<Count>(args_, table_.count);
+  std::optional<std::uint64_t> held;
   for (const Role role : {Role::input, Role::output}) {
-    std::vector<Planner::Counted> arrays;
+    if (held) break;
     for (const Argument& argument : table_.arguments) {
-      if (argument.role == role && argument.length == Length::per_element)
-        arrays.push_back({*argument.view(args_), argument.element.bytes});
+      if (argument.role != role || argument.length != Length::per_element) continue;
+      held = std::min(held.value_or(whole),
+                      held_by(planner, *argument.view(args_), argument.element.bytes));
     }
-    if (!arrays.empty()) return planner.count(count, arrays);
   }
-  if (count.gpu && count.capacity == whole) count.capacity = max_count;
-  return planner.count(count, {});
+  return planner.count(member_at<Count>(args_, table_.count), held.value_or(max_count));
 }
 
 Array CheckedCall::check_array(Planner& planner, std::size_t index) const {
@@ -102,7 +102,8 @@ Array CheckedCall::check_array(Planner& planner, std::size_t index) const {
   if (!is_given && !is_its_input && argument.presence != Presence::required) return {};
   const Argument& named = is_its_input ? table_.arguments[argument.in_place.value()] : argument;
   const View& view = *named.view(args_);
-  if (argument.role == Role::uniform) return planner.uniform(named.name, view, bytes);
+  if (argument.role == Role::uniform)
+    return planner.input(named.name, view, bytes, 1, usage::uniform);
 
   auto length = static_cast<std::uint32_t>(lengths_.of(argument));
   if (argument.length == Length::bounded) length = std::min(length, planner.room(view, bytes));

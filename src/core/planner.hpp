@@ -60,23 +60,21 @@ public:
 
   // Arguments, for CheckedCall. Names must outlive the planner.
 
-  /// A view that holds an element for each of the count's.
-  struct Counted {
-    const View& view;
-    std::uint32_t bytes;
-  };
-  /// Checks a call's count. A GpuCount without a capacity gets that of the shortest of `inputs`.
-  Extent count(const Count& count, const std::vector<Counted>& inputs,
-               std::string_view name = "count");
+  /// Checks a call's count. A GpuCount without a capacity gets `held`, what its arrays hold.
+  Extent count(const Count& count, std::uint64_t held, std::string_view name = "count");
   /// The elements that fit in the view, at most max_count. When only sizing, a view without a size
   /// is taken to hold `assumed`.
   std::uint32_t room(const View& view, std::uint32_t bytes,
                      std::uint32_t assumed = max_count) const;
-  Array input(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length);
+  Array input(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
+              std::uint64_t usage = usage::storage) {
+    return add_operand(argument(name, view, bytes, length, usage), false, {});
+  }
   /// Refuses overlaps with other arguments, except being exactly one of the inputs `in_place`.
   Array output(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
-               std::span<const Array> in_place = {});
-  Array uniform(std::string_view name, const View& view, std::uint32_t bytes);
+               std::span<const Array> in_place = {}) {
+    return add_operand(argument(name, view, bytes, length, usage::storage), true, in_place);
+  }
   /// One optional element. A number must be of `type`, if that is given.
   Array scalar(std::string_view name, const Scalar& scalar, std::uint32_t bytes,
                std::optional<Type> type);
@@ -138,7 +136,7 @@ private:
   BufferFacts facts(Buffer buffer) const;
   Array argument(std::string_view name, const View& view, std::uint32_t bytes, std::uint32_t length,
                  std::uint64_t usage);
-  void add_operand(const Array& array, bool written, std::span<const Array> in_place);
+  Array add_operand(const Array& array, bool written, std::span<const Array> in_place);
   std::uint64_t add_parameters(std::span<const std::uint32_t> words);
   Range grid_slot(const Grid& grid, std::uint32_t gpu);
   void add_dispatch(const Launch& launch, const PortLayout& layout, const Grid& grid);

@@ -34,16 +34,12 @@ std::uint32_t Planner::room(const View& view, std::uint32_t bytes, std::uint32_t
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(elements, max_count));
 }
 
-Extent Planner::count(const Count& count, const std::vector<Counted>& inputs,
-                      std::string_view name) {
+Extent Planner::count(const Count& count, std::uint64_t held, std::string_view name) {
   if (!count.is_given()) refuse(name, "is required; give a number, even zero, or a GpuCount");
   std::uint64_t capacity = count.capacity;
   if (count.gpu && capacity == whole) {
     took_capacity_ = true;
-    for (const auto& [view, bytes] : inputs) {
-      if (!view || (only_sizes() && view.size == whole)) continue;
-      capacity = std::min<std::uint64_t>(capacity, room(view, bytes));
-    }
+    capacity = held;
     if (capacity == whole) refuse(name, "give the GpuCount a capacity, or a view to take it from");
   }
   if (capacity > max_count) {
@@ -88,7 +84,7 @@ Array Planner::argument(std::string_view name, const View& view, std::uint32_t b
           length};
 }
 
-void Planner::add_operand(const Array& array, bool written, std::span<const Array> in_place) {
+Array Planner::add_operand(const Array& array, bool written, std::span<const Array> in_place) {
   for (const Operand& other : operands_) {
     if (!(written || other.written) || !overlap(array, other.array)) continue;
     const bool may_replace = std::ranges::count(in_place, other.array.name, &Array::name) != 0;
@@ -103,25 +99,6 @@ void Planner::add_operand(const Array& array, bool written, std::span<const Arra
            may_replace ? "; in place, the two views must be the same" : "");
   }
   if (array) operands_.push_back({array, written});
-}
-
-Array Planner::input(std::string_view name, const View& view, std::uint32_t bytes,
-                     std::uint32_t length) {
-  const Array array = argument(name, view, bytes, length, usage::storage);
-  add_operand(array, false, {});
-  return array;
-}
-
-Array Planner::output(std::string_view name, const View& view, std::uint32_t bytes,
-                      std::uint32_t length, std::span<const Array> in_place) {
-  const Array array = argument(name, view, bytes, length, usage::storage);
-  add_operand(array, true, in_place);
-  return array;
-}
-
-Array Planner::uniform(std::string_view name, const View& view, std::uint32_t bytes) {
-  const Array array = argument(name, view, bytes, 1, usage::uniform);
-  add_operand(array, false, {});
   return array;
 }
 

@@ -4,7 +4,7 @@
 
 #include "support/guarded.hpp"
 #include "support/inputs.hpp"
-#include "verify/permutation.hpp"
+#include "verify/order.hpp"
 
 namespace upsweep::test {
 namespace {

@@ -50,23 +50,30 @@ export type Reduced<T extends TypedArray, Options> = Options extends IndexingOp
     ? TypedArray
     : Values<T, Options>[number];
 
-/** The caller's options, and what the arrays themselves decide. */
-function describe<Options extends object, const Decided extends object>(
-  options: Options,
-  decided: Decided,
+type Results = Record<string, TypedArray> & { outputCount: number };
+
+/** `decided` is the part of the descriptor that the arrays decide, and the options add the rest. */
+async function run(
+  gpu: Context,
+  name: keyof P.Primitives,
+  args: object,
+  decided: object,
+  options: object = {},
 ) {
-  const clash = Object.keys(decided).find((name) => name in options);
+  const clash = Object.keys(decided).find((key) => key in options);
   if (clash !== undefined) refuse(`options.${clash}: cannot be set, since the arrays decide it`);
-  return { ...options, ...decided };
+  const [descriptor, all]: Record<string, unknown>[] = [{ ...decided }, { ...args }];
+  for (const [key, value] of Object.entries(options)) {
+    (["bits", "initial", "rowLength", "count"].includes(key) ? all : descriptor)[key] = value;
+  }
+  return (await call(gpu, name, descriptor, all)) as unknown as Results;
 }
 
 /** The result has the input's type, unless a transform converts to another. */
-function fold<Options extends P.ReduceDescriptor>(input: TypedArray, options: Options) {
-  const type = typeOf(input);
-  return options.transform?.input ? { type, ...options } : describe(options, { type });
-}
+const typeFor = (input: TypedArray, { type, transform }: P.ReduceDescriptor = {}) =>
+  type && transform?.input ? {} : { type: typeOf(input) };
 
-const indexes = ({ op, monoid }: P.ReduceDescriptor) => !monoid && op?.startsWith("arg");
+const indexes = ({ op, monoid }: P.ReduceDescriptor = {}) => !monoid && op?.startsWith("arg");
 
 /** Parts the values of argmin and argmax from their indices, which are padded to their size. */
 function unzip(pairs: TypedArray) {
@@ -77,21 +84,19 @@ function unzip(pairs: TypedArray) {
 }
 
 function folded<T, Options extends P.ReduceDescriptor>(output: TypedArray, options?: Options) {
-  return (indexes(options ?? {}) ? unzip(output) : output) as Folded<T, Options>;
+  return (indexes(options) ? unzip(output) : output) as Folded<T, Options>;
 }
 
 const segmentsOf = (cuts: HostSegments) =>
   typeof cuts === "number" ? { rowLength: cuts } : { offsets: cuts };
 
-function binningOf(bins: HostBins | undefined, options: Pick<P.HistogramDescriptor, "function">) {
-  if (options.function) return "function";
-  return bins?.edges ? "edges" : bins?.firstBit === undefined ? "even" : "bit-field";
+function binned(bins: HostBins | undefined, options: Pick<P.HistogramDescriptor, "function">) {
+  const binning = bins?.edges ? "edges" : bins?.firstBit === undefined ? "even" : "bit-field";
+  return { binning: options.function ? "function" : binning, ...options };
 }
 
 export async function sort<T extends TypedArray>(gpu: Context, keys: T, options: SortOptions = {}) {
-  const { bits, ...rest } = options;
-  return (await call(gpu, "sort", describe(rest, { key: typeOf(keys) }), { keys, bits }))
-    .outputKeys as T;
+  return (await run(gpu, "sort", { keys }, { key: typeOf(keys) }, options)).outputKeys as T;
 }
 
 /** `options.value` gives the bytes of a value that is several elements of its array. */
@@ -101,25 +106,22 @@ export async function sortPairs<K extends TypedArray, V extends TypedArray>(
   values: V,
   options: SortOptions & { value?: number } = {},
 ) {
-  const { bits, ...rest } = options;
-  const descriptor = describe({ value: typeOf(values), ...rest }, { key: typeOf(keys) });
-  const out = await call(gpu, "sort", descriptor, { keys, values, bits });
+  const withValue = { value: typeOf(values), ...options };
+  const out = await run(gpu, "sort", { keys, values }, { key: typeOf(keys) }, withValue);
   return { keys: out.outputKeys as K, values: out.outputValues as V };
 }
 
 /** The indices that sort the keys, stably. */
 export async function argsort(gpu: Context, keys: TypedArray, options: SortOptions = {}) {
-  const { bits, ...rest } = options;
-  const descriptor = describe(rest, { key: typeOf(keys), output: "indices" });
-  return (await call(gpu, "sort", descriptor, { keys, bits })).outputIndices as Uint32Array;
+  const decided = { key: typeOf(keys), output: "indices" };
+  return (await run(gpu, "sort", { keys }, decided, options)).outputIndices as Uint32Array;
 }
 
 export async function scan<
   T extends TypedArray,
   const O extends P.ScanDescriptor & Initial = ScanOptions,
 >(gpu: Context, input: T, options?: O, wgsl?: HostSnippetArgs) {
-  const { initial, ...rest }: P.ScanDescriptor & Initial = options ?? {};
-  const { output } = await call(gpu, "scan", fold(input, rest), { input, initial, wgsl });
+  const { output } = await run(gpu, "scan", { input, wgsl }, typeFor(input, options), options);
   return folded<T, O>(output, options);
 }
 
@@ -127,9 +129,8 @@ export async function reduce<
   T extends TypedArray,
   const O extends P.ReduceDescriptor & Initial = FoldOptions & Initial,
 >(gpu: Context, input: T, options?: O, wgsl?: HostSnippetArgs) {
-  const { initial, ...rest }: P.ReduceDescriptor & Initial = options ?? {};
-  const { output } = await call(gpu, "reduce", fold(input, rest), { input, initial, wgsl });
-  if (!indexes(rest)) return (rest.monoid ? output : output[0]) as Reduced<T, O>;
+  const { output } = await run(gpu, "reduce", { input, wgsl }, typeFor(input, options), options);
+  if (!indexes(options)) return (options?.monoid ? output : output[0]) as Reduced<T, O>;
   return { value: output[0], index: unzip(output).indices[0] } as Reduced<T, O>;
 }
 
@@ -140,10 +141,8 @@ export async function histogram(
   options: Omit<P.HistogramDescriptor, "type"> = {},
   wgsl?: HostSnippetArgs,
 ) {
-  const descriptor = describe({ binning: binningOf(bins, options), ...options } as const, {
-    type: typeOf(input),
-  });
-  return (await call(gpu, "histogram", descriptor, { input, bins, wgsl })).output as Uint32Array;
+  const [args, decided] = [{ input, bins, wgsl }, { type: typeOf(input) }];
+  return (await run(gpu, "histogram", args, decided, binned(bins, options))).output as Uint32Array;
 }
 
 /** The keys grouped by bin, stably, and where each bucket starts and the last ends. */
@@ -154,25 +153,22 @@ export async function multisplit<T extends TypedArray>(
   options: Pick<P.MultisplitDescriptor, "binning" | "function" | "wgsl"> = {},
   wgsl?: HostSnippetArgs,
 ) {
-  const decided = { key: typeOf(keys), output: "keys" } as const;
-  const descriptor = describe({ binning: binningOf(bins, options), ...options } as const, decided);
-  const out = await call(gpu, "multisplit", descriptor, { keys, bins, outputOffsets: true, wgsl });
+  const args = { keys, bins, outputOffsets: true, wgsl };
+  const decided = { key: typeOf(keys), output: "keys" };
+  const out = await run(gpu, "multisplit", args, decided, binned(bins, options));
   return { keys: out.outputKeys as T, offsets: out.outputOffsets as Uint32Array };
 }
 
 type SelectOptions = Pick<P.SelectDescriptor, "element" | "wgsl">;
 
-function compact(
-  gpu: Context,
-  input: TypedArray,
-  keep: TypedArray | string,
-  options: P.SelectDescriptor,
-  wgsl?: HostSnippetArgs,
-) {
+/** The arguments and the descriptor of a select. */
+function selection(input: TypedArray, keep: TypedArray | string, wgsl?: HostSnippetArgs) {
   const flags = typeof keep === "string" ? undefined : keep;
   const test = typeof keep === "string" ? { predicate: keep } : { flag: typeOf(keep) };
-  const descriptor = describe(options, { ...test, type: typeOf(input) });
-  return call(gpu, "select", descriptor, { input, flags, output: true, wgsl });
+  return [
+    { input, flags, output: true, wgsl },
+    { ...test, type: typeOf(input) },
+  ] as const;
 }
 
 /** The elements whose flag is not zero, or that pass a WGSL predicate such as "return x > 0;". */
@@ -183,7 +179,7 @@ export async function select<T extends TypedArray>(
   options: SelectOptions = {},
   wgsl?: HostSnippetArgs,
 ) {
-  return (await compact(gpu, input, keep, options, wgsl)).output as T;
+  return (await run(gpu, "select", ...selection(input, keep, wgsl), options)).output as T;
 }
 
 /** The first `kept` of the `elements` are those that select() gives, and the others follow. */
@@ -194,7 +190,8 @@ export async function partition<T extends TypedArray>(
   options: SelectOptions = {},
   wgsl?: HostSnippetArgs,
 ) {
-  const out = await compact(gpu, input, keep, describe(options, { partition: true }), wgsl);
+  const [args, decided] = selection(input, keep, wgsl);
+  const out = await run(gpu, "select", args, { ...decided, partition: true }, options);
   return { elements: out.output as T, kept: out.outputCount };
 }
 
@@ -227,11 +224,10 @@ export async function transform(
   options: Pick<P.TransformDescriptor, "type" | "element" | "wgsl"> & { count?: number } = {},
   wgsl?: HostSnippetArgs,
 ) {
-  const { count, ...rest } = options;
   const typed = Object.entries(inputs).map(([name, array]) => ({ name, type: typeOf(array) }));
-  const descriptor = describe({ type: typed.at(0)?.type, ...rest }, { inputs: typed, body });
-  return (await call(gpu, "transform", descriptor, { inputs: Object.values(inputs), count, wgsl }))
-    .output;
+  const args = { inputs: Object.values(inputs), wgsl };
+  const withType = { type: typed.at(0)?.type, ...options };
+  return (await run(gpu, "transform", args, { inputs: typed, body }, withType)).output;
 }
 
 /** The first key of each run of equal neighbours. */
@@ -251,9 +247,9 @@ export async function reduceByKey<
   V extends TypedArray,
   const O extends P.ReduceDescriptor = FoldOptions,
 >(gpu: Context, keys: K, values: V, options?: O, wgsl?: HostSnippetArgs) {
-  const descriptor = describe(fold(values, options ?? {}), { key: typeOf(keys) });
   const args = { keys, values, outputKeys: true, outputValues: true, wgsl };
-  const out = await call(gpu, "reduceByKey", descriptor, args);
+  const decided = { key: typeOf(keys), ...typeFor(values, options) };
+  const out = await run(gpu, "reduceByKey", args, decided, options);
   return { keys: out.outputKeys as K, values: folded<V, O>(out.outputValues, options) };
 }
 
@@ -264,9 +260,8 @@ export async function topK<T extends TypedArray>(
   k: number,
   options: { largest?: boolean; rowLength?: number } = {},
 ) {
-  const { rowLength, ...rest } = options;
-  const args = { keys, k, rowLength, outputKeys: true, outputIndices: true };
-  const out = await call(gpu, "topK", describe(rest, { key: typeOf(keys) }), args);
+  const args = { keys, k, outputKeys: true, outputIndices: true };
+  const out = await run(gpu, "topK", args, { key: typeOf(keys) }, options);
   return { keys: out.outputKeys as T, indices: out.outputIndices as Uint32Array };
 }
 
@@ -284,10 +279,8 @@ export async function segmentedSort<T extends TypedArray>(
   cuts: HostSegments,
   options: Omit<SortOptions, "algorithm"> = {},
 ) {
-  const { bits, ...rest } = options;
-  const args = { keys, segments: segmentsOf(cuts), bits };
-  return (await call(gpu, "segmentedSort", describe(rest, { key: typeOf(keys) }), args))
-    .outputKeys as T;
+  const args = { keys, segments: segmentsOf(cuts) };
+  return (await run(gpu, "segmentedSort", args, { key: typeOf(keys) }, options)).outputKeys as T;
 }
 
 export async function segmentedScan<
@@ -295,7 +288,7 @@ export async function segmentedScan<
   const O extends P.SegmentedScanDescriptor = FoldOptions & { exclusive?: boolean },
 >(gpu: Context, input: T, cuts: HostSegments, options?: O, wgsl?: HostSnippetArgs) {
   const args = { input, segments: segmentsOf(cuts), wgsl };
-  const { output } = await call(gpu, "segmentedScan", fold(input, options ?? {}), args);
+  const { output } = await run(gpu, "segmentedScan", args, typeFor(input, options), options);
   return folded<T, O>(output, options);
 }
 
@@ -304,6 +297,6 @@ export async function segmentedReduce<
   const O extends P.ReduceDescriptor = FoldOptions,
 >(gpu: Context, input: T, cuts: HostSegments, options?: O, wgsl?: HostSnippetArgs) {
   const args = { input, segments: segmentsOf(cuts), wgsl };
-  const { output } = await call(gpu, "segmentedReduce", fold(input, options ?? {}), args);
+  const { output } = await run(gpu, "segmentedReduce", args, typeFor(input, options), options);
   return folded<T, O>(output, options);
 }

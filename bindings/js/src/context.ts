@@ -72,7 +72,7 @@ export async function createContext(
   checkAlive(device);
   const core = await instantiate();
   const opened = core("open", await capabilitiesOf(device), adapterFacts(device), options);
-  const executor = new Executor(device, core, opened);
+  const executor = new Executor(device, core, opened.persistentBytes);
 
   const factories = opened.primitives.map((name) => {
     const create = async (descriptor: unknown = {}) =>

@@ -48,32 +48,25 @@ export interface Argument {
   beyondCount: number | undefined;
 }
 
-/** What the typed arrays of a call imply. */
-export interface Sizes {
-  count: number;
-  /** Of each argument, in elements. */
-  lengths: number[];
-  /** The primitive takes a `firstIndex`, so it can go through its input in chunks. */
-  streams: boolean;
-}
-
-export interface Opened {
-  primitives: string[];
-  subgroups: number;
-  persistentBytes: number;
-}
-
 /** The functions of wasm/exports.cpp. */
 interface Exports {
-  open(capabilities: object, adapter: object | undefined, options: unknown): Opened;
-  create(primitive: number, descriptor: unknown): number;
+  open(
+    capabilities: object,
+    adapter: object | undefined,
+    options: unknown,
+  ): { primitives: string[]; subgroups: number; persistentBytes: number };
+  create(primitive: string, descriptor: unknown): number;
   release(program: number): undefined;
   check(program: number): Plan;
   plan(program: number, args: unknown, scratch: unknown): Plan;
   scratch(program: number, args: unknown): ScratchNeed[];
   everyKernel(program: number, args: unknown): Pick<Plan, "dispatches">;
   arguments(program: number): Argument[];
-  checkArrays(program: number, args: unknown): Sizes;
+  /** A primitive `streams` if it takes a `firstIndex`: it can go through its input in chunks. */
+  checkArrays(
+    program: number,
+    args: unknown,
+  ): { count: number; lengths: number[]; streams: boolean };
   kernel(id: number): { name: string; source: string; bindings: GPUBufferBindingType[] };
   explain(id: number, message: string): never;
 }

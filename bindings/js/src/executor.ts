@@ -1,5 +1,5 @@
 import { BoundCall } from "./call.js";
-import type { Core, Opened, Plan, PlannedRange } from "./core.js";
+import type { Core, Plan, PlannedRange } from "./core.js";
 import { Pipelines } from "./pipelines.js";
 import type { Range } from "./types.js";
 import { scoped, usage } from "./webgpu.js";
@@ -9,16 +9,13 @@ import { Workspace } from "./workspace.js";
 export class Executor {
   readonly device: GPUDevice;
   readonly core: Core;
-  /** The names that the core knows, in its order. */
-  readonly primitives: readonly string[];
   readonly pipelines: Pipelines;
   readonly workspace = new Workspace();
   /** Frees the core's program once nothing refers to its Primitive. */
   readonly programs: FinalizationRegistry<number>;
   readonly #persistent: GPUBuffer;
 
-  constructor(device: GPUDevice, core: Core, { primitives, persistentBytes }: Opened) {
-    this.primitives = primitives;
+  constructor(device: GPUDevice, core: Core, persistentBytes: number) {
     this.device = device;
     this.core = core;
     this.pipelines = new Pipelines(device, core);

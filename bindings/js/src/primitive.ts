@@ -1,6 +1,4 @@
 import type { BoundCall, Encoder } from "./call.js";
-import type { Argument, Sizes } from "./core.js";
-import { refuse } from "./error.js";
 import type { Executor } from "./executor.js";
 import type { ScratchNeed, View } from "./types.js";
 import { Workspace } from "./workspace.js";
@@ -21,37 +19,25 @@ export type Placeholders<T> = T extends GPUBuffer
 /** A primitive on one device. A refused call records nothing, and nothing here submits work. */
 export class Primitive<Args> {
   readonly #executor: Executor;
-  readonly #program: number;
+  /** @internal The address of its program in the core. */
+  readonly program: number;
 
   /** @internal */
   constructor(executor: Executor, name: string, descriptor: unknown) {
-    const index = executor.primitives.indexOf(name);
-    if (index < 0)
-      refuse(`no primitive is named "${name}"; there are ${executor.primitives.join(", ")}`);
     this.#executor = executor;
-    this.#program = executor.core("create", index, descriptor);
-    executor.programs.register(this, this.#program, this);
+    this.program = executor.core("create", name, descriptor);
+    executor.programs.register(this, this.program, this);
   }
 
   /** @internal Finds the errors in the user's WGSL. */
   async compile(): Promise<this> {
-    await this.#executor.pipelines.prepare(this.#executor.core("check", this.#program));
+    await this.#executor.pipelines.prepare(this.#executor.core("check", this.program));
     return this;
-  }
-
-  /** @internal */
-  arguments(): Argument[] {
-    return this.#executor.core("arguments", this.#program);
-  }
-
-  /** @internal Checks arguments that are typed arrays, and returns the lengths that they imply. */
-  checkArrays(args: unknown): Sizes {
-    return this.#executor.core("checkArrays", this.#program, args);
   }
 
   /** @internal Frees the core's program without waiting for the garbage collector. */
   release(): void {
-    if (this.#executor.programs.unregister(this)) this.#executor.core("release", this.#program);
+    if (this.#executor.programs.unregister(this)) this.#executor.core("release", this.program);
   }
 
   /** Compiles the kernels that are new to the Context, without stalling the GPU's queue. */
@@ -79,17 +65,17 @@ export class Primitive<Args> {
    * at any offsets, so that binding or recording such a call compiles nothing.
    */
   async warm(args: Args): Promise<void> {
-    await this.#executor.pipelines.prepare(this.#executor.core("everyKernel", this.#program, args));
+    await this.#executor.pipelines.prepare(this.#executor.core("everyKernel", this.program, args));
   }
 
   /** Scratch that is enough for this call and for the same call with any smaller count. */
   scratch(args: Placeholders<Args>): ScratchNeed[] {
-    return this.#executor.core("scratch", this.#program, args);
+    return this.#executor.core("scratch", this.program, args);
   }
 
   #plan(args: Args, scratch: Scratch = this.#executor.workspace) {
     const workspace = scratch instanceof Workspace ? scratch : undefined;
-    const plan = this.#executor.core("plan", this.#program, args, workspace ? undefined : scratch);
+    const plan = this.#executor.core("plan", this.program, args, workspace ? undefined : scratch);
     return { plan, workspace };
   }
 }

@@ -90,14 +90,21 @@ async function readOutputs(device: GPUDevice, all: Placed[]): Promise<Members> {
   return outputs;
 }
 
-function check(primitive: Primitive<unknown>, args: Members) {
-  const rows = primitive.arguments().map((row) => ({ ...row, given: givenFor(row, args) }));
-  const { count, lengths, streams } = primitive.checkArrays(args);
+function check(gpu: Context, { program }: Primitive<unknown>, args: Members) {
+  const { core } = gpu.executor;
+  const rows = core("arguments", program).map((row) => ({ ...row, given: givenFor(row, args) }));
+  const { count, lengths, streams } = core("checkArrays", program, args);
   if (Number(args.count ?? count) !== count) {
     refuse(`count: must be left out, since the arrays say ${count}`);
   }
   const all = rows.map((row, index): Placed => ({ ...row, length: lengths[index] }));
-  return { args, count, streams, all };
+  const { maxStorageBufferBindingSize, maxBufferSize } = gpu.device.limits;
+  const most = Math.min(maxStorageBufferBindingSize, maxBufferSize);
+  const widest = Math.max(...all.map((row) => (row.perElement ? row.bytes : 1)));
+  const fits = !streams || all.every((row) => !row.perElement || row.length * row.bytes <= most);
+  // Larger chunks would only hold more memory. Halving leaves room for an appended total.
+  const chunk = fits ? count : Math.floor(Math.min(most, 2 ** 27) / widest / 2);
+  return { args, count, all, chunk };
 }
 
 type Checked = ReturnType<typeof check>;
@@ -120,36 +127,24 @@ function runWhole(gpu: Context, primitive: Primitive<unknown>, { args, count, al
 }
 
 /** A fold's total becomes the next chunk's `initial`, and a histogram adds to its counts. */
-async function runInChunks(
-  gpu: Context,
-  primitive: Primitive<unknown>,
-  whole: Checked,
-  chunk: number,
-) {
-  const { args, count, all } = whole;
+async function runInChunks(gpu: Context, primitive: Primitive<unknown>, whole: Checked) {
+  const { args, count, all, chunk } = whole;
   const has = (name: string) => all.some(({ path }) => path === name);
   const joined: Record<string, TypedArray> = {};
   let carried: Members = has("total") ? { total: true } : {};
   let last: Members = {};
   for (let first = 0; first < count; first += chunk) {
     const size = Math.min(chunk, count - first);
-    let part: Members = {
-      ...args,
-      ...carried,
-      count: size,
-      firstIndex: Number(args.firstIndex ?? 0) + first,
-    };
+    const firstIndex = Number(args.firstIndex ?? 0) + first;
+    let part: Members = { ...args, ...carried, count: size, firstIndex };
     for (const { path, given, perElement, length, bytes } of all) {
       if (!perElement || typeof given !== "object") continue;
       if (!isArray(given)) refuse(`${path}: must be a typed array, since the call needs chunks`);
       const step = bytes / given.BYTES_PER_ELEMENT;
-      part = withMember(
-        part,
-        namesIn(path),
-        given.subarray(first * step, (first + size + length - count) * step),
-      );
+      const end = first + size + (length - count);
+      part = withMember(part, namesIn(path), given.subarray(first * step, end * step));
     }
-    last = await runWhole(gpu, primitive, check(primitive, part));
+    last = await runWhole(gpu, primitive, check(gpu, primitive, part));
     for (const { path, perElement, length, bytes } of all) {
       const piece = last[path];
       if (!perElement || !isArray(piece)) continue;
@@ -176,20 +171,9 @@ export async function call<Name extends keyof Primitives>(
 ): Promise<Outputs<ArgsOf<Name>>> {
   const primitive = new Primitive<unknown>(gpu.executor, name, descriptor ?? {});
   try {
-    const checked = check(primitive, args as Members);
-    const { maxStorageBufferBindingSize, maxBufferSize } = gpu.device.limits;
-    const widest = Math.max(...checked.all.map((row) => (row.perElement ? row.bytes : 1)));
-    const fits = Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / widest);
-    const outputs =
-      checked.streams && checked.all.some((row) => row.perElement && row.length > fits)
-        ? await runInChunks(
-            gpu,
-            primitive,
-            checked,
-            Math.floor(Math.min(fits, 2 ** 27 / widest) / 2),
-          )
-        : await runWhole(gpu, primitive, checked);
-    return outputs as Outputs<ArgsOf<Name>>;
+    const checked = check(gpu, primitive, args as Members);
+    const run = checked.chunk < checked.count ? runInChunks : runWhole;
+    return (await run(gpu, primitive, checked)) as Outputs<ArgsOf<Name>>;
   } finally {
     primitive.release();
   }

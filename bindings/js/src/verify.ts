@@ -1,15 +1,14 @@
 // `upsweep/verify`: the cases of `upsweep verify`, from a WebAssembly module of their own.
 
 import packed from "upsweep:verify.wasm";
-import { createBuffer, download, upload } from "./buffers.js";
-import type { BoundCall } from "./call.js";
+import { download } from "./buffers.js";
 import { createContext, deviceName, type Context } from "./context.js";
 import { checkNames, messageOf, refuse } from "./error.js";
 import { loader, type Instance } from "./module.js";
-import type { Primitive } from "./primitive.js";
-import type { ContextOptions, Primitives } from "./types.js";
+import { Primitive } from "./primitive.js";
+import { withTrip, type Trip } from "./trip.js";
+import type { ContextOptions } from "./types.js";
 import { submit, usage } from "./webgpu.js";
-import { Workspace } from "./workspace.js";
 
 /** Those of `upsweep verify`. */
 export interface VerifyOptions {
@@ -72,14 +71,11 @@ interface Case {
 }
 
 interface Call {
-  primitive: keyof Primitives;
+  primitive: string;
   description: string;
   descriptor: object;
   args: object;
 }
-
-/** A Context, without the types that tell its primitives apart. */
-type Factories = Record<keyof Primitives, (descriptor: object) => Promise<Primitive<object>>>;
 
 /** The functions of wasm/verify.cpp. */
 interface Exports {
@@ -105,7 +101,7 @@ async function mapCalls<T>(calls: Call[], work: (call: Call, index: number) => P
 }
 
 /** Enough for every call, and all ones. */
-function dirtyScratch(device: GPUDevice, primitives: Primitive<object>[], calls: Call[]) {
+function dirtyScratch(trip: Trip, primitives: Primitive<object>[], calls: Call[]) {
   const sizes: number[] = [];
   for (const [index, primitive] of primitives.entries()) {
     for (const [k, { size }] of primitive.scratch(calls[index].args).entries()) {
@@ -113,40 +109,33 @@ function dirtyScratch(device: GPUDevice, primitives: Primitive<object>[], calls:
     }
   }
   return sizes.map((size) =>
-    upload(device, new Uint8Array(size).fill(0xff), usage.uniform | usage.indirect),
+    trip.input(new Uint8Array(size).fill(0xff), usage.uniform | usage.indirect),
   );
 }
 
 /** Resolves to the first difference, or to nothing. */
-async function runCase(gpu: Context, module: Instance<Exports>, test: Case): Promise<string> {
-  const { device } = gpu;
-  const memory = upload(device, new Uint8Array(test.memory));
-  const buffers = test.pieces.map(({ size }) => createBuffer(device, size));
-  const workspace = new Workspace();
-  let scratch: GPUBuffer[] = [];
-  try {
-    const calls = module("calls", buffers);
-    const create = gpu as unknown as Factories;
-    const primitives = await mapCalls(calls, (call) => create[call.primitive](call.descriptor));
-    if (test.dirtyScratch) scratch = dirtyScratch(device, primitives, calls);
-    const bound = await mapCalls<BoundCall>(calls, ({ args }, index) =>
-      primitives[index].bind(args, test.dirtyScratch ? scratch : workspace),
-    );
-    await submit(device, (encoder) => {
-      for (const [i, { begin, size }] of test.pieces.entries()) {
-        encoder.copyBufferToBuffer(memory, begin, buffers[i], 0, size);
-      }
-      const pass = encoder.beginComputePass();
-      for (const call of bound) call.record(pass);
-      pass.end();
-      for (const [i, { begin, size }] of test.pieces.entries()) {
-        encoder.copyBufferToBuffer(buffers[i], 0, memory, begin, size);
-      }
-    });
-    return module("difference", await download(device, memory, Uint8Array));
-  } finally {
-    for (const owned of [memory, ...buffers, ...scratch, workspace]) owned.destroy();
-  }
+async function runCase(gpu: Context, trip: Trip, module: Instance<Exports>, test: Case) {
+  const memory = trip.input(new Uint8Array(test.memory));
+  const buffers = test.pieces.map(({ size }) => trip.output(size));
+  const calls = module("calls", buffers);
+  const primitives = await mapCalls(calls, (call) =>
+    new Primitive<object>(gpu.executor, call.primitive, call.descriptor).compile(),
+  );
+  const scratch = test.dirtyScratch ? dirtyScratch(trip, primitives, calls) : trip.workspace;
+  const bound = await mapCalls(calls, ({ args }, index) => primitives[index].bind(args, scratch));
+  await trip.allocated();
+  await submit(gpu.device, (encoder) => {
+    for (const [i, { begin, size }] of test.pieces.entries()) {
+      encoder.copyBufferToBuffer(memory, begin, buffers[i], 0, size);
+    }
+    const pass = encoder.beginComputePass();
+    for (const call of bound) call.record(pass);
+    pass.end();
+    for (const [i, { begin, size }] of test.pieces.entries()) {
+      encoder.copyBufferToBuffer(buffers[i], 0, memory, begin, size);
+    }
+  });
+  return module("difference", await download(gpu.device, memory, Uint8Array));
 }
 
 function within(name: string, value: number, least: number, most = 2 ** 30): number {
@@ -214,7 +203,9 @@ export async function verify(device: GPUDevice, options: VerifyOptions = {}): Pr
     options.onCase?.({ number, name: test.name, done: verdict.cases, total });
     const gpu = contexts.get(test.setting) ?? (await createContext(device, test.options));
     contexts.set(test.setting, gpu);
-    const message = await runCase(gpu, module, test).catch(messageOf);
+    const message = await withTrip(gpu, (trip) => runCase(gpu, trip, module, test)).catch(
+      messageOf,
+    );
     verdict.cases += 1;
     verdict.calls += test.callCount;
     verdict.largest_count = Math.max(verdict.largest_count, test.largestCount);

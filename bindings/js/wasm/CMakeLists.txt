@@ -12,17 +12,17 @@ include(../../../cmake/Core.cmake)
 include_directories(../../../src)
 link_libraries(upsweep::core)
 
-add_executable(core arrays.cpp exports.cpp reader.cpp runtime.cpp value.cpp)
+add_executable(core exports.cpp reader.cpp runtime.cpp)
 add_executable(declarations declarations.cpp runtime.cpp)
 
 add_subdirectory(../../../verify cases)
 target_compile_options(upsweep_verify PRIVATE -O2) # Its oracles sort millions of keys.
-add_executable(verify verify.cpp runtime.cpp value.cpp writer.cpp)
+add_executable(verify verify.cpp runtime.cpp writer.cpp)
 target_link_libraries(verify PRIVATE upsweep_verify)
 
 add_subdirectory(../../../bench/cases bench_cases)
 target_compile_options(upsweep_bench PRIVATE -O2)
-add_executable(bench bench.cpp reader.cpp runtime.cpp value.cpp writer.cpp)
+add_executable(bench bench.cpp reader.cpp runtime.cpp writer.cpp)
 target_link_libraries(bench PRIVATE upsweep_bench)
 
 set_target_properties(bench core declarations verify PROPERTIES SUFFIX .wasm)

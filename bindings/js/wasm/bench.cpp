@@ -32,7 +32,6 @@ namespace upsweep::js {
 namespace {
 
 using namespace bench;
-using Handle = Value::Handle;
 
 Task task;
 Job job;

@@ -1,10 +1,11 @@
 // What src/core.ts calls. An instance of this module serves one Context.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "arrays.hpp"
+#include "core/host_arrays.hpp"
 #include "core/survey.hpp"
 #include "names.hpp"
 #include "options.hpp"
@@ -13,8 +14,6 @@
 
 namespace upsweep::js {
 namespace {
-
-using Handle = Value::Handle;
 
 std::optional<core::Target> target;
 std::vector<std::shared_ptr<const core::Kernel>> kernels; ///< Those planned so far, by id.
@@ -59,9 +58,9 @@ struct Created : core::AnyProgram {
 };
 
 core::BufferFacts facts_of(Buffer buffer) {
-            const Value value = from_buffer(buffer);
+  const Value value = from_buffer(buffer);
   return {static_cast<std::uint64_t>(value["size"].number()),
-                                     static_cast<std::uint64_t>(value["usage"].number())};
+          static_cast<std::uint64_t>(value["usage"].number())};
 }
 
 Value write_need(const ScratchNeed& need) {
@@ -98,6 +97,46 @@ Value write_dispatch(const core::Dispatch& dispatch) {
       {"y", number(dispatch.groups_y)},
       {"indirect", dispatch.indirect ? write_range(*dispatch.indirect) : Value{}},
   });
+}
+
+Value write_argument(const table::Argument& argument) {
+  constexpr const char* roles[] = {"input", "output", "output-count", "uniform", "count", "scalar"};
+  constexpr const char* presences[] = {"required", "optional", "in-place", "unused"};
+  const table::Element& element = argument.element;
+  const bool is_bounded = argument.length == table::Length::bounded;
+  return Value::object({
+      {"path", Value{camel_case(argument.name)}},
+      {"role", roles[static_cast<int>(argument.role)]},
+      {"presence", presences[static_cast<int>(argument.presence)]},
+      {"bytes", number(element.bytes)},
+      {"type", element.type ? name(*element.type) : Value{}},
+      {"component", name(element.component)},
+      {"source", argument.source ? number(*argument.source) : Value{}},
+      {"perElement", Value::boolean(argument.length == table::Length::per_element)},
+      {"beyondCount", is_bounded ? number(argument.extra) : Value{}},
+  });
+}
+
+/// Checks the typed arrays that a Reader has put in `args`.
+Handle check_arrays(const table::Table& table, void* args) {
+  std::vector<std::optional<core::HostArray>> arrays(table.arguments.size());
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    const View* view = table.arguments[i].view(args);
+    const Value value = view != nullptr ? from_buffer(view->buffer) : Value{};
+    if (value.kind() != Kind::bytes) continue;
+    arrays[i] = {static_cast<std::uint64_t>(value["byteLength"].number()),
+                 [value](std::uint64_t first, std::span<std::uint32_t> words) {
+                   value.copy(first * 4, std::as_writable_bytes(words));
+                 }};
+  }
+  const auto lengths = core::check_host_arrays(table, args, arrays);
+  if (!lengths) return fail(lengths.error());
+  const Value count = number(table::member_at<Count>(args, table.count).capacity);
+  const bool streams = std::ranges::count(table.args, "first_index", &table::Field::name) != 0;
+  return Value::object({{"count", count},
+                        {"lengths", Value::array(*lengths, number)},
+                        {"streams", Value::boolean(streams)}})
+      .handle();
 }
 
 /// `supplied` is the caller's scratch, if there is any.
@@ -151,8 +190,12 @@ EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
   return opened.handle();
 }
 
-EXPORT("create") Handle create_program(Handle index, Handle given) {
-  const Factory& factory = factories[static_cast<std::size_t>(Value{index}.number())];
+EXPORT("create") Handle create_program(Handle name, Handle given) {
+  const auto is_named = [&](const Factory& f) { return camel_case(f.name) == Value{name}.text(); };
+  const Factory* const found = std::ranges::find_if(factories, is_named);
+  if (found == std::end(factories))
+    return fail({.message = core::cat("no primitive is named \"", Value{name}.text(), "\"")});
+  const Factory& factory = *found;
   const Struct descriptor = factory.make_descriptor();
   const table::Table fields = factory.source.table(descriptor.get());
   Reader reader;

@@ -16,7 +16,7 @@ inline Buffer to_buffer(Value value) {
   return reinterpret_cast<Buffer>(static_cast<std::uintptr_t>(value.handle()));
 }
 inline Value from_buffer(Buffer buffer) {
-  return static_cast<Value::Handle>(reinterpret_cast<std::uintptr_t>(buffer));
+  return static_cast<Handle>(reinterpret_cast<std::uintptr_t>(buffer));
 }
 
 /// What may be given in the place of a GPUBuffer.

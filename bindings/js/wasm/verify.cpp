@@ -7,8 +7,6 @@
 namespace upsweep::js {
 namespace {
 
-using Handle = Value::Handle;
-
 verify::Case current;
 
 template <class T> void take(Value value, T& out) {

@@ -17,8 +17,8 @@ enum class Layout : std::uint8_t {
 };
 
 /// All that chooses a call's kernels. Compiling them takes far longer than running them, so many
-/// calls share a form, and differ in length, count source, data, bit range, bins and segments.
-struct Form {
+/// calls share a config, and differ in length, count source, data, bit range, bins and segments.
+struct CallConfig {
   Kind kind = Kind::copy;
   Type type = Type::u32;
   std::uint32_t payload = 0; ///< Bytes of a value that is only moved, or of a moved element.
@@ -32,14 +32,15 @@ struct Form {
   bool rows = false;      ///< Rows instead of offsets, or instead of one array.
   bool in_place = false;
   Layout layout = Layout::aligned;
+  bool nan_last = false;
 };
 
-/// Any form that the primitive takes.
-Form random_form(Kind kind, Random& random);
+/// Any config that the primitive takes.
+CallConfig random_config(Kind kind, Random& random);
 
-/// At least half of the bytes that any one binding of the form's calls needs for each element.
-std::uint32_t widest_element(const Form& form);
+/// At least half of the bytes that any one binding of the config's calls needs for each element.
+std::uint32_t widest_element(const CallConfig& config);
 
-std::string describe(const Form& form);
+std::string describe(const CallConfig& config);
 
 } // namespace upsweep::verify
