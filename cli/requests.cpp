@@ -11,9 +11,10 @@ namespace {
 
 /// An option whose value is one of some of an enum's names. The first is the default.
 template <class T>
-void add_choice(CLI::App& app, const char* option, T& chosen, std::vector<T> choices,
+void add_choice(CLI::App& app, const char* option, T& chosen, const std::vector<T>& choices,
                 const char* help) {
   std::vector<std::string> names;
+  names.reserve(choices.size());
   for (const T choice : choices)
     names.emplace_back(describe(choice).values[static_cast<int>(choice)]);
   const auto choose = [&chosen, choices, names](const std::string& name) {
