@@ -10,19 +10,17 @@
 
 namespace upsweep::bench {
 
-/// What a case computes. jobs.cpp has each one's arrays, call and check.
-enum class Work : std::uint8_t {
-  // clang-format off
-  copy, scan, reduce, argmax, sort_keys, sort_pairs, argsort, histogram, select, run_length,
-  multisplit, permutation, top_k, segmented_sort, segmented_sum, segmented_scan, reduce_by_key
-  // clang-format on
-};
-
-/// Indexed by Work.
-inline constexpr std::string_view work_names[] = {
-    "copy",    "scan",           "reduce",        "argmax",         "sort_keys",    "sort_pairs",
-    "argsort", "histogram",      "select",        "run_length",     "multisplit",   "permutation",
-    "top_k",   "segmented_sort", "segmented_sum", "segmented_scan", "reduce_by_key"};
+// clang-format off
+/// What a case may compute. jobs.cpp has a function of each name.
+#define UPSWEEP_WORKS(X)                                                                           \
+  X(copy) X(scan) X(reduce) X(argmax) X(sort_keys) X(sort_pairs) X(argsort) X(histogram) X(select) \
+  X(run_length) X(multisplit) X(permutation) X(top_k) X(segmented_sort) X(segmented_sum)           \
+  X(segmented_scan) X(reduce_by_key)
+// clang-format on
+#define UPSWEEP_WORK(work) work,
+#define UPSWEEP_WORK_NAME(work) #work,
+enum class Work : std::uint8_t { UPSWEEP_WORKS(UPSWEEP_WORK) };
+inline constexpr std::string_view work_names[] = {UPSWEEP_WORKS(UPSWEEP_WORK_NAME)};
 
 struct Parameters {
   std::uint32_t bits = 0; ///< A sort looks at so many low bits. Zero means the whole key.

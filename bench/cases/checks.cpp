@@ -1,251 +1,206 @@
 #include "checks.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
-#include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "chunks.hpp"
+#include "core/text.hpp"
 #include "inputs.hpp"
+#include "verify/keys.hpp"
+#include "verify/parallel.hpp"
 
 namespace upsweep::bench {
 namespace {
 
-using Found = std::optional<std::size_t>;
-
-Error wrong(const std::string& how) { return {ErrorCode::device, "wrong result: " + how}; }
-
-Status report(Found index, const std::string& how, const std::string& what = "element") {
-  if (!index) return {};
-  return wrong(what + " " + std::to_string(*index) + " " + how);
+template <class... Parts> Error wrong(const Parts&... parts) {
+  return {ErrorCode::device, core::cat("wrong result: ", parts...)};
 }
 
-std::uint64_t low_bits(std::uint64_t x, std::uint32_t bits) {
-  return bits < 64 ? x & ((std::uint64_t{1} << bits) - 1) : x;
-}
-
-/// An f64 sum, and how far from it an f32 sum of the same elements may be. No partial sum is over
-/// twice the largest prefix, which bounds each rounding, and roundings add up like a random walk.
-struct FloatSum {
-  double sum = 0;
-  double peak = 0;
-  std::size_t terms = 0;
-
-  void add(float x) {
-    sum += x;
-    peak = std::max(peak, std::abs(sum));
-    ++terms;
-  }
-  bool allows(float result) const {
-    using Limits = std::numeric_limits<float>;
-    const double roundings = 64 + (4 * std::sqrt(static_cast<double>(terms)));
-    const bool may_overflow = !(peak + std::abs(sum) <= Limits::max());
-    const double flushed = static_cast<double>(terms) * Limits::min(); // A GPU may drop subnormals.
-    return may_overflow ||
-           std::abs(result - sum) <= (roundings * Limits::epsilon() * peak) + flushed;
-  }
-};
-
-Found find_wrong_float_sum(std::span<const float> input, std::span<const float> output) {
-  const auto carries =
-      chunk_prefixes(input.size(), [&](std::size_t i) -> double { return input[i]; });
-  const auto peaks = map_chunks(input.size(), [&](Chunk chunk) {
-    FloatSum sum{carries[chunk.index]};
-    for (std::size_t i = chunk.begin; i < chunk.end; ++i) sum.add(input[i]);
-    return sum.peak;
-  });
-  return find_in_chunks(input.size(), [&](Chunk chunk) -> Found {
-    FloatSum sum{carries[chunk.index], 0, chunk.begin};
-    for (std::size_t c = 0; c < chunk.index; ++c) sum.peak = std::max(sum.peak, peaks[c]);
-    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
-      sum.add(input[i]);
-      if (!sum.allows(output[i])) return i;
+/// Tests each index below `count` on all cores, and names the lowest one that fails.
+Status check_all(const char* what, std::size_t count, const char* failure, const auto& holds) {
+  std::atomic<std::size_t> first = count;
+  verify::for_each_index(count, [&](std::size_t i) {
+    std::size_t known = first.load(std::memory_order_relaxed);
+    if (i >= known || holds(i)) return;
+    while (i < known && !first.compare_exchange_weak(known, i)) {
     }
-    return std::nullopt;
   });
+  if (first == count) return {};
+  return wrong(what, " ", first.load(), " ", failure);
 }
 
-/// The j-th input i that is `kept` must satisfy `matches(i, j)`.
-template <class Kept, class Matches>
-Status check_compaction(std::size_t inputs, const Column& count, const Kept& kept,
-                        const Matches& matches) {
-  const auto starts = chunk_prefixes(inputs, [&](std::size_t i) -> std::size_t { return kept(i); });
-  if (count[0] != starts.back()) {
-    return wrong("the count is " + std::to_string(count[0]) + ", not " +
-                 std::to_string(starts.back()));
-  }
-  const Found found = find_in_chunks(inputs, [&](Chunk chunk) -> Found {
-    std::size_t j = starts[chunk.index];
-    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
-      if (kept(i) && !matches(i, j++)) return j - 1;
-    }
-    return std::nullopt;
-  });
-  return report(found, "is not the one that should be kept there");
+Status check_count(const Column& count, std::size_t expected) {
+  if (count[0] == expected) return {};
+  return wrong("the count is ", count[0], ", not ", expected);
 }
 
-/// `holds(segment, begin, end)` must be true of every segment.
-template <class Holds> Status check_each(const Column& offsets, const char* how, Holds holds) {
-  const auto starts = offsets.words();
-  const auto test = [&](std::size_t s) { return holds(s, starts[s], starts[s + 1]); };
-  return report(find_not(starts.size() - 1, test), how, "segment");
+/// Whether two ranges hold the same elements in any order, by a sum of their hashes.
+bool same_elements(const Column& a, const Column& b, std::size_t begin, std::size_t end) {
+  std::uint64_t difference = 0;
+  for (std::size_t i = begin; i < end; ++i) difference += scramble(a[i]) - scramble(b[i]);
+  return difference == 0;
+}
+
+/// Whether an f32 sum of so many terms may differ this much from their f64 sum. No partial sum is
+/// over twice the largest prefix, which bounds each rounding, and roundings add up like a random
+/// walk. A GPU may also drop subnormals.
+bool is_rounding(float result, double sum, double largest_prefix, double terms) {
+  using Limits = std::numeric_limits<float>;
+  const bool may_overflow = !(largest_prefix + std::abs(sum) <= Limits::max());
+  const double slack = (64 + (4 * std::sqrt(terms))) * Limits::epsilon() * largest_prefix;
+  return may_overflow || std::abs(result - sum) <= slack + (terms * Limits::min());
 }
 
 } // namespace
 
 std::uint64_t ordered_key(const Column& keys, std::size_t i, std::uint32_t bits) {
-  const TypeInfo& type = info(keys.type());
-  const std::uint64_t sign = std::uint64_t{1} << ((8 * type.bytes) - 1);
-  std::uint64_t key = keys[i];
-  if (type.kind == TypeKind::signed_integer) key ^= sign;
-  if (type.kind == TypeKind::floating_point) {
-    const double x = type.bytes == 4 ? keys.as<float>()[i] : keys.as<double>()[i];
-    key = std::isnan(x) ? ~std::uint64_t{0} : x < 0 ? ~key : key | sign;
-  }
-  return low_bits(key, bits != 0 ? bits : 8 * type.bytes);
+  return verify::key_field(keys.type(), keys[i], {0, bits != 0 ? bits : 8 * size_of(keys.type())});
 }
 
-void count_bins(const Column& input, std::size_t begin, std::size_t end,
-                std::span<std::uint32_t> counts) {
-  const double half = static_cast<double>(counts.size()) / 2;
-  for (std::size_t i = begin; i < end; ++i) {
+std::vector<std::uint32_t> count_bins(const Column& input, std::size_t bins) {
+  std::vector<std::uint32_t> counts(bins);
+  const double half = static_cast<double>(bins) / 2;
+  for (std::size_t i = 0; i < input.count(); ++i) {
     if (input.type() != Type::f32) {
-      if (input[i] < counts.size()) ++counts[input[i]];
+      if (input[i] < bins) ++counts[input[i]];
     } else if (const float x = input.as<float>()[i]; x >= -1 && x < 1) {
       // Adding 1 first would round tiny negative samples up into the next bin.
       ++counts[static_cast<std::size_t>(std::floor(x * half) + half)];
     }
   }
+  return counts;
 }
 
 Status check_copy(const Column& input, const Column& output) {
-  const auto same = [&](std::size_t i) { return input[i] == output[i]; };
-  return report(find_not(input.count(), same), "differs from the input");
+  return check_all("element", input.count(), "differs from the input",
+                   [&](std::size_t i) { return input[i] == output[i]; });
 }
 
 Status check_scan(const Column& input, const Column& output) {
-  const std::uint32_t width = 8 * size_of(input.type());
-  const auto adds_up = [&](std::size_t i) {
-    return output[i] == low_bits((i == 0 ? 0 : output[i - 1]) + input[i], width);
-  };
-  return report(input.type() == Type::f32
-                    ? find_wrong_float_sum(input.as<float>(), output.as<float>())
-                    : find_not(input.count(), adds_up),
-                "is not the sum up to there");
+  if (input.type() == Type::f32) {
+    return check_segment_sums(input, segment_offsets(input.count(), Lengths::rows), output, false);
+  }
+  const std::uint64_t mask = verify::low_bytes(size_of(input.type()));
+  return check_all("element", input.count(), "is not the sum up to there", [&](std::size_t i) {
+    return output[i] == (((i == 0 ? 0 : output[i - 1]) + input[i]) & mask);
+  });
 }
 
 Status check_sum(const Column& input, const Column& total) {
-  const auto sums = chunk_prefixes(input.count(), [&](std::size_t i) { return input[i]; });
-  const std::uint64_t sum = low_bits(sums.back(), 8 * size_of(input.type()));
+  std::uint32_t sum = 0;
+  for (const std::uint32_t x : input.words()) sum += x;
   if (total[0] == sum) return {};
-  return wrong("the sum is " + std::to_string(total[0]) + ", not " + std::to_string(sum));
+  return wrong("the sum is ", total[0], ", not ", sum);
 }
 
 Status check_segment_sums(const Column& input, const Column& offsets, const Column& sums,
                           bool totals) {
-  return check_each(offsets, "has a wrong sum", [&](auto segment, auto begin, auto end) {
-    FloatSum sum;
+  const auto terms = input.as<float>();
+  const auto results = sums.as<float>();
+  for (std::size_t segment = 0; segment + 1 < offsets.count(); ++segment) {
+    const std::size_t begin = offsets[segment];
+    const std::size_t end = offsets[segment + 1];
+    double sum = 0;
+    double largest = 0;
     for (std::size_t i = begin; i < end; ++i) {
-      sum.add(input.as<float>()[i]);
-      if (!totals && !sum.allows(sums.as<float>()[i])) return false;
+      sum += terms[i];
+      largest = std::max(largest, std::abs(sum));
+      if (totals && i + 1 < end) continue;
+      const std::size_t at = totals ? segment : i;
+      if (!is_rounding(results[at], sum, largest, static_cast<double>(i + 1 - begin))) {
+        return wrong("element ", at, " is not the sum up to there");
+      }
     }
-    return !totals || sum.allows(sums.as<float>()[segment]);
-  });
+  }
+  return {};
 }
 
 Status check_sorted(const Column& input, const Column& keys, std::uint32_t bits) {
-  const auto rises = [&](std::size_t i) {
+  Status rising = check_all("element", input.count(), "is out of order", [&](std::size_t i) {
     return i == 0 || ordered_key(keys, i - 1, bits) <= ordered_key(keys, i, bits);
-  };
-  if (const Found found = find_not(input.count(), rises)) return report(found, "is out of order");
-  const auto difference = [&](std::size_t i) { return scramble(input[i]) - scramble(keys[i]); };
-  if (chunk_prefixes(input.count(), difference).back() == 0) return {};
+  });
+  if (!rising || same_elements(input, keys, 0, input.count())) return rising;
   return wrong("the keys are in order, but are not the input's");
 }
 
 Status check_segments(const Column& input, const Column& offsets, const Column& keys) {
-  return check_each(offsets, "is not its input, sorted", [&](auto, auto begin, auto end) {
-    std::uint64_t difference = 0;
-    for (std::size_t i = begin; i < end; ++i) {
-      if (i > begin && ordered_key(keys, i - 1) > ordered_key(keys, i)) return false;
-      difference += scramble(input[i]) - scramble(keys[i]);
+  return check_all("segment", offsets.count() - 1, "is not its input, sorted", [&](std::size_t s) {
+    for (std::size_t i = offsets[s] + 1; i < offsets[s + 1]; ++i) {
+      if (verify::key_less(keys.type(), keys[i], keys[i - 1])) return false;
     }
-    return difference == 0;
+    return same_elements(input, keys, offsets[s], offsets[s + 1]);
   });
 }
 
 Status check_order(const Column& input, const Column& order, std::uint32_t bits) {
-  const auto from = order.words();
-  const auto in_range = [&](std::size_t i) { return from[i] < from.size(); };
-  if (const Found found = find_not(from.size(), in_range)) return report(found, "is not an index");
   // Pairs that rise strictly are distinct, so no index comes twice.
   const auto pair = [&](std::size_t i) {
-    return std::pair{ordered_key(input, from[i], bits), from[i]};
+    return std::pair{ordered_key(input, order[i], bits), order[i]};
   };
-  const auto rises = [&](std::size_t i) { return i == 0 || pair(i - 1) < pair(i); };
-  return report(find_not(from.size(), rises), "is out of stable order");
+  const std::size_t n = input.count();
+  return check_all("element", n, "is not the next index in stable order", [&](std::size_t i) {
+    return order[i] < n && (i == 0 || (order[i - 1] < n && pair(i - 1) < pair(i)));
+  });
 }
 
 Status check_pairs(const Column& input, const Column& keys, const Column& order,
                    std::uint32_t bits) {
   if (Status ordered = check_order(input, order, bits); !ordered) return ordered;
-  const auto paired = [&](std::size_t i) { return keys[i] == input[order.words()[i]]; };
-  return report(find_not(input.count(), paired), "has another value's key");
+  return check_all("element", input.count(), "has another value's key",
+                   [&](std::size_t i) { return keys[i] == input[order[i]]; });
 }
 
 Status check_odd_selected(const Column& input, const Column& output, const Column& count) {
-  return check_compaction(
-      input.count(), count, [&](std::size_t i) { return input[i] % 2 == 1; },
-      [&](std::size_t i, std::size_t j) { return output[j] == input[i]; });
+  const auto out = output.words();
+  std::size_t kept = 0;
+  for (const std::uint32_t x : input.words()) {
+    if (x % 2 == 1 && out[kept++] != x)
+      return wrong("element ", kept - 1, " is not the next odd one");
+  }
+  return check_count(count, kept);
 }
 
 Status check_runs(const Column& input, const Column& keys, const Column* lengths,
                   const Column& count) {
-  return check_compaction(
-      input.count(), count, [&](std::size_t i) { return i == 0 || input[i - 1] != input[i]; },
-      [&](std::size_t i, std::size_t j) {
-        std::size_t end = i + 1;
-        while (end < input.count() && input[end] == input[i]) ++end;
-        return keys[j] == input[i] && (lengths == nullptr || (*lengths)[j] == end - i);
-      });
+  const auto in = input.words();
+  std::size_t run = 0;
+  for (std::size_t begin = 0, end = 0; begin < in.size(); begin = end, ++run) {
+    while (end < in.size() && in[end] == in[begin]) ++end;
+    if (keys[run] != in[begin] || (lengths != nullptr && (*lengths)[run] != end - begin)) {
+      return wrong("run ", run, " has another key or length");
+    }
+  }
+  return check_count(count, run);
 }
 
 Status check_histogram(const Column& input, const Column& counts) {
-  const auto parts = map_chunks(input.count(), [&](Chunk chunk) {
-    std::vector<std::uint32_t> part(counts.count());
-    count_bins(input, chunk.begin, chunk.end, part);
-    return part;
-  });
-  const auto close = [&](std::size_t bin) {
-    double expected = 0;
-    for (const auto& part : parts) expected += part[bin];
+  const std::vector<std::uint32_t> exact = count_bins(input, counts.count());
+  return check_all("bin", exact.size(), "has another count", [&](std::size_t bin) {
+    const double expected = exact[bin];
     const double slack = input.type() == Type::f32 ? 2 + (expected * 1e-4) : 0;
     return std::abs(counts.words()[bin] - expected) <= slack;
-  };
-  return report(find_not(counts.count(), close), "is not its bin's count");
+  });
 }
 
 Status check_buckets(const Column& input, const Column& keys, const Column& offsets,
                      std::uint32_t bits) {
   if (Status sorted = check_sorted(input, keys, bits); !sorted) return sorted;
-  const auto starts_bucket = [&](std::size_t bucket) {
-    const auto is_before = [=](std::uint32_t key) { return low_bits(key, bits) < bucket; };
-    const auto grouped = keys.words();
+  const auto grouped = keys.words();
+  return check_all("bucket", offsets.count(), "starts elsewhere", [&](std::size_t bucket) {
+    const auto is_before = [=](std::uint32_t key) { return key % (1U << bits) < bucket; };
     const auto start = std::ranges::partition_point(grouped, is_before) - grouped.begin();
     return std::cmp_equal(offsets[bucket], start);
-  };
-  return report(find_not(offsets.count(), starts_bucket), "is not its bucket's start");
+  });
 }
 
 Status check_permutation(const Column& order) {
-  const auto picks = order.words();
-  std::vector<bool> seen(picks.size());
-  for (std::size_t i = 0; i < picks.size(); ++i) {
-    if (picks[i] >= picks.size() || seen[picks[i]]) return report(i, "is out of range or repeated");
-    seen[picks[i]] = true;
+  std::vector<bool> seen(order.count());
+  for (const std::uint32_t index : order.words()) {
+    if (index >= seen.size() || seen[index]) return wrong(index, " is out of range or repeated");
+    seen[index] = true;
   }
   return {};
 }
@@ -253,24 +208,23 @@ Status check_permutation(const Column& order) {
 Status check_top(const Column& input, const Column& offsets, std::size_t k, const Column& keys,
                  const Column& order, Ties ties) {
   std::vector<std::uint8_t> picked(input.count());
-  return check_each(offsets, "has a wrong top k", [&](auto segment, auto begin, auto end) {
-    // Of two elements, the one with the greater score must come first.
-    const auto score = [&](std::size_t i) {
-      return std::pair{ordered_key(input, i), ties == Ties::any ? 0 : ~i};
-    };
-    std::size_t last = begin;
-    for (std::size_t j = 0; j < std::min<std::size_t>(k, end - begin); ++j) {
-      const std::size_t place = order.words()[(segment * k) + j];
-      if (place >= end - begin) return false;
-      const std::size_t i = begin + place;
-      const bool in_order = j == 0 || score(last) >= score(i);
-      if (!in_order || picked[i]++ != 0 || keys[(segment * k) + j] != input[i]) return false;
-      last = i;
+  // Of two elements, the one with the greater score must come first.
+  const auto score = [&](std::size_t i) {
+    return std::pair{ordered_key(input, i), ties == Ties::any ? 0 : ~i};
+  };
+  return check_all("row", offsets.count() - 1, "has another top k", [&](std::size_t row) {
+    const std::size_t begin = offsets[row];
+    const std::size_t length = offsets[row + 1] - begin;
+    auto last = std::pair{~std::uint64_t{0}, ~std::size_t{0}};
+    for (std::size_t at = row * k; at < (row * k) + std::min(k, length); ++at) {
+      if (order[at] >= length) return false;
+      const std::size_t i = begin + order[at];
+      if (score(i) > last || picked[i]++ != 0 || keys[at] != input[i]) return false;
+      last = score(i);
     }
-    const auto bar = score(last);
-    return !find_not(end - begin, [&](std::size_t place) {
-      return score(begin + place) <= bar || picked[begin + place] != 0;
-    });
+    return bool{check_all("", length, "", [&](std::size_t place) {
+      return score(begin + place) <= last || picked[begin + place] != 0;
+    })};
   });
 }
 

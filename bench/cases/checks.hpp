@@ -1,11 +1,10 @@
 #pragma once
 
-// Checks of benchmark results. They take linear time, on all cores where inputs are large, and an
-// error says where a result is first wrong.
+// Checks of benchmark results. They take linear time, and an error says where one is first wrong.
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <vector>
 
 #include "column.hpp"
 #include "upsweep/result.hpp"
@@ -18,9 +17,8 @@ enum class Ties : std::uint8_t { lowest_index, any };
 /// The low `bits` of key i's order-preserving unsigned form, or all of it if `bits` is zero.
 std::uint64_t ordered_key(const Column& keys, std::size_t i, std::uint32_t bits = 0);
 
-/// Adds samples from `begin` to `end` to `counts`. Parameters::bins says where the bins are.
-void count_bins(const Column& input, std::size_t begin, std::size_t end,
-                std::span<std::uint32_t> counts);
+/// Parameters::bins says where the bins are.
+std::vector<std::uint32_t> count_bins(const Column& input, std::size_t bins);
 
 Status check_copy(const Column& input, const Column& output);
 

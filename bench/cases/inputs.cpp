@@ -6,7 +6,7 @@
 #include <numbers>
 #include <vector>
 
-#include "chunks.hpp"
+#include "verify/parallel.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -123,9 +123,7 @@ T element(Distribution distribution, std::uint64_t bits, std::uint64_t position)
 }
 
 template <class T, class Element> void fill(std::span<T> out, const Element& element_at) {
-  for_chunks(out.size(), [&](Chunk chunk) {
-    for (std::size_t i = chunk.begin; i < chunk.end; ++i) out[i] = element_at(i);
-  });
+  verify::for_each_index(out.size(), [&](std::size_t i) { out[i] = element_at(i); });
 }
 
 } // namespace
@@ -144,9 +142,7 @@ Column generate(Type type, std::size_t count, Distribution distribution) {
 
 Column zeros(Type type, std::size_t count) {
   Column column{type, count};
-  for_chunks(column.bytes().size(), [&](Chunk chunk) {
-    std::ranges::fill(column.bytes().subspan(chunk.begin, chunk.end - chunk.begin), std::byte{});
-  });
+  column.visit([]<class T>(std::span<T> out) { fill(out, [](std::size_t) { return T{}; }); });
   return column;
 }
 

@@ -187,10 +187,7 @@ void histogram(Builder& b) {
       HistogramDescriptor{.type = b.in.type()},
       {.input = b.input(b.in), .output = b.output(u32, count), .count = b.count(), .bins = bins});
   b.check([](In in, Results out) { return check_histogram(in, out[0]); });
-  b.on_cpu([counts = Column{u32, count}](In in, In) {
-    std::ranges::fill(counts.words(), 0);
-    count_bins(in, 0, in.count(), counts.words());
-  });
+  b.on_cpu([count](In in, In) { count_bins(in, count); });
 }
 
 void select(Builder& b) {
@@ -297,12 +294,7 @@ void reduce_by_key(Builder& b) {
   });
 }
 
-/// Indexed by Work.
-constexpr void (*builders[])(Builder&) = {
-    copy,    scan,           reduce,        argmax,         sort_keys,    sort_pairs,
-    argsort, histogram,      select,        run_length,     multisplit,   permutation,
-    top_k,   segmented_sort, segmented_sum, segmented_scan, reduce_by_key};
-static_assert(std::size(builders) == std::size(work_names));
+constexpr void (*builders[])(Builder&) = {UPSWEEP_WORKS(UPSWEEP_WORK)};
 
 } // namespace
 

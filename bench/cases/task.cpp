@@ -1,7 +1,7 @@
 #include "task.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 
 #include "core/text.hpp"
 
@@ -9,21 +9,9 @@ namespace upsweep::bench {
 namespace {
 
 using core::cat;
+using core::parse_number;
 
 template <class... Parts> Error refuse(const Parts&... parts) { return {.message = cat(parts...)}; }
-
-template <class T> bool read_number(std::string_view text, T& number) {
-  const char* begin = std::to_address(text.begin());
-  const char* end = begin + text.size();
-  return std::from_chars(begin, end, number) == std::from_chars_result{end, std::errc{}};
-}
-
-/// Takes the text up to the first of some separators, and that separator, off the front of `text`.
-std::string_view take(std::string_view& text, std::string_view separators) {
-  const std::string_view part = text.substr(0, text.find_first_of(separators));
-  text.remove_prefix(std::min(part.size() + 1, text.size()));
-  return part;
-}
 
 template <class Enum>
 Result<Enum> parse_name(const char* kind, std::span<const std::string_view> names,
@@ -38,8 +26,8 @@ Result<Enum> parse_name(const char* kind, std::span<const std::string_view> name
 
 /// A size is a log2 up to 30, and an exact count above that.
 Result<std::size_t> parse_size(std::string_view word) {
-  std::uint32_t size = 0;
-  if (read_number(word, size) && size != 30 && size <= max_count) {
+  unsigned size = 0;
+  if (parse_number(word, size) && size != 30 && size <= max_count) {
     return size < 30 ? std::size_t{1} << size : size;
   }
   return refuse("the size \"", word, "\" is neither a log2 nor a count below 2^30");
@@ -102,9 +90,9 @@ Status add_tasks(Task task, const Selection& selection, std::vector<Task>& tasks
   std::erase_if(task.variants, [&](const Variant& v) { return !applies(v, task.entry); });
   if (task.variants.empty()) task.variants.emplace_back();
   for (const std::string& text : selection.thresholds) {
-    std::string_view rest = text;
-    Threshold threshold{std::string{take(rest, "=")}};
-    if (!read_number(rest, threshold.value)) {
+    const auto sides = core::split(text, '=');
+    Threshold threshold{std::string{sides[0]}};
+    if (sides.size() != 2 || !parse_number(sides[1], threshold.value)) {
       return refuse("the threshold \"", text, "\" is not NAME=VALUE");
     }
     for (Variant& variant : task.variants) variant.thresholds.push_back(threshold);
@@ -120,7 +108,7 @@ Status add_tasks(Task task, const Selection& selection, std::vector<Task>& tasks
   auto widths = selection.key_bits;
   if (widths.empty() || !takes_key_bits(task.entry)) widths = {32};
   for (const std::string& text : distributions) {
-    const auto distribution = parse_name<Distribution>("distribution", distribution_names, text);
+    const auto distribution = parse_distribution(text);
     if (!distribution) return distribution.error();
     task.entry.distribution = *distribution;
     for (const std::uint32_t bits : widths) tasks.emplace_back(task).key_bits = bits % 32;
@@ -177,15 +165,16 @@ Result<std::vector<Task>> make_tasks(const Selection& selection) {
 }
 
 Result<Task> parse_request(std::string_view line, const Selection& selection) {
-  constexpr std::string_view blanks = " \t\r";
-  std::string_view words[4];
-  for (std::string_view& word : words) {
-    while (word.empty() && !line.empty()) word = take(line, blanks);
-  }
-  line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
-  const auto [case_name, digits, input, layout] = words;
-  std::size_t count = 0;
-  if (!read_number(digits, count) || count == 0 || count > max_count) {
+  const auto next_word = [&] {
+    line = core::trim(line);
+    const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+    line = core::trim(line.substr(word.size()));
+    return word;
+  };
+  const auto [case_name, digits, input, layout] =
+      std::array{next_word(), next_word(), next_word(), next_word()};
+  unsigned count = 0;
+  if (!parse_number(digits, count) || count == 0 || count > max_count) {
     return refuse("a request is CASE COUNT [INPUT [LAYOUT [FILE]]], with a count from 1 to ",
                   max_count);
   }
@@ -216,8 +205,8 @@ Status check_file(const Task& task, Type type, std::size_t count) {
                 name(task.entry.type));
 }
 
-ContextOptions context_options(const Case& entry, const Variant& variant) {
-  ContextOptions options{.thresholds = variant.thresholds};
+ContextOptions context_options(const Case& entry, const Variant& variant, ContextOptions options) {
+  options.thresholds = variant.thresholds;
   options.testing.exact_ranking = entry.parameters.portable;
   if (const auto workload = workload_of(entry); variant.route && workload) {
     options.routes.emplace_back(*variant.route).workload = *workload;
@@ -244,22 +233,23 @@ std::optional<Workload> workload_of(const Case& entry) {
   }
 }
 
+Result<Distribution> parse_distribution(std::string_view text) {
+  return parse_name<Distribution>("distribution", distribution_names, text);
+}
+
 Result<Route> parse_route(std::string_view text) {
-  std::string_view rest = text;
-  const auto algorithm = parse_name<Algorithm>("algorithm", algorithm_names, take(rest, ","));
+  const auto fields = core::split(text, ',');
+  const auto algorithm = parse_name<Algorithm>("algorithm", algorithm_names, fields[0]);
   if (!algorithm) return algorithm.error();
-  Route route{.algorithm = *algorithm};
-  const auto number = [&](std::uint32_t& field) {
-    return rest.empty() || read_number(take(rest, ","), field);
+  const std::string_view ranking = fields.size() > 3 ? fields[3] : "atomic";
+  Route route{.algorithm = *algorithm, .exact_ranking = ranking == "exact"};
+  const auto number = [&](std::size_t i, unsigned& field) {
+    return i >= fields.size() || parse_number(fields[i], field);
   };
-  const auto ranking = [&] {
-    const std::string_view word = rest.empty() ? "atomic" : take(rest, ",");
-    route.exact_ranking = word == "exact";
-    return route.exact_ranking || word == "atomic";
-  };
-  if (*algorithm != Algorithm::automatic && number(route.threads) && number(route.items) &&
-      ranking() && number(route.window) && number(route.spins) && number(route.look_ahead) &&
-      rest.empty()) {
+  if (*algorithm != Algorithm::automatic && fields.size() <= 7 &&
+      (route.exact_ranking || ranking == "atomic") && number(1, route.threads) &&
+      number(2, route.items) && number(4, route.window) && number(5, route.spins) &&
+      number(6, route.look_ahead)) {
     return route;
   }
   return refuse("the route \"", text, "\" is not \"default\" or ",

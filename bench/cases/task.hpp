@@ -60,12 +60,14 @@ Result<Task> parse_request(std::string_view line, const Selection& selection = {
 /// Refuses the contents of a task's file unless they have its type and count.
 Status check_file(const Task& task, Type type, std::size_t count);
 
-/// How the Context of a case differs from a user's.
-ContextOptions context_options(const Case& entry, const Variant& variant);
+/// `options`, with what a case and a variant change in them.
+ContextOptions context_options(const Case& entry, const Variant& variant,
+                               ContextOptions options = {});
 
 /// The routes that a case follows, if it has any.
 std::optional<Workload> workload_of(const Case& entry);
 
+Result<Distribution> parse_distribution(std::string_view text);
 /// "ALGORITHM,THREADS,ITEMS,exact|atomic,WINDOW,SPINS,LOOK_AHEAD". Fields may be left off the end.
 Result<Route> parse_route(std::string_view text);
 /// All the fields, as parse_route() reads them.

@@ -11,6 +11,8 @@ find_package(CUDAToolkit REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+include(../../cmake/Core.cmake)
+add_subdirectory(../../verify verify)
 add_subdirectory(../cases cases)
 set(cli ../../cli)
 add_executable(

@@ -19,16 +19,28 @@ inline void require(cudaError_t code) {
 /// A Column in the GPU's memory. Copies share the elements.
 class CudaColumn {
 public:
-  CudaColumn(Type type, std::size_t count);
-  explicit CudaColumn(const Column& column);
+  CudaColumn(Type type, std::size_t count) : type_(type), count_(count) {
+    void* memory = nullptr;
+    require(cudaMalloc(&memory, count == 0 ? 1 : size()));
+    memory_.reset(memory, cudaFree);
+  }
+  explicit CudaColumn(const Column& column) : CudaColumn(column.type(), column.count()) {
+    require(cudaMemcpy(as<void>(), column.bytes().data(), size(), cudaMemcpyHostToDevice));
+  }
 
   template <class T> T* as() const { return static_cast<T*>(memory_.get()); }
+  std::size_t size() const { return count_ * size_of(type_); }
   /// A column of the same type and length.
   CudaColumn like() const { return {type_, count_}; }
   /// Enqueues a copy of `source`, which is as long.
-  void assign(const CudaColumn& source) const;
-  void clear() const;
-  Column download() const;
+  void assign(const CudaColumn& source) const {
+    require(cudaMemcpyAsync(as<void>(), source.as<void>(), size(), cudaMemcpyDeviceToDevice));
+  }
+  Column download() const {
+    Column column = zeros(type_, count_);
+    require(cudaMemcpy(column.bytes().data(), as<void>(), size(), cudaMemcpyDeviceToHost));
+    return column;
+  }
 
 private:
   Type type_;

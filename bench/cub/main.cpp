@@ -17,32 +17,6 @@
 #include "input_file.hpp"
 
 namespace upsweep::bench {
-
-CudaColumn::CudaColumn(Type type, std::size_t count) : type_(type), count_(count) {
-  void* memory = nullptr;
-  require(cudaMalloc(&memory, std::max<std::size_t>(count, 1) * size_of(type)));
-  memory_.reset(memory, cudaFree);
-}
-
-CudaColumn::CudaColumn(const Column& column) : CudaColumn(column.type(), column.count()) {
-  const auto bytes = column.bytes();
-  require(cudaMemcpy(memory_.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice));
-}
-
-void CudaColumn::assign(const CudaColumn& source) const {
-  require(cudaMemcpyAsync(memory_.get(), source.memory_.get(), count_ * size_of(type_),
-                          cudaMemcpyDeviceToDevice));
-}
-
-void CudaColumn::clear() const { require(cudaMemset(memory_.get(), 0, count_ * size_of(type_))); }
-
-Column CudaColumn::download() const {
-  Column column = zeros(type_, count_);
-  const auto bytes = column.bytes();
-  require(cudaMemcpy(bytes.data(), memory_.get(), bytes.size(), cudaMemcpyDeviceToHost));
-  return column;
-}
-
 namespace {
 
 using namespace std::chrono_literals;
@@ -114,9 +88,8 @@ public:
     for (const EntryPoint& entry : entry_points_) {
       std::size_t bytes = 0;
       require(entry.run(nullptr, bytes));
-      scratch_bytes_ = std::max(scratch_bytes_, bytes);
+      if (bytes > scratch_.size()) scratch_ = CudaColumn{u8, bytes};
     }
-    scratch_ = CudaColumn{u8, scratch_bytes_};
     for (const EntryPoint& entry : entry_points_) validate(entry, job);
   }
 
@@ -134,12 +107,12 @@ public:
 
 private:
   void run(const EntryPoint& entry) const {
-    std::size_t bytes = scratch_bytes_;
+    std::size_t bytes = scratch_.size();
     require(entry.run(scratch_.as<void>(), bytes));
   }
 
   void validate(const EntryPoint& entry, const Job& job) const {
-    for (const CudaColumn& result : problem_.out) result.clear();
+    for (const CudaColumn& out : problem_.out) require(cudaMemset(out.as<void>(), 0, out.size()));
     entry.restore();
     run(entry);
     entry.finish();
@@ -151,7 +124,6 @@ private:
 
   Problem problem_;
   std::vector<EntryPoint> entry_points_;
-  std::size_t scratch_bytes_ = 0;
   CudaColumn scratch_{u8, 0};
 };
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "input_file.hpp"
 #include "npy.hpp"
 #include "report.hpp"
@@ -21,17 +22,11 @@ namespace {
 /// As NumPy spells it.
 std::string dtype_of(Type type) { return fmt::format("<{}{}", name(type)[0], size_of(type)); }
 
-} // namespace
-
-Status run_generate(const GenerateOptions& options) {
-  const Type type = std::ranges::find(all_types, options.type, &TypeInfo::name)->type;
-  const auto* named = std::ranges::find(distribution_names, options.distribution);
-  const Column input = generate(type, options.count,
-                                static_cast<Distribution>(named - std::begin(distribution_names)));
+Status save(const Column& input, const std::string& path) {
+  const Type type = input.type();
   const std::string header = cli::format_npy_header({.descr = dtype_of(type)}, {input.count()});
   cli::Outputs outputs;
-  const Status added =
-      outputs.add(options.output, {std::as_bytes(std::span{header}), input.bytes()});
+  const Status added = outputs.add(path, {std::as_bytes(std::span{header}), input.bytes()});
   return added ? outputs.commit() : added;
 }
 
@@ -84,4 +79,35 @@ Status run_case(const std::string& request) {
   return job->check(results, Ties::any);
 }
 
+cli::Action declare_generate(CLI::App& app) {
+  struct Options {
+    std::string type, distribution, output;
+    std::uint32_t count = 0;
+  };
+  const auto options = std::make_shared<Options>();
+  std::map<std::string, Type> types;
+  for (const Type type : column_types) types.emplace(name(type), type);
+  app.add_option("type", options->type, "Of the elements")->required()->check(CLI::IsMember(types));
+  app.add_option("count", options->count)->required()->check(CLI::Range(1U, max_count));
+  app.add_option("distribution", options->distribution, "How their values are spread")->required();
+  app.add_option("-o,--output", options->output, "A .npy file")->required()->type_name("FILE");
+  return [options, types](const cli::GlobalOptions&) -> Status {
+    const auto distribution = parse_distribution(options->distribution);
+    if (!distribution) return distribution.error();
+    return save(generate(types.at(options->type), options->count, *distribution), options->output);
+  };
+}
+
+cli::Action declare_case(CLI::App& app) {
+  const auto request = std::make_shared<std::string>();
+  app.add_option("request", *request,
+                 "\"CASE COUNT [INPUT [LAYOUT [FILE]]]\"; none lists the cases");
+  return [request](const cli::GlobalOptions&) { return run_case(*request); };
+}
+
+const cli::Command checker{"case", "Pipe a benchmark case's inputs out, and check its results",
+                           declare_case};
+const cli::Command generator{"generate", "Write one of the benchmark's inputs", declare_generate};
+
+} // namespace
 } // namespace upsweep::bench

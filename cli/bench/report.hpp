@@ -8,11 +8,28 @@
 
 #include <nlohmann/json.hpp>
 
-#include "commands.hpp"
+#include "bench/cases/task.hpp"
+#include "files.hpp"
+#include "upsweep/host/device.hpp"
 
 namespace upsweep::bench {
 
 using Json = nlohmann::ordered_json;
+
+struct BenchOptions {
+  Selection selection;
+  std::uint32_t silence_every = 0;
+  std::uint32_t warm_up_ms = 200;
+  std::uint32_t busy_ms = 20;
+  bool kernels = false;
+  bool cpu_clock = false;
+  bool resident_only = false;
+  bool serve = false;
+  std::string json; ///< A path.
+};
+
+/// A path that cannot be written is better found before minutes of work than after them.
+inline Status check_writable(const std::string& path) { return cli::Outputs{}.add(path, {}); }
 
 /// A report with no results yet.
 Json empty_report(const host::Device& device, const BenchOptions& options, const Layout& layout);

@@ -6,10 +6,9 @@
 #include <cstdio>
 #include <span>
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "commands.hpp"
-#include "files.hpp"
 #include "gpu_job.hpp"
 #include "report.hpp"
 #include "tuning/routing.hpp"
@@ -89,7 +88,8 @@ Result<Microseconds> time_variant(GpuJob& job, const Variant& variant) {
   Microseconds best = Microseconds::max();
   for (int round = 0; round < 2; ++round) {
     const auto timing =
-        job.time(*validated, {.warm_up = 20ms, .busy = 10ms, .min_trials = 3, .kernels = false});
+        host::benchmark(job.device, validated->call,
+                        {.warm_up = 20ms, .busy = 10ms, .min_trials = 3, .kernels = false});
     if (!timing) return timing.error();
     best = std::min(best, timing->median);
   }
@@ -106,7 +106,7 @@ Result<std::vector<Size>> prepare_sizes(Devices& devices, std::string_view case_
   for (const std::uint32_t log2 : log2s) {
     const Task task{*std::ranges::find(all_cases(), case_name, &Case::name),
                     std::size_t{1} << log2};
-    auto job = GpuJob::upload(devices, task, true);
+    auto job = GpuJob::upload(devices, task);
     const auto built_in = job ? time_variant(*job, {}) : job.error();
     if (!built_in) {
       return Error{built_in.error().code,
@@ -163,10 +163,9 @@ Status tune_workload(Devices& devices, const Routed& routed, std::uint32_t max_l
     show_progress(fmt::format("{}: {} of {}, {}", workload, tried, routed.candidates.size(), text));
     const auto route = parse_route(text);
     const Status timed = route ? try_candidate(*sizes, *route) : route.error();
-    devices.forget_contexts();
     show_progress("");
     if (timed) continue;
-    if (Status healthy = devices.chosen().status(); !healthy) return healthy;
+    if (Status healthy = devices.chosen.status(); !healthy) return healthy;
     fmt::print(stderr, "upsweep: {} {} is left out: {}\n", workload, text, timed.error().message);
   }
 
@@ -201,12 +200,11 @@ Status tune_workload(Devices& devices, const Routed& routed, std::uint32_t max_l
 
 /// Tries half and double of each threshold, under the profile's routes and the winners before it.
 Status tune_thresholds(Devices& devices, Deadline deadline, Profile& profile) {
-  const AdapterFacts& adapter = devices.chosen().facts();
+  const AdapterFacts& adapter = devices.chosen.facts();
   const core::Policy policy = core::vendor_policy(adapter, {});
   for (const auto& [name, request] : threshold_requests) {
-    devices.set_profile(write_profile(adapter, profile));
-    devices.forget_contexts();
-    auto job = GpuJob::upload(devices, *parse_request(request), true);
+    devices.options.profile = write_profile(adapter, profile);
+    auto job = GpuJob::upload(devices, *parse_request(request));
     const auto before = job ? time_variant(*job, {}) : job.error();
     if (!before) return before.error();
     const std::uint32_t usual =
@@ -234,7 +232,12 @@ Status tune_thresholds(Devices& devices, Deadline deadline, Profile& profile) {
   return {};
 }
 
-} // namespace
+struct TuneOptions {
+  std::string output = "upsweep.profile";
+  std::uint32_t max_log2 = 0; ///< Zero means 24, or 16 on a software device.
+  double seconds = 120;
+  std::vector<std::string> workloads; ///< If empty, all.
+};
 
 Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
   if (!global.profile.empty()) {
@@ -243,7 +246,7 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
   if (Status writable = check_writable(options.output); !writable) return writable;
   auto devices = Devices::open(global);
   if (!devices) return devices.error();
-  const AdapterFacts& adapter = devices->chosen().facts();
+  const AdapterFacts& adapter = devices->chosen.facts();
   const std::uint32_t usual_log2 = adapter.software ? 16 : large_log2;
   const std::uint32_t max_log2 = options.max_log2 != 0 ? options.max_log2 : usual_log2;
 
@@ -274,4 +277,27 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
   return {};
 }
 
+cli::Action declare_tune(CLI::App& app) {
+  const auto options = std::make_shared<TuneOptions>();
+  app.add_option("-o,--output", options->output, "The profile to write")
+      ->type_name("FILE")
+      ->capture_default_str();
+  app.add_option("--max-log2", options->max_log2,
+                 "The largest size to try; by default 24, or 16 on a software device")
+      ->check(CLI::Range(8U, 28U));
+  app.add_option("--seconds", options->seconds, "Start no more candidates after this long")
+      ->check(CLI::Range(0.0, 86400.0))
+      ->capture_default_str();
+  std::vector<std::string> names(std::begin(workload_names), std::end(workload_names));
+  names.emplace_back("thresholds");
+  app.add_option("--workload", options->workloads, "Tune only these")
+      ->delimiter(',')
+      ->check(CLI::IsMember(names));
+  return [options](const cli::GlobalOptions& global) { return run_tune(*options, global); };
+}
+
+const cli::Command command{"tune", "Find this GPU's fastest routes and write a profile",
+                           declare_tune};
+
+} // namespace
 } // namespace upsweep::bench

@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "core/text.hpp"
-#include "host/stopwatch.hpp"
+#include "webgpu/runtime.hpp"
 
 namespace upsweep::host {
 namespace {
 
 using SteadyClock = std::chrono::steady_clock;
+using RecordPass = std::function<void(WGPUComputePassEncoder)>;
 
 constexpr std::uint32_t max_trials = 4096;
+/// The most queries that WebGPU allows in one set.
+constexpr std::uint32_t set_size = 4096;
 /// Submits that the CPU's clock takes a median over.
 constexpr int cpu_rounds = 5;
 /// The stopwatch is calibrated by so many passes of one dispatch, and of `more_dispatches` more.
@@ -155,23 +159,62 @@ private:
     return Microseconds{SteadyClock::now() - start};
   }
 
-  Result<std::vector<Microseconds>> gpu_medians(std::uint32_t trials, const Steps& steps) const {
-    auto stopwatch = Stopwatch::create(device_, trials * static_cast<std::uint32_t>(steps.size()));
-    if (!stopwatch) return stopwatch.error();
-    const Status submitted = device_.submit([&](WGPUCommandEncoder encoder) {
-      for (std::uint32_t trial = 0; trial < trials; ++trial) {
-        for (const RecordPass& step : steps) stopwatch->record_pass(encoder, step);
+  /// Runs each step of each trial in a pass of its own, and returns the timestamps around them.
+  Result<std::vector<std::uint64_t>> timestamps(std::uint32_t trials, const Steps& steps) const {
+    const auto queries = static_cast<std::uint32_t>(2 * steps.size() * trials);
+    std::vector<webgpu::Handle<WGPUQuerySet>> sets;
+    Status ok = device_.submit([&](WGPUCommandEncoder encoder) {
+      for (std::uint32_t query = 0; query < queries; query += 2) {
+        if (query % set_size == 0) {
+          WGPUQuerySetDescriptor set{};
+          set.type = WGPUQueryType_Timestamp;
+          set.count = std::min(set_size, queries - query);
+          sets.emplace_back(wgpuDeviceCreateQuerySet(device_.handle(), &set));
+        }
+        webgpu::PassTimestampWrites writes{};
+        writes.querySet = sets.back();
+        writes.beginningOfPassWriteIndex = query % set_size;
+        writes.endOfPassWriteIndex = (query % set_size) + 1;
+        WGPUComputePassDescriptor descriptor{};
+        descriptor.timestampWrites = &writes;
+        const webgpu::Handle pass{wgpuCommandEncoderBeginComputePass(encoder, &descriptor)};
+        const std::size_t step = query / 2 % steps.size();
+        steps[step](pass);
+        wgpuComputePassEncoderEnd(pass);
+        if (step + 1 < steps.size()) continue;
         for (const BoundCall& restore : restores_) restore.record(encoder);
       }
     });
-    if (!submitted) return submitted.error();
-    const auto durations = stopwatch->read();
-    if (!durations) return durations.error();
+    if (ok) ok = device_.wait();
+    if (!ok) return ok.error();
+    const auto resolved = device_.buffer(queries * sizeof(std::uint64_t),
+                                         WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc);
+    if (!resolved) return resolved.error();
+    ok = device_.submit([&](WGPUCommandEncoder encoder) {
+      for (std::uint32_t first = 0; first < queries; first += set_size) {
+        wgpuCommandEncoderResolveQuerySet(encoder, sets[first / set_size], 0,
+                                          std::min(set_size, queries - first), *resolved,
+                                          first * sizeof(std::uint64_t));
+      }
+    });
+    return ok ? device_.read<std::uint64_t>(*resolved, queries) : ok.error();
+  }
+
+  Result<std::vector<Microseconds>> gpu_medians(std::uint32_t trials, const Steps& steps) const {
+    const auto ticks = timestamps(trials, steps);
+    if (!ticks) return ticks.error();
+    const Microseconds tick{device_.timestamp_period() / 1000};
     std::vector<Microseconds> medians;
     for (std::size_t step = 0; step < steps.size(); ++step) {
       std::vector<Microseconds> samples;
-      for (std::size_t i = step; i < durations->size(); i += steps.size()) {
-        samples.push_back((*durations)[i]);
+      for (std::size_t i = 2 * step; i < ticks->size(); i += 2 * steps.size()) {
+        const std::uint64_t begin = (*ticks)[i];
+        const std::uint64_t end = (*ticks)[i + 1];
+        if (end < begin || end == 0) {
+          return Error{ErrorCode::device, "the GPU's timestamps were reset or not written; try "
+                                          "again, or time with the CPU's clock"};
+        }
+        samples.push_back(tick * static_cast<double>(end - begin));
       }
       medians.push_back(median(std::move(samples)));
     }

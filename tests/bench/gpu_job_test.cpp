@@ -16,25 +16,21 @@ protected:
 };
 
 TEST_F(GpuJobs, RefuseAWrongResultAfterARightOne) {
-  for (const bool many_variants : {false, true}) {
-    GpuJob job =
-        must(GpuJob::upload(devices, must(parse_request("copy 5000 few offset")), many_variants));
-    const BoundCall right = must(job.validate({})).call;
-    const auto buffers = right.buffers();
-    const auto word = must(job.device().buffer(4));
-    const Copy copy = must(job.device().context().copy());
-    const BoundCall elsewhere = must(copy.bind({.input = buffers[0], .output = word, .count = 1}));
-    EXPECT_TRUE(refused(job.check(elsewhere), "element 0", ErrorCode::device))
-        << "the output was not cleared";
-    EXPECT_TRUE(job.check(right));
-  }
+  GpuJob job = must(GpuJob::upload(devices, must(parse_request("copy 5000 few offset"))));
+  const BoundCall right = must(job.validate({})).call;
+  const auto word = must(job.device.buffer(4));
+  const Copy copy = must(job.device.context().copy());
+  const BoundCall elsewhere =
+      must(copy.bind({.input = job.buffers[0], .output = word, .count = 1}));
+  EXPECT_TRUE(refused(job.check(elsewhere), "element 0", ErrorCode::device));
+  EXPECT_TRUE(job.check(right));
 }
 
-TEST_F(GpuJobs, BringBackWhatACallOverwrote) {
+TEST_F(GpuJobs, LeaveUnsortedKeysForTheTimedRuns) {
   GpuJob job = must(GpuJob::upload(devices, must(parse_request("sort-keys-u32 100"))));
-  const BoundCall sort = must(job.validate({})).call;
-  must(job.device().write(sort.overwritten()[0], std::vector<std::uint32_t>(100)));
-  EXPECT_TRUE(job.check(sort));
+  must(job.validate({}));
+  const auto keys = must(job.device.read<std::uint32_t>(job.buffers[0], 100));
+  EXPECT_TRUE(std::ranges::equal(keys, generate(u32, 100, Distribution::uniform).words()));
 }
 
 TEST_F(GpuJobs, RefuseACapacityBelowTheCount) {
