@@ -37,7 +37,7 @@ export async function declarations(wasm, include) {
   const headers = globSync(join(include, "*.hpp")).map((path) => readFileSync(path, "utf8"));
   const comments = commentsIn(headers.join(""));
   let name;
-  return (await run(wasm)).replace(/^(?:export \w+ (\w+)|  (\w+)).*/gm, (line, type, member) => {
+  return (await run(wasm)).replace(/^(?:export \w+ (\w+)| {2}(\w+)).*/gm, (line, type, member) => {
     name = type ?? name;
     const factory = /Factory<(\w+)/.exec(line)?.[1];
     const comment = comments.get(type ?? factory ?? `${name}.${member}`);
