@@ -76,18 +76,11 @@ fn move_by_ranks() {
   if !KEYS_ALONE { labels = permute(labels, true); }
 }
 
-// Returns RANKED if the block is sorted, and else how many low bits of the bit range vary.
 #if TRIES_BINS
 #include "sort/parts/block_bins.wgsl"
-
-fn sort_by_bins() -> u32 {
-  let bits = rank_by_bins();
-  if bits == RANKED { move_by_ranks(); }
-  return bits;
-}
 #else
 const RANKED = 0xffffffffu;
-fn sort_by_bins() -> u32 { return params.end_bit - params.begin_bit; }
+fn rank_by_bins() -> u32 { return params.end_bit - params.begin_bit; }
 #endif
 
 #if RANKING_MAY_FAIL
@@ -114,6 +107,7 @@ fn is_sorted() -> bool {
 }
 
 fn passes_hold(passes: u32) -> bool {
+  if passes == 0u { return true; }
   for (var index = 0u; index < passes; index++) {
     choose_pass(index);
     if !start_ranking() { return false; }
@@ -184,8 +178,10 @@ fn run(group: u32) {
   choose_tile(own.first, own.count);
   load_block(group);
 
-  let bits = sort_by_bins();
-  if (bits != RANKED) & (bits + own.segment_bits != 0u) {
+  let bits = rank_by_bins();
+  if bits == RANKED {
+    move_by_ranks();
+  } else {
     let passes = (bits + own.segment_bits + RADIX_BITS - 1u) / RADIX_BITS;
     if !sort_by_atomics(group, passes) { sort_exactly(passes); }
   }

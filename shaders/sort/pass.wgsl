@@ -38,11 +38,11 @@ fn sort_tile(span: Span, is_last: bool) -> bool {
   start_prefix(span, STAGES_KEYS & !is_last);
   stage_keys();
   finish_prefix(span, Bucket(start, without_padding(count)), is_last, STAGES_KEYS);
+  finish_prefetch();
 
   // Write each bucket as one piece.
   store_keys();
   store_payload();
-  finish_prefetch();
   return ranking_holds();
 }
 
