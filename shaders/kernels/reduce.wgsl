@@ -1,6 +1,6 @@
 // Writes each tile's total, after `initial`, to `output`.
 
-#include "tile/scan.wgsl"
+#choose "tile/fold"
 
 fn run(group: u32) {
   let tile = work.groups - 1u - group; // A scan that follows finds the first tiles in the cache.

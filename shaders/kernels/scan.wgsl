@@ -1,7 +1,7 @@
 // Scans `input` into `output`, a tile for each workgroup.
 
 #choose "tile/prefix"
-#choose "tile/sink"
+#include "tile/store.wgsl"
 
 fn run(tile: u32) {
   let scanned = scan_tile_in_sequence(tile);

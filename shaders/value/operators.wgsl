@@ -44,16 +44,13 @@ fn multiply(a: Number, b: Number) -> Number {
 
 // In two's complement both zeros are 0.
 fn as_integer(a: Number) -> i32 { return select(i32(a & ~SIGN), -i32(a & ~SIGN), a >= SIGN); }
-fn less(a: Number, b: Number) -> bool { return as_integer(a) < as_integer(b); }
 #else
 fn add(a: Number, b: Number) -> Number { return a + b; }
 fn multiply(a: Number, b: Number) -> Number { return a * b; }
-
-fn less(a: Number, b: Number) -> bool {
-  let flip = select(0u, SIGN, SIGNED);
-  return (a ^ flip) < (b ^ flip);
-}
+fn as_integer(a: Number) -> i32 { return bitcast<i32>(a ^ select(SIGN, 0u, SIGNED)); }
 #endif
+
+fn less(a: Number, b: Number) -> bool { return as_integer(a) < as_integer(b); }
 #endif
 
 #if OP_MIN || OP_ARGMIN

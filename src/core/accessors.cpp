@@ -16,10 +16,10 @@ std::string join(std::span<const std::string> parts) {
 
 class Generator {
 public:
-  Generator(const Port& port, const StorageVariable& variable, std::string_view user)
-      : port_(port), variable_(variable), user_(user), words_(port.array.words()),
-        length_(std::max(port.vector, 1U)), narrow_(port.array.narrow()),
-        step_(narrow_ ? port.array.stride : port.array.stride / 4) {}
+  Generator(const Port& port, bool bounded, const StorageVariable& variable, std::string_view user)
+      : port_(port), bounded_(bounded), variable_(variable), user_(user),
+        words_(port.array.words()), length_(std::max(port.vector, 1U)),
+        narrow_(port.array.narrow()), step_(narrow_ ? port.array.stride : port.array.stride / 4) {}
 
   std::string run() {
     const std::string element = cat("array<u32, ", words_, ">");
@@ -59,7 +59,7 @@ private:
     if (user_.find(opening) == std::string_view::npos) return;
     text_ += cat("fn ", opening, "i: u32", parameters, ")", result.empty() ? "" : " -> ", result,
                  " {\n");
-    if (port_.bounded && result.empty())
+    if (bounded_ && result.empty())
       text_ += cat("if i >= params.", port_.name, "_length { return; }\n");
     const std::string base = variable_.has_bases ? cat("params.", port_.name, "_base + ") : "";
     text_ += cat("let at = ", base, "i * ", step_, "u;\n", body(), "\n}\n");
@@ -144,6 +144,7 @@ private:
   }
 
   const Port& port_;
+  bool bounded_;
   const StorageVariable& variable_;
   std::string_view user_;
   std::uint32_t words_;
@@ -160,8 +161,9 @@ std::string StorageVariable::element_type() const {
   return vector == 1 ? "u32" : cat("vec", vector, "u");
 }
 
-std::string accessors(const Port& port, const StorageVariable& variable, std::string_view user) {
-  return Generator{port, variable, user}.run();
+std::string accessors(const Port& port, bool bounded, const StorageVariable& variable,
+                      std::string_view user) {
+  return Generator{port, bounded, variable, user}.run();
 }
 
 } // namespace upsweep::core

@@ -19,7 +19,9 @@ struct StorageVariable {
   std::string element_type() const;
 };
 
-/// The WGSL of those of the port's functions (see ports.hpp) that `user` mentions.
-std::string accessors(const Port& port, const StorageVariable& variable, std::string_view user);
+/// The WGSL of those of the port's functions (see ports.hpp) that `user` mentions. With
+/// `bounded`, stores check the port's length.
+std::string accessors(const Port& port, bool bounded, const StorageVariable& variable,
+                      std::string_view user);
 
 } // namespace upsweep::core

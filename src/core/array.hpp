@@ -31,6 +31,10 @@ struct Array {
     part.length = count;
     return part;
   }
+  /// So many bytes of each element, from byte `first` of it.
+  Array field(std::uint32_t first, std::uint32_t size) const {
+    return {name, buffer, buffer_size, offset + first, size, stride, length};
+  }
 };
 
 /// Whether both are present and element i of one is element i of the other.

@@ -36,10 +36,11 @@ struct Launch {
   Launch& write(std::string port, const Array& array, std::uint32_t vector = 0) {
     return add({std::move(port), array, Access::write, vector});
   }
-  /// For an output that may be too short: it gets what fits.
-  Launch& write_bounded(const std::string& port, const Array& array, std::uint32_t vector = 0) {
+  /// For an output that the kernel may give up to `most` elements: it gets those that fit.
+  Launch& write_bounded(const std::string& port, const Array& array, std::uint32_t most,
+                        std::uint32_t vector = 0) {
     if (array) param(port + "_length", array.length);
-    return add({port, array, Access::write, vector, {}, true});
+    return add({port, array, Access::write, vector, {}, most});
   }
   Launch& atomic(std::string port, const Array& array) {
     return add({std::move(port), array, Access::atomic});

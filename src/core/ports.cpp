@@ -185,7 +185,7 @@ std::string PortLayout::key() const {
     const Binding& binding = bindings_[binding_of_[index]];
     key += cat(port.name, port.type, ":", port.array.bytes, ",", port.array.stride, ",",
                port.vector, ",", binding_of_[index], ",", static_cast<int>(binding.type),
-               static_cast<int>(port.access), static_cast<int>(port.bounded),
+               static_cast<int>(port.access), static_cast<int>(is_bounded(port)),
                static_cast<int>(binding.atomic), binding.vector, ";");
   }
   return key;
@@ -206,7 +206,8 @@ std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user,
                                    binding.vector, has_bases(), testing.stray_accesses};
     text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
                 variable.name, ": array<", variable.element_type(), ">;\n");
-    for (const std::size_t port : binding.ports) text += accessors(ports_[port], variable, user);
+    for (const std::size_t port : binding.ports)
+      text += accessors(ports_[port], is_bounded(ports_[port]), variable, user);
   }
   return text;
 }

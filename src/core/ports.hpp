@@ -20,6 +20,7 @@
 // whole ones, and a kernel that calls another does not compile.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,8 +40,9 @@ struct Port {
   /// V: elements that one invocation moves together, 16 bytes at a time where they are aligned.
   /// Zero asks for single words; any other value promises that no two invocations write one vector.
   std::uint32_t vector = 0;
-  std::string type;     ///< Uniform ports only: they are declared as `var<uniform> name: type`.
-  bool bounded = false; ///< Stores past the array's length are dropped.
+  std::string type; ///< Uniform ports only: they are declared as `var<uniform> name: type`.
+  /// If set, a kernel may store so many elements, and those past the array's length are dropped.
+  std::optional<std::uint32_t> most;
 };
 
 /// Refuses a kernel with these ports and `more` storage buffers, if the device has too few. Views
@@ -78,6 +80,9 @@ public:
 
 private:
   bool has_bases() const;
+  bool is_bounded(const Port& port) const {
+    return port.most && (general_ || port.array.length < *port.most);
+  }
 
   bool general_ = false;
   std::span<const Port> ports_;

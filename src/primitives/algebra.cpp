@@ -44,6 +44,8 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
   algebra.value_bytes = layout.stride();
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
+  if (indexed || kind != TypeKind::floating_point)
+    algebra.reduces_by = indexed && !wide ? "extreme" : "unordered";
 }
 
 } // namespace

@@ -9,13 +9,15 @@
 namespace upsweep::core {
 
 /// A monoid, and how stored elements become its values, as WGSL for value/sum.wgsl and
-/// tile/source.wgsl.
+/// tile/load.wgsl.
 struct Algebra {
   Shader shader; ///< Includes the user's code.
   std::uint32_t value_bytes = 4;
   std::uint32_t stored_bytes = 4;
   bool stores_sums = true; ///< Whether a stored element is a Sum as it is.
   bool segmented = false;
+  /// The file of tile/fold that a reduction takes. Some need a monoid that commutes exactly.
+  std::string_view reduces_by = "scanned";
 
   std::uint32_t sum_bytes() const { return value_bytes + (segmented ? 4 : 0); }
 
@@ -30,6 +32,11 @@ void add_stored_type(UserCode& user, std::string_view argument, std::string_view
 
 /// Addition of u32, which kernels that count scan with.
 const Algebra& word_sum();
+
+/// The most words that a value takes in workgroup memory, where vectors may pad it to 16 bytes.
+inline std::uint32_t workgroup_words(std::uint32_t bytes) {
+  return bytes <= 8 ? bytes / 4 : round_up(bytes / 4, 4);
+}
 
 /// Words of workgroup memory that a workgroup scan needs for values of `words` words.
 std::uint32_t workgroup_scan_words(const Target& target, std::uint32_t threads,

@@ -63,16 +63,17 @@ void plan_compaction(Planner& planner, Compaction job) {
     return launch;
   };
 
+  const std::uint32_t n = job.count.capacity;
   Launch launch = tile_launch("kernels/compact");
   launch.choose("tile/prefix", "lone")
       .flag("PARTITION", job.partition)
       .flag("HOLDS_PAYLOAD", holds_payload)
       .read("payload", job.payload, 1)
-      .write_bounded("output", job.output, 1)
-      .write_bounded("output_payload", job.output_payload, holds_payload ? 1 : 0)
-      .write_bounded("output_indices", job.output_indices)
-      .write_bounded("output_lengths", job.output_lengths)
-      .write_bounded("output_offsets", job.output_offsets)
+      .write_bounded("output", job.output, n, 1)
+      .write_bounded("output_payload", job.output_payload, n, holds_payload ? 1 : 0)
+      .write_bounded("output_indices", job.output_indices, n)
+      .write_bounded("output_lengths", job.output_lengths, n)
+      .write_bounded("output_offsets", job.output_offsets, n + 1)
       .write("output_count", job.output_count);
   if (tiles.capacity > 1 && route.algorithm == Algorithm::single_pass) {
     add_look_back(planner, launch, algebra, route, tiles);

@@ -10,77 +10,53 @@
 namespace upsweep::core {
 namespace {
 
-// The shape of tile/scan.wgsl's tile. A route's items are words here: wider values get fewer.
-struct Tile {
-  Route route;
-  std::uint32_t vector = 1;
-  std::uint32_t rows = 1;
-
-  Tile(const Planner& planner, const Fold& fold, Workload workload, Algorithm forced)
-      : route(scan_route(planner, fold.algebra, workload, fold.count.capacity, forced)),
-        vector(vector_length(std::max(fold.algebra.value_bytes, fold.algebra.stored_bytes))) {
-    const std::uint32_t bytes = std::max(fold.algebra.sum_bytes(), fold.algebra.stored_bytes);
-    rows = std::max(route.items * 4 / (vector * bytes), 1U);
-  }
-
-  std::uint32_t size() const { return route.threads * rows * vector; }
-
-  Launch launch(std::string kernel, const Fold& fold) const {
-    Launch launch{std::move(kernel), route.threads};
-    launch.with(fold.algebra.shader)
-        .constant("VECTOR", vector)
-        .constant("ROWS", rows)
-        .flag("EXCLUSIVE", false)
-        .flag("INPUT_IS_SUMS", fold.input_is_sums || fold.algebra.stores_sums)
-        .read("input", fold.input, vector)
-        .read("initial", fold.initial)
-        .param("first_index", fold.first_index);
-    fold.user.attach(launch);
-    if (fold.heads) fold.heads(launch);
-    return launch;
-  }
-};
-
 Fold without_initial(Fold fold) {
   fold.initial = {};
   return fold;
 }
 
+// A tile pays once for its look-back or its workgroup scan, so 64-bit sums get more than half a
+// tile.
+Route widened(const Planner& planner, Route route) {
+  route.items = std::max(route.items, std::min(2 * route.items, planner.policy().wide_scan_items));
+  return route;
+}
+
 // Reduces each tile. Returns the level above, whose input is their totals.
-Fold reduce_tiles(Planner& planner, const Tile& tile, const Fold& fold) {
+Fold reduce_tiles(Planner& planner, const FoldTile& tile, const Fold& fold,
+                  std::string_view module) {
   const Extent tiles = fold.count.tiles(tile.size());
   const Array totals = planner.scratch(fold.algebra.sum_bytes(), tiles.capacity);
   planner.dispatch("reduce tiles",
-                   tile.launch("kernels/reduce", without_initial(fold)).write("output", totals),
+                   tile.launch("kernels/reduce", without_initial(fold))
+                       .choose("tile/fold", module)
+                       .write("output", totals),
                    {fold.count, tile.size()});
   return {fold.algebra, totals, tiles, fold.initial, fold.user, 0, {}, true};
 }
 
-Launch scan_launch(const Tile& tile, const Fold& fold, const ScanOutput& output) {
+Launch scan_launch(const FoldTile& tile, const Fold& fold, const ScanOutput& output) {
   Launch launch = tile.launch("kernels/scan", fold);
-  launch.flag("EXCLUSIVE", output.exclusive)
+  return launch.flag("EXCLUSIVE", output.exclusive)
+      .flag("VECTORS_OF_WORDS", tile.vector == 4 && output.elements.bytes == 4)
       .choose("tile/prefix", "lone")
-      .choose("tile/sink", output.sink ? "totals" : "elements")
+      .write("output", output.elements, tile.vector)
       .write("total", output.total);
-  if (output.sink) {
-    output.sink(launch);
-    return launch;
-  }
-  return launch.flag("VECTORS_OF_WORDS", tile.vector == 4 && output.elements.bytes == 4)
-      .write("output", output.elements, tile.vector);
 }
 
 // Even no elements have a total.
-Grid scan_grid(const Tile& tile, const Fold& fold, const ScanOutput& output) {
+Grid scan_grid(const FoldTile& tile, const Fold& fold, const ScanOutput& output) {
   return {fold.count, tile.size(), output.total ? 1U : 0U};
 }
 
-void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, ScanOutput output) {
+void scan_hierarchically(Planner& planner, const FoldTile& tile, const Fold& fold,
+                         ScanOutput output) {
   if (fold.count.capacity <= tile.size()) {
     return planner.dispatch("scan tile", scan_launch(tile, fold, output),
                             scan_grid(tile, fold, output));
   }
-  const Fold upper = reduce_tiles(planner, tile, fold);
+  const bool has_heads = fold.algebra.segmented && !fold.input_is_sums;
+  const Fold upper = reduce_tiles(planner, tile, fold, has_heads ? "last_segment" : "scanned");
   if (are_few(planner, tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);
     add_totals(planner, launch, upper.input);
@@ -98,26 +74,59 @@ void scan_hierarchically(Planner& planner, const Tile& tile, const Fold& fold, S
 }
 
 void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
-  const Tile tile{planner, fold, Workload::reduce, Algorithm::automatic};
-  if (fold.count.capacity <= tile.size()) {
-    return planner.dispatch("reduce tile",
-                            tile.launch("kernels/reduce", fold).write("output", output),
-                            {fold.count, tile.size(), 1});
+  // A thread that folds as it loads holds no more than what is stored.
+  const std::string_view module = fold.algebra.reduces_by;
+  Route route = scan_route(planner, fold.algebra, Workload::reduce, fold.count.capacity,
+                           Algorithm::automatic);
+  if (module == "extreme" && fold.count.capacity > route.threads * route.items) {
+    // Several small workgroups share a core, so one loads while another compares.
+    route.threads = std::min(route.threads, planner.policy().streaming_threads);
+    route = widened(planner, route);
   }
-  const Fold upper = reduce_tiles(planner, tile, fold);
+  const FoldTile tile{route, fold,
+                      module == "scanned" ? fold.algebra.sum_bytes() : fold.input.bytes};
+  Launch launch =
+      tile.launch("kernels/reduce", fold).choose("tile/fold", module).write("output", output);
+  planner.require_storage_buffers(launch, 0);
+  if (fold.count.capacity <= tile.size()) {
+    return planner.dispatch("reduce tile", std::move(launch), {fold.count, tile.size(), 1});
+  }
+  const Fold upper = reduce_tiles(planner, tile, fold, module);
   const Planner::Scope scope{planner, "totals"};
   reduce_level(planner, upper, output);
 }
 
 } // namespace
 
+FoldTile::FoldTile(const Route& shape, const Fold& fold, std::uint32_t bytes)
+    : route(shape), vector(vector_length(std::max(std::min(fold.algebra.value_bytes, bytes),
+                                                  fold.algebra.stored_bytes))),
+      rows(std::max(route.items * 4 / (vector * std::max(bytes, fold.algebra.stored_bytes)), 1U)) {
+  // A word has a bit for each of a thread's elements, and one more.
+  if (fold.algebra.segmented) rows = std::min(rows, 31 / vector);
+}
+
+Launch FoldTile::launch(std::string kernel, const Fold& fold) const {
+  Launch launch{std::move(kernel), route.threads};
+  launch.with(fold.algebra.shader)
+      .constant("VECTOR", vector)
+      .constant("ROWS", rows)
+      .constant("ITEMS", rows * vector)
+      .flag("EXCLUSIVE", false)
+      .flag("INPUT_IS_SUMS", fold.input_is_sums || fold.algebra.stores_sums)
+      .read("input", fold.input, vector)
+      .read("initial", fold.initial)
+      .param("first_index", fold.first_index);
+  fold.user.attach(launch);
+  if (fold.heads) fold.heads(launch);
+  return launch;
+}
+
 Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
                  std::uint32_t capacity, Algorithm forced) {
-  // In workgroup memory, vectors may pad a Sum to 16 bytes.
-  const std::uint32_t packed = algebra.sum_bytes() / 4;
-  const std::uint32_t words = packed <= 2 ? packed : round_up(packed, 4);
+  const std::uint32_t words = workgroup_words(algebra.sum_bytes());
   return choose_route(planner.target(), workload, capacity, forced, [&](const Route& r) {
-    return workgroup_scan_words(planner.target(), r.threads, words) + (r.window + 1) * words + 16;
+    return workgroup_scan_words(planner.target(), r.threads, words) + (r.window + 1) * words + 64;
   });
 }
 
@@ -149,7 +158,11 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
   const Planner::Scope scope{planner, "scan"};
   // A fallback reads other tiles' input, which they would have overwritten.
   if (same_place(fold.input, output.elements)) algorithm = Algorithm::hierarchical;
-  const Tile tile{planner, fold, Workload::scan, algorithm};
+  Route route = scan_route(planner, fold.algebra, Workload::scan, fold.count.capacity, algorithm);
+  if (route.algorithm == Algorithm::single_pass && fold.algebra.reduces_by == "unordered" &&
+      fold.algebra.sum_bytes() == 8)
+    route = widened(planner, route);
+  const FoldTile tile{route, fold, fold.algebra.sum_bytes()};
   planner.describe({tile.route.algorithm});
   // Several tiles get their prefixes through one more buffer.
   planner.require_storage_buffers(scan_launch(tile, fold, output), 1);
@@ -163,8 +176,6 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
 
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output) {
   const Planner::Scope scope{planner, "reduce"};
-  const Tile tile{planner, fold, Workload::reduce, Algorithm::automatic};
-  planner.require_storage_buffers(tile.launch("kernels/reduce", fold).write("output", output), 0);
   reduce_level(planner, fold, output);
 }
 

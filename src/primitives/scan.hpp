@@ -16,7 +16,8 @@ struct Fold {
   Array initial;
   UserCode::Inputs user;
   std::uint32_t first_index = 0;
-  Attachment heads; ///< A module of tile/heads and its ports, if the algebra is segmented.
+  Attachment heads;           ///< A module of tile/heads and its ports, if the algebra is
+                              ///< segmented.
   bool input_is_sums = false; ///< As in the upper levels of a hierarchy.
 };
 
@@ -24,7 +25,19 @@ struct ScanOutput {
   Array elements; ///< May be the input.
   Array total;
   bool exclusive = false;
-  Attachment sink; ///< Instead of `elements`: the ports of tile/sink/totals.wgsl.
+};
+
+/// The shape of tile/load.wgsl's tile. A route's items are words here: wider values get fewer.
+struct FoldTile {
+  Route route;
+  std::uint32_t vector = 1;
+  std::uint32_t rows = 1;
+
+  /// A thread holds `bytes` for each element.
+  FoldTile(const Route& shape, const Fold& fold, std::uint32_t bytes);
+
+  std::uint32_t size() const { return route.threads * rows * vector; }
+  Launch launch(std::string kernel, const Fold& fold) const;
 };
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output,

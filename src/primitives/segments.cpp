@@ -7,14 +7,16 @@ namespace upsweep::core {
 Array plan_heads(Planner& planner, const SegmentList& segments, const Extent& elements) {
   const Extent words = elements.tiles(32);
   const Array heads = planner.scratch(4, words.capacity);
+  const std::uint32_t items = planner.policy().offsets_per_thread;
   plan_fill(planner, "clear heads", heads, words);
   planner.dispatch("heads",
                    Launch{"kernels/heads", planner.threads()}
+                       .constant("ITEMS", items)
                        .read("offsets", segments.offsets)
                        .read("elements", planner.value_of(elements))
                        .atomic("heads", heads)
                        .param("row_length", segments.row_length),
-                   {segments.count, planner.threads(), 1});
+                   {segments.count, planner.threads() * items, 1});
   return heads;
 }
 

@@ -41,6 +41,14 @@ struct Policy {
   std::uint32_t totals_per_thread = 4;
   std::uint32_t payload_words_in_registers = 4; ///< A wider one is copied word by word.
 
+  /// The words a thread up to which folds of 64-bit sums double a route's.
+  std::uint32_t wide_scan_items = 16;
+  /// The tile of a segmented reduction, in threads and words a thread.
+  std::uint32_t segment_threads = 256;
+  std::uint32_t segment_items = 16;
+  std::uint32_t staged_segments = 25;   ///< Totals that it writes together, in percent of its size.
+  std::uint32_t offsets_per_thread = 8; ///< When a segmented scan marks its heads.
+
   // Histogram, multisplit and top-k.
 
   std::uint32_t histogram_threads = 512;

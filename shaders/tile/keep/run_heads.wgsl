@@ -1,6 +1,6 @@
 // Keeps the first key of each run. The key before comes from the lane below, or from the row above.
 
-#include "tile/heads/keys.wgsl"
+#include "value/key.wgsl"
 
 var<private> rotated: Key; // Of the row before.
 
@@ -16,7 +16,8 @@ fn rotate(key: Key) -> Key {
 fn passes(row: u32, i: u32) -> bool {
   let key = key_unpack(elements[row]);
   var above = rotated;
-  if row == 0u { above = key_before(i); }
+  if row == 0u { above = key_unpack(keys_read(max(i, 1u) - 1u)); }
   rotated = rotate(key);
-  return starts_run(key, select(rotated, above, lane == 0u), select(1u, i, row == 0u));
+  let previous = select(rotated, above, lane == 0u);
+  return ((row == 0u) & (i == 0u)) | any(ordered(key) != ordered(previous));
 }

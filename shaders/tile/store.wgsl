@@ -1,20 +1,19 @@
-// Writes every element to `output`.
-//
-// Each file of this folder defines `store_tile(tile, before)`, for a scanned tile whose `items` still
-// lack what comes `before` their subgroup's part.
+// Writes a scanned tile to `output`. Its `items` still lack what comes `before` their subgroup's part.
 
-#include "tile/scan.wgsl"
+#include "tile/fold/scanned.wgsl"
 
-fn output_words(i: u32, sum: Sum) -> array<u32, OUTPUT_WORDS> {
 #if SEGMENTED && !INPUT_IS_SUMS
-  if EXCLUSIVE {
-    if is_head(i) { return value_pack(identity()); }
-  }
+// An exclusive scan gives a segment's first element the identity.
+fn restarts(first: u32) -> u32 { return select(0u, head_bits(first, VECTOR), EXCLUSIVE); }
+
+fn output_words(sum: Sum, is_first: bool) -> array<u32, OUTPUT_WORDS> {
+  if is_first { return value_pack(identity()); }
   return value_pack(sum.value);
-#else
-  return sum_pack(sum);
-#endif
 }
+#else
+fn restarts(first: u32) -> u32 { return 0u; }
+fn output_words(sum: Sum, is_first: bool) -> array<u32, OUTPUT_WORDS> { return sum_pack(sum); }
+#endif
 
 #if SUBGROUPS && VECTORS_OF_WORDS && !OUTPUT_BY_VECTORS
 #include "subgroup/transpose.wgsl"
@@ -40,9 +39,10 @@ fn store_vector(first: u32, words: array<array<u32, OUTPUT_WORDS>, VECTOR>) {
 fn store_tile(tile: u32, before: Sum) {
   for (var row = 0u; row < ROWS; row++) { // unroll
     let first = vector_start(tile, row);
+    let firsts = restarts(first);
     var words = array<array<u32, OUTPUT_WORDS>, VECTOR>();
     for (var i = 0u; i < VECTOR; i++) { // unroll
-      words[i] = output_words(min(first + i, work.count - 1u), join(before, items[row][i]));
+      words[i] = output_words(join(before, items[row][i]), (firsts & (1u << i)) != 0u);
     }
     store_vector(first, words);
   }
