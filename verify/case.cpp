@@ -32,6 +32,12 @@ ContextOptions options_of(Setting setting) {
   ContextOptions options;
   options.subgroups = setting != no_subgroups;
   if (setting == small_tiles || setting == hostile_small) options.routes = small_tile_routes();
+  if (setting == hostile_small) {
+    // Short rows take the methods of the longest.
+    options.thresholds = {{"top_k_sieved_row", 1024},  {"top_k_sieved_keys", 0},
+                          {"top_k_sieve_pairs", 4096}, {"top_k_lone_row", 0},
+                          {"top_k_long_row", 0},       {"top_k_spare_keys", 0}};
+  }
   if (setting == small_tiles) options.testing.max_workgroups_per_dimension = 100;
   if (setting == hostile || setting == hostile_small) {
     options.testing.silence_every = 2;

@@ -142,19 +142,21 @@ void top_k(Script& s) {
   const std::uint32_t k = s.random.any_scale(std::min(rows.given.row_length, s.capacity));
   const Array best = f.extras ? s.output("output_keys", keys.bytes, rows.capacity * k) : Array{};
   const Array places = s.output("output_indices", 4, rows.capacity * k);
+  const std::uint32_t wanted = s.random.one_in(3) ? s.random.any_scale(2 * k) : k;
+  const Array gpu_k = wanted != k ? s.input("gpu_k", 4, {wanted}) : Array{};
   const Values values = s.read(keys, s.n);
   for_range(0, rows.offsets.size() - 1, s.n, [&](std::size_t row) {
     const auto within =
         std::span{values}.subspan(rows.offsets[row], rows.offsets[row + 1] - rows.offsets[row]);
     Indices order = iota(within.size());
     sort_by_keys(order, within, f.type, f.other_way ? Order::ascending : Order::descending);
-    for (std::size_t i = 0; i < std::min<std::size_t>(k, order.size()); ++i) {
+    for (std::size_t i = 0; i < std::min<std::size_t>({k, wanted, order.size()}); ++i) {
       s.write(best, row * k + i, within[order[i]]);
       s.write(places, row * k + i, order[i]);
     }
   });
   s.call(TopKDescriptor{f.type, !f.other_way},
-         {keys, s.count, k, f.rows ? rows.given.row_length : 0, best, places});
+         {keys, s.count, k, f.rows ? rows.given.row_length : 0, best, places, gpu_k});
 }
 
 void histogram(Script& s) {

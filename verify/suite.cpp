@@ -71,6 +71,7 @@ const std::vector<Entry>& quick_entries() {
       {hostile_small, tiles, {{.kind = segmented_scan}, {.kind = segmented_reduce}}},
       {plain, tiles, {{.kind = segmented_sort}}},
       {plain, tiles, {{.kind = top_k, .extras = true}}},
+      {hostile_small, tiles, {{.kind = top_k, .type = f32}}},
       {hostile, tiles, {{.kind = sort, .payload = 4, .algorithm = onesweep}}},
       {hybrid_sorts, boundaries, {{.kind = sort, .type = u64, .payload = 4, .in_place = true}}},
       {partial_subgroups,

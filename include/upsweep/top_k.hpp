@@ -18,6 +18,8 @@ struct TopKArgs {
   std::uint32_t row_length = 0;
   View output_keys;    ///< Optional: k for each row.
   View output_indices; ///< Optional: k u32s for each row, counted from the row's start.
+  /// Optional: a u32, clamped to `k`. Only so many of each row's k results are written.
+  View gpu_k;
 };
 
 /// The first k keys of a stable sort, best first: ties go to the lowest index, and NaN is greatest.
@@ -37,6 +39,7 @@ inline void describe(table::Builder& t, const TopKDescriptor& d, const TopKArgs&
   t.input("keys", a.keys, d.key);
   t.count(a.count);
   t.k_per_row(a.k, a.row_length);
+  t.input("gpu_k", a.gpu_k, Type::u32).length(one).optional();
   t.output_of("keys", "output_keys", a.output_keys).length(k_per_row).optional();
   t.output("output_indices", a.output_indices, Type::u32).length(k_per_row).optional();
 }

@@ -17,10 +17,6 @@ struct KeyOrder {
   std::uint32_t digits(std::uint32_t digit_bits) const;
   bool is_whole() const { return bits.begin == 0 && bits.end == size_of(type) * 8; }
   bool is_float() const { return info(type).kind == TypeKind::floating_point; }
-  /// The same order, for keys that are already in their order-preserving unsigned form.
-  KeyOrder of_ordered() const {
-    return {size_of(type) == 8 ? Type::u64 : Type::u32, Order::ascending, bits};
-  }
   /// Sign and direction are parameters, so that their sorts share kernels.
   void attach(Launch& launch, std::uint32_t digit_bits = 8) const;
   /// The same for a kernel that needs only the keys' order, and not their documented form.

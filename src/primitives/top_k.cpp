@@ -1,129 +1,296 @@
-// Top-k reads the keys once. The k best of a row lie in the k groups with the best maxima, so only
-// those groups are sorted (the delegates of Gaihre and others, "Dr. Top-k", 2021). Groups of about
-// sqrt(length / k) keys make both sorts short.
+// Top-k has three methods. The first two rank the best keys of groups, as the delegates of Gaihre
+// and others ("Dr. Top-k", 2021) are, for a limit that few more than k keys meet.
+//
+// - A small k is picked from tiles in registers, again and again until one tile is left.
+// - A long row is sieved, in one read.
+// - A large k takes a radix selection, and a sort of what that leaves.
 
 #include <algorithm>
 #include <bit>
 
+#include "primitives/algebra.hpp"
 #include "primitives/implementation.hpp"
 #include "sort/job.hpp"
 
 namespace upsweep::core {
 namespace {
 
-// kernels/top_k_groups.wgsl loads so many keys a thread at once.
-constexpr std::uint32_t min_group_size = 8;
+// Of keys, that a thread holds at once.
+constexpr std::uint32_t batch_vectors = 4;
+// top_k/sieve/fold.wgsl joins no more.
+constexpr std::uint32_t most_parts = 256;
+// As top_k/parts/chunk.wgsl stores one.
+constexpr std::uint32_t bracket_bytes = 32;
 
-// A power of two, which changes only as the length passes one.
-std::uint32_t group_size(std::uint32_t length, std::uint32_t k) {
-  return 1U << static_cast<std::uint32_t>(std::bit_width(length - 1) - std::bit_width(k - 1)) / 2;
+std::uint32_t log2_ceil(std::uint32_t n) {
+  return static_cast<std::uint32_t>(std::bit_width(n - 1));
 }
 
-class Selection {
-public:
-  Selection(Planner& planner, const KeyOrder& key, const Array& keys, const Extent& count,
-            std::uint32_t row_length, std::uint32_t k)
-      : planner_(planner), key_(key), keys_(keys), count_(count), rows_(count.tiles(row_length)),
-        row_length_(row_length), k_(k), group_size_(group_size(row_length, k)) {}
+struct TopKJob {
+  KeyOrder key; ///< The best come first.
+  Extent count;
+  std::uint32_t row_length = 0; ///< At most the count's capacity.
+  std::uint32_t k = 0;          ///< From 1 to the row length.
+  Array keys;
+  Array gpu_k; ///< This and the outputs may be absent.
+  Array output_keys;
+  Array output_indices;
+};
 
-  void plan(const Array& output_keys, const Array& output_indices) {
-    const bool narrows =
-        group_size_ >= min_group_size && count_.capacity > planner_.policy().top_k_by_one_sort;
-    const std::uint32_t width = narrows ? k_ * group_size_ : row_length_;
-    const Array chosen = narrows ? choose_groups() : Array{};
-    const Array order =
-        narrows ? argsort_scores(candidates(chosen), width) : argsort(key_, keys_, count_, width);
-    take("results", k_,
-         launch("kernels/top_k_take")
-             .read("order", order)
-             .read("chosen", chosen)
-             .write("output", output_keys, 1)
-             .write("output_indices", output_indices)
-             .param("order_width", width));
+/// What top_k/parts/rows.wgsl reads and writes.
+struct Rows {
+  KeyOrder key;
+  std::uint32_t width = 0;
+  Array keys;
+  Array columns;
+  bool is_callers = false; ///< Then the last row may be short. A step's own rows are padded.
+
+  std::uint32_t vector() const { return 4 / keys.words(); }
+  std::uint32_t batch() const { return batch_vectors * vector(); }
+};
+
+class Steps {
+public:
+  Steps(Planner& planner, const TopKJob& job)
+      : planner_(planner), policy_(planner.policy()), job_(job), k_(job.k),
+        rows_(job.count.tiles(job.row_length)) {}
+
+  void plan() {
+    Rows rows{job_.key, job_.row_length, job_.keys, {}, true};
+    const Rows results{job_.key, k_, job_.output_keys, job_.output_indices, true};
+    if (sieves(rows)) return sieve(rows, results);
+    if (picks(rows)) return pick(rows, results);
+    // A long selection that may keep a few keys too many is done a pass or two sooner.
+    const std::uint32_t spare = k_ / policy_.top_k_spare_share + policy_.top_k_spare_keys;
+    const std::uint32_t room = is_long(rows) ? k_ + spare : k_;
+    if (rows.width > policy_.top_k_sorted_row && room <= rows.width / 2) rows = select(rows, room);
+    planner_.dispatch("results", launch("results", planner_.threads(), sorted(rows), results),
+                      {rows_.times(k_), planner_.threads()});
   }
 
 private:
-  Launch launch(std::string kernel) const {
-    Launch launch{std::move(kernel), planner_.threads()};
-    key_.attach(launch);
-    return launch.flag("FIRST_RANKED", false)
-        .flag("CANDIDATES", false)
-        .read("order", {})
-        .read("chosen", {})
-        .read("keys", keys_, 1)
-        .read("elements", planner_.value_of(count_))
-        .param("row_length", row_length_)
-        .param("group_size", group_size_)
+  // A thread loads so many `vectors` of keys at once, or else single keys.
+  Launch launch(std::string_view kernel, std::uint32_t threads, const Rows& in, const Rows& out,
+                std::uint32_t vectors = 0) const {
+    const std::uint32_t vector = vectors != 0 ? in.vector() : 1;
+    Launch launch{cat("top_k/", kernel), threads};
+    in.key.attach_for_sorting(launch);
+    return launch.flag("WIDE_KEYS", in.keys.words() == 2)
+        .constant("VECTOR", vector)
+        .constant("ROWS", vectors)
+        .constant("BATCH", vectors * vector)
+        .uniform("elements", planner_.value_of(job_.count), "u32")
+        .read("keys", in.keys, vector)
+        .read("columns", in.columns)
+        .read("gpu_k", out.is_callers ? job_.gpu_k : Array{})
+        .write("list", {})
+        .write("output", out.keys, 1)
+        .write("output_columns", out.columns)
+        .param("row_length", job_.row_length)
+        .param("width", in.width)
+        .param("is_padded", in.is_callers ? 0 : 1)
+        .param("is_last", out.is_callers ? 1 : 0)
         .param("k", k_);
   }
 
-  void take(std::string_view label, std::uint32_t width, Launch launch) {
-    planner_.dispatch(label, std::move(launch.param("width", width)),
-                      {rows_.times(width), planner_.threads()});
+  // Narrow keys take a word each.
+  Array scratch_keys(std::uint32_t count) { return planner_.scratch(job_.keys.words() * 4, count); }
+
+  Rows scratch_rows(const KeyOrder& key, std::uint32_t width) {
+    const std::uint32_t count = rows_.capacity * width;
+    return {key, width, scratch_keys(count), planner_.scratch(4, count)};
   }
 
-  Array scores(std::uint32_t width) {
-    return planner_.scratch(keys_.words() * 4, rows_.capacity * width);
+  std::uint32_t pick_threads() const { return planner_.threads(policy_.top_k_pick_threads); }
+
+  // Ranking takes time with the square of k.
+  bool picks(const Rows& rows) const {
+    return k_ <= std::min(policy_.top_k_most_picked, pick_threads() / 2) &&
+           k_ * k_ <= std::uint64_t{rows.width} * policy_.top_k_pick_pairs;
   }
 
-  Array argsort(const KeyOrder& key, const Array& keys, const Extent& count, std::uint32_t width) {
-    const Array order = planner_.scratch(4, count.capacity);
-    plan_segmented_sort(planner_, {key, count, {keys}, {{}, order}}, rows_of(count, width));
-    return order;
+  void pick(const Rows& rows, const Rows& out) {
+    const std::uint32_t tile = std::min(std::bit_ceil(rows.width), pick_threads() * rows.batch());
+    const std::uint32_t tiles = ceil_div(rows.width, tile);
+    const bool is_short = rows_.capacity * rows.width <= policy_.top_k_short_pick;
+    // A short call is done sooner if each thread has less to do.
+    const std::uint32_t items = is_short ? rows.vector() : rows.batch();
+    // The entries of more threads would not fit in 16 KiB.
+    const std::uint32_t most_threads = planner_.threads(1024 / rows.keys.words());
+    const std::uint32_t least_team = std::min(tile, 2 * std::bit_ceil(k_));
+    const std::uint32_t team = std::clamp(tile / items, least_team, most_threads);
+    const std::uint32_t threads = std::max(team, pick_threads());
+    const std::uint32_t list = std::max(team, least_team * policy_.top_k_list_slots);
+    const Rows picked = tiles == 1 ? out : scratch_rows(rows.key, tiles * k_);
+    planner_.dispatch(
+        "pick",
+        launch("pick", threads, rows, picked)
+            .constant("TEAM", team)
+            .constant("ITEMS", tile / team)
+            .constant("FOLD", std::min(team / least_team, 16U))
+            .constant("LIST", list)
+            .constant("STEP", std::min(least_team, std::clamp(least_team / 4, 2U, 16U)))
+            .param("tiles", tiles),
+        {rows_.times(tiles), threads / team});
+    if (tiles > 1) pick(picked, out);
   }
 
-  // The sort is stable and padding comes last in a row, so padding loses every tie.
-  Array argsort_scores(const Array& scores, std::uint32_t width) {
-    return argsort(key_.of_ordered(), scores, rows_.times(width), width);
+  bool sieves(const Rows& rows) const {
+    const std::uint32_t pairs = std::max(rows.width / policy_.top_k_keys_per_pair,
+                                         policy_.top_k_sieve_pairs / rows_.capacity);
+    return rows.width >= policy_.top_k_sieved_row && k_ <= rows.width / rows.batch() &&
+           std::uint64_t{k_} * k_ <= pairs &&
+           (job_.count.capacity >= policy_.top_k_sieved_keys || !picks(rows));
   }
 
-  // For each row its k best groups, in rising order, so that ties still go to the lowest index.
-  Array choose_groups() {
-    const std::uint32_t groups = ceil_div(row_length_, group_size_);
-    // A group's readers load whole 32-byte sectors, and several batches each if they can.
-    const std::uint32_t readers = std::clamp(
-        group_size_ / 32, std::min(group_size_ / min_group_size, 8U), planner_.threads());
-    const Array bests = scores(groups);
-    planner_.dispatch("best of groups",
-                      launch("kernels/top_k_groups")
-                          .write("output", bests, 1)
-                          .param("readers", readers)
-                          .param("groups_per_row", groups),
-                      {rows_.times(groups), planner_.threads() / readers});
-    const Array order = argsort_scores(bests, groups);
-    const Extent count = rows_.times(k_);
-    const Array chosen = planner_.scratch(4, count.capacity);
-    take("best groups", k_,
-         launch("kernels/top_k_take")
-             .flag("FIRST_RANKED")
-             .read("order", order)
-             .write("output", chosen)
-             .param("order_width", groups));
-    const KeyOrder number{
-        Type::u32, Order::ascending, {0, static_cast<std::uint32_t>(std::bit_width(groups - 1))}};
-    if (k_ > 1)
-      plan_segmented_sort(planner_, {number, count, {chosen, chosen}}, rows_of(count, k_));
-    return chosen;
+  // See top_k/parts/strands.wgsl. Its numbers are powers of two.
+  void sieve(const Rows& rows, const Rows& out) {
+    const Planner::Scope scope{planner_, "sieve"};
+    const std::uint32_t threads = planner_.threads(std::min(policy_.threads, most_parts));
+    const std::uint32_t resident = std::bit_floor(policy_.resident_threads);
+    const std::uint32_t vectors = std::bit_ceil(rows.width) / rows.vector();
+    // Enough for one long row to fill the GPU.
+    const std::uint32_t strands = std::max(
+        {2 * std::bit_ceil(k_), 32U, std::min(resident / threads, vectors / (4 * threads))});
+    const std::uint32_t stripes = std::max(vectors / strands, batch_vectors);
+    // More parts leave less to read again, and more to fold.
+    const std::uint32_t most = std::min(threads, stripes / batch_vectors);
+    const std::uint32_t least = std::min(most, 1U << log2_ceil(stripes) / 2);
+    const std::uint32_t parts =
+        std::clamp(2 * resident / strands / std::bit_ceil(rows_.capacity), least, most);
+    const std::uint32_t rankers = std::clamp(
+        std::max(strands / policy_.top_k_strands_per_ranker, threads / strands), 1U, threads);
+    // Sorted keys meet the limit by whole vectors.
+    const std::uint32_t room =
+        std::max(strands, 256U) * rows.vector() * policy_.top_k_list_slots / 2;
+
+    const auto entries = [&](std::uint32_t count) {
+      return planner_.scratch(rows.keys.words() * 4 + 4, count);
+    };
+    const std::uint32_t all_strands = rows_.capacity * strands;
+    // Unlike the number of parts, this never shrinks as the count grows.
+    const Array part_bests =
+        entries(std::clamp(2 * resident, all_strands * least, all_strands * most));
+    const Array strand_bests = entries(all_strands);
+    const Array limits = entries(rows_.capacity);
+    const Array list = entries(rows_.capacity * room);
+    const Array lengths = planner_.scratch(4, rows_.capacity);
+    const auto step = [&](std::string_view kernel, std::uint32_t in_batch, const Rows& to = {}) {
+      return launch(cat("sieve/", kernel), threads, rows, to, in_batch)
+          .constant("ROWS_IN_PART", batch_vectors)
+          .param("strands", strands)
+          .param("parts", parts)
+          .param("rankers", rankers)
+          .param("room", room);
+    };
+    const Grid by_parts{rows_.times(strands * parts), threads};
+    const Grid by_rankers{rows_.times(strands), threads / rankers};
+    planner_.dispatch("read", step("read", batch_vectors).write("parts", part_bests, 1), by_parts);
+    planner_.dispatch(
+        "fold", step("fold", 1).read("parts", part_bests, 1).write("strands", strand_bests, 1),
+        by_parts);
+    planner_.dispatch("limit",
+                      step("limit", 2)
+                          .read("ranked", strand_bests, 1)
+                          .write("limits", limits, 1)
+                          .write("lengths", lengths),
+                      by_rankers);
+    planner_.dispatch("list",
+                      step("list", 1)
+                          .read("parts", part_bests, 1)
+                          .read("limits", limits, 1)
+                          .write("list", list, 1)
+                          .atomic("lengths", lengths),
+                      by_parts);
+    planner_.dispatch("overflow",
+                      radix_launch("select", rows, {.width = room})
+                          .write("list", list, 1)
+                          .read("lengths", lengths),
+                      {rows_});
+    planner_.dispatch("results",
+                      step("results", 2, out).read("ranked", list, 1).read("lengths", lengths),
+                      by_rankers);
   }
 
-  Array candidates(const Array& chosen) {
-    const Array gathered = scores(k_ * group_size_);
-    take("candidates", k_ * group_size_,
-         launch("kernels/top_k_take")
-             .flag("CANDIDATES")
-             .read("chosen", chosen)
-             .write("output", gathered, 1));
-    return gathered;
+  bool is_long(const Rows& rows) const { return rows.width >= policy_.top_k_long_row; }
+
+  std::uint32_t radix_threads(const Rows& rows) const {
+    return std::clamp(std::bit_ceil(rows.width) / rows.batch(), least_threads,
+                      planner_.threads(policy_.streaming_threads));
+  }
+
+  std::uint32_t bins(const Rows& rows) const {
+    return std::min(policy_.top_k_bins, radix_threads(rows) * 4);
+  }
+
+  Launch radix_launch(std::string_view kernel, const Rows& rows, const Rows& out) const {
+    return launch(cat("radix/", kernel), radix_threads(rows), rows, out, batch_vectors)
+        .with(word_sum().shader)
+        .constant("BINS_PER_THREAD", bins(rows) / radix_threads(rows))
+        .constant("BIN_BITS", log2_ceil(bins(rows)))
+        .param("room", out.width);
+  }
+
+  // Leaves the k best keys, and maybe others up to `room`, in the order they had.
+  Rows select(const Rows& rows, std::uint32_t room) {
+    const Rows out = scratch_rows(rows.key, room);
+    const std::uint32_t resident = policy_.resident_threads / radix_threads(rows);
+    if (rows.width <= policy_.top_k_lone_row || rows_.capacity * 3 > resident) {
+      planner_.dispatch("select", radix_launch("select", rows, out), {rows_});
+      return out;
+    }
+
+    const Planner::Scope scope{planner_, "select"};
+    const std::uint32_t tiles = ceil_div(rows.width, radix_threads(rows) * rows.batch());
+    const std::uint32_t chunks = std::min(tiles, resident / rows_.capacity);
+    // So many that the worst of the threads' best samples is most likely past the k-th key.
+    const std::uint32_t samples = is_long(rows) ? std::min(3 * rows.width / k_, rows.batch()) : 0;
+    const std::uint32_t turns = rows.key.digits(log2_ceil(bins(rows))) + (samples != 0 ? 1 : 0);
+    // Unlike the number of workgroups, this never shrinks as the count grows.
+    const std::uint32_t most_groups = std::min(rows_.capacity * tiles, resident);
+    const Array brackets = planner_.scratch(bracket_bytes, most_groups);
+    const Array sums = planner_.scratch(4, most_groups * (bins(rows) + 1));
+    const Array totals = planner_.scratch(4, rows_.capacity * turns * (bins(rows) + 1));
+    const auto step = [&](std::string_view kernel, std::uint32_t turn, const Rows& to) {
+      return radix_launch(kernel, rows, to)
+          .write("brackets", brackets)
+          .param("chunks", chunks)
+          .param("turns", turns)
+          .param("turn", turn);
+    };
+    const Rows nowhere{.width = room};
+    const Grid by_chunks{rows_.times(chunks)};
+    planner_.dispatch("start",
+                      step("start", 0, nowhere).write("totals", totals).param("samples", samples),
+                      {rows_});
+    for (std::uint32_t turn = 0; turn < turns; ++turn)
+      planner_.dispatch("count",
+                        step("count", turn, nowhere).atomic("totals", totals).write("sums", sums),
+                        by_chunks);
+    planner_.dispatch("take", step("take", turns, out).read("totals", totals).read("sums", sums),
+                      by_chunks);
+    return out;
+  }
+
+  // The sort is stable, so padding still loses every tie.
+  Rows sorted(const Rows& rows) {
+    const Extent count = rows.is_callers ? job_.count : rows_.times(rows.width);
+    Rows out = rows;
+    if (rows.is_callers) {
+      out.keys = scratch_keys(count.capacity);
+      out.columns = planner_.scratch(4, count.capacity);
+    }
+    plan_segmented_sort(planner_,
+                        {rows.key, count, {rows.keys, out.keys}, {rows.columns, out.columns}},
+                        rows_of(count, rows.width));
+    return out;
   }
 
   Planner& planner_;
-  KeyOrder key_;
-  Array keys_;
-  Extent count_;
-  Extent rows_;
-  std::uint32_t row_length_;
+  const Policy& policy_;
+  const TopKJob& job_;
   std::uint32_t k_;
-  std::uint32_t group_size_;
+  Extent rows_;
 };
 
 } // namespace
@@ -138,8 +305,15 @@ Result<Implementation> implement(const TopKDescriptor& d) {
         const std::uint32_t k = std::min(args.k, row_length);
         if (k == 0) return;
         const Planner::Scope scope{planner, "top-k"};
-        Selection{planner, key, call[args.keys], call.count(), row_length, k}.plan(
-            call[args.output_keys], call[args.output_indices]);
+        const TopKJob job{key,
+                          call.count(),
+                          row_length,
+                          k,
+                          call[args.keys],
+                          call[args.gpu_k],
+                          call[args.output_keys],
+                          call[args.output_indices]};
+        Steps{planner, job}.plan();
       });
 }
 

@@ -49,7 +49,7 @@ struct Policy {
   std::uint32_t staged_segments = 25;   ///< Totals that it writes together, in percent of its size.
   std::uint32_t offsets_per_thread = 8; ///< When a segmented scan marks its heads.
 
-  // Histogram, multisplit and top-k.
+  // Histogram and multisplit.
 
   std::uint32_t histogram_threads = 512;
   std::uint32_t histogram_counters = 4096;       ///< More would leave a core fewer workgroups.
@@ -58,7 +58,28 @@ struct Policy {
   std::uint32_t few_buckets = 1024; ///< Their offsets are searched with more probes at once.
   std::uint32_t probes_for_few_buckets = 15;
   std::uint32_t probes_for_many_buckets = 2;
-  std::uint32_t top_k_by_one_sort = 1U << 17U; ///< Keys for which one sort is quicker than three.
+
+  // Top-k.
+
+  std::uint32_t top_k_most_picked = 90; ///< The largest k that is picked from tiles.
+  std::uint32_t top_k_pick_pairs = 4;   ///< Nor may its square be more than this for each key.
+  std::uint32_t top_k_pick_threads = 256;
+  std::uint32_t top_k_short_pick = 1U << 20U;  ///< Up to so many keys, a thread holds one vector.
+  std::uint32_t top_k_list_slots = 2;          ///< For keys that meet a limit, for each delegate.
+  std::uint32_t top_k_sieved_row = 3U << 14U;  ///< A shorter row is not sieved,
+  std::uint32_t top_k_sieved_keys = 1U << 22U; ///< nor are fewer keys if they can be picked.
+  /// The square of k, times the rows, may be this much in a sieve, or one for so many keys.
+  std::uint32_t top_k_sieve_pairs = 1U << 22U;
+  std::uint32_t top_k_keys_per_pair = 4;
+  std::uint32_t top_k_strands_per_ranker = 32;
+  std::uint32_t top_k_sorted_row = 1024; ///< Up to here, a sort is quicker than a radix selection,
+  std::uint32_t top_k_lone_row = 1U << 15U; ///< and up to here, one workgroup is quicker than many.
+  std::uint32_t top_k_bins = 2048;
+  /// From here on, a sample costs less than a pass, and so does sorting spare keys: one in so many,
+  /// and so many more.
+  std::uint32_t top_k_long_row = 1U << 20U;
+  std::uint32_t top_k_spare_share = 24;
+  std::uint32_t top_k_spare_keys = 1024;
 
   // Sort.
 

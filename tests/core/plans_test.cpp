@@ -80,6 +80,7 @@ std::vector<Call> every_call() {
       call("wide row sort", SegmentedSortDescriptor{u64}, {a, {}, {}, {.row_length = 9000}}),
       call("top-k", TopKDescriptor{}, {a, {}, 1000, 0, b, c}),
       call("top-k of long rows", TopKDescriptor{}, {a, {}, 100, 6500, b, c}),
+      call("top-k of sieved rows", TopKDescriptor{}, {a, {}, 100, 60'000, b, c}),
       call("top-k of rows", TopKDescriptor{}, {a, {}, 5, 3000, b, c}),
   };
 }

@@ -1,4 +1,4 @@
-// Segmented scan, reduce and sort, reduce by key and top-k.
+// Segmented scan, reduce and sort, and reduce by key.
 
 #include <algorithm>
 #include <numeric>
@@ -239,55 +239,6 @@ TEST(Segmented, OffsetsOutOfOrderDoNoHarm) {
   std::ranges::sort(after);
   std::ranges::sort(before);
   EXPECT_TRUE(same(after, before));
-}
-
-void check_top_k(const TopKDescriptor& d, const std::vector<std::uint64_t>& keys, std::uint32_t k,
-                 std::uint32_t row_length = 0, std::optional<std::uint32_t> gpu_count = {}) {
-  const auto capacity = static_cast<std::uint32_t>(keys.size());
-  const std::uint32_t n = gpu_count.value_or(capacity);
-  SCOPED_TRACE(testing::Message() << "top " << k << " of " << n << " " << name(d.key)
-                                  << ", rows of " << row_length);
-  Words columns;
-  std::vector<std::uint64_t> best;
-  const Words offsets = row_offsets(n, row_length != 0 ? row_length : capacity);
-  for (std::size_t r = 0; r + 1 < offsets.size(); ++r) {
-    const SortCase row{{.key = d.key, .order = d.largest ? Order::descending : Order::ascending},
-                       {keys.begin() + offsets[r], keys.begin() + offsets[r + 1]}};
-    Words order = expected_order(row, row.keys.size());
-    order.resize(std::min<std::size_t>(k, order.size()));
-    columns.insert(columns.end(), order.begin(), order.end());
-    for (const std::uint32_t i : order) best.push_back(row.keys[i]);
-  }
-  const Guarded in{pack_keys(d.key, keys)};
-  const Guarded out = Guarded::poisoned(keys.size() * size_of(d.key));
-  const Guarded indices = Guarded::poisoned(keys.size() * 4);
-  const TestCount count{n, gpu_count ? std::optional{capacity} : std::nullopt};
-  run(defaults().top_k(d), {in, count, k, row_length, out, indices});
-  EXPECT_TRUE(same(indices.read<std::uint32_t>(columns.size()), columns));
-  EXPECT_TRUE(same(out.read<std::byte>(best.size() * size_of(d.key)), pack_keys(d.key, best)));
-}
-
-TEST(TopKMatrix, OneArray) { check_top_k({u32}, random_bits(140'001, 0xfff), 100); }
-
-TEST(TopK, AnyKAndType) {
-  const std::uint32_t n = 2 * large_count();
-  for (const std::uint32_t k : {0U, 1U, 1024U, n}) check_top_k({u32}, random_bits(n, ~0U), k);
-  for (const Type type : {f32, f64, i8})
-    check_top_k({type, type == f32}, awkward_keys(type, 140'001), 33);
-  check_top_k({u32}, {5, 7, 7}, 2);
-}
-
-// Every key is the worst one, which is what pads the last group.
-TEST(TopK, TiesGoToTheLowestIndex) {
-  check_top_k({u32}, std::vector<std::uint64_t>(140'001, 0), 10);
-}
-
-TEST(TopK, RowsAndGpuCounts) {
-  check_top_k({u32}, random_bits(140'003, 0xffff), 5, 10'000);
-  check_top_k({u32}, random_bits(140'003, 0xffff), 3, 7);
-  for (const std::uint32_t count : {0U, 4U, 30'000U})
-    check_top_k({u32}, random_bits(140'003, 0xffff), 9, 0, count);
-  check_top_k({u32}, random_bits(140'003, 0xffff), 5, 10'000, 25'000);
 }
 
 } // namespace

@@ -1,0 +1,14 @@
+// Copies the first k of each sorted row. A sort of the caller's keys counts its indices from the
+// first row's start.
+
+#include "top_k/parts/rows.wgsl"
+
+fn run(group: u32) {
+  let index = group * THREADS + thread;
+  if index >= work.count { return; }
+  let row = row_at(index / params.k);
+  let place = index % params.k;
+  if place < results_in(row.index) {
+    put(index, key_at(row, place), column_at(row, place) - select(row.first, 0u, params.is_padded != 0u));
+  }
+}
