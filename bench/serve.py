@@ -79,7 +79,7 @@ def upsweep_library(resident: bool) -> Library:
         "sort_pairs": lambda c, x, values: up.sort_pairs(x, values, bits=bits(c)),
         "argsort": lambda c, x: up.argsort(x, bits=bits(c), dtype=np.uint32),
         "histogram": lambda c, x: up.histogram(
-            x, c.bins, (-1, 1) if x.dtype.kind == "f" else (0, c.bins)
+            x, c.bins, (-1, 1) if x.dtype.kind == "f" else (0, c.bins), dtype=np.uint32
         )[0],
         "select": lambda c, x: up.select(x, "return x % 2u == 1u;"),
         "run_length": lambda c, x: up.run_length(x),

@@ -64,6 +64,8 @@ struct Binned {
   Binned(Script& s, const Values& samples, bool close_last) : of(samples.size()) {
     const Type type = s.config.type;
     bins.count = 1 + s.random.any_scale(s.random.one_in(8) ? 20'000 : 300);
+    // More than workgroup memory holds.
+    if (s.config.kind == Kind::histogram && s.config.extras) bins.count += 16'384;
     if (s.config.binning == Binning::function) {
       for (std::uint32_t i = 0; i < s.n; ++i)
         of[i] = static_cast<std::uint32_t>(samples[i] + i) % 1000;

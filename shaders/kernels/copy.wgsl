@@ -25,27 +25,37 @@ fn run(group: u32) {
     }
     return;
   }
-  // Loads past the end repeat the last element, so that they need no branch.
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    for (var i = 0u; i < VECTOR; i++) { // unroll
-      vectors[row][i] = input_read(min(vector_start(group, row) + i, work.count - 1u));
-    }
-  }
   for (var row = 0u; row < ROWS; row++) { // unroll
     let first = vector_start(group, row);
-    if first < work.count { output_write_partial_vector(first, vectors[row], work.count - first); }
+    if first + VECTOR <= work.count { output_write_vector(first, input_read_vector(first)); }
+  }
+  let rest = work.count % VECTOR;
+  if (thread == 0u) & (rest != 0u) {
+    for (var i = 0u; i < VECTOR; i++) { // unroll
+      vectors[0][i] = input_read(work.count - rest + min(i, rest - 1u));
+    }
+    output_write_partial_vector(work.count - rest, vectors[0], rest);
   }
 }
 #else
 // Single elements are stored fastest where neighbouring threads write neighbours.
 fn run(group: u32) {
   var elements = array<array<u32, OUTPUT_WORDS>, ITEMS>();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    elements[i] = input_read(min(group * TILE + i * THREADS + thread, work.count - 1u));
+  let first = group * TILE + thread;
+  if (group + 1u) * TILE > work.count {
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      elements[i] = input_read(min(first + i * THREADS, work.count - 1u));
+    }
+    for (var i = 0u; i < ITEMS; i++) { // unroll
+      if first + i * THREADS < work.count { output_write(first + i * THREADS, elements[i]); }
+    }
+    return;
   }
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    let index = group * TILE + i * THREADS + thread;
-    if index < work.count { output_write(index, elements[i]); }
+    elements[i] = input_read(first + i * THREADS);
+  }
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    output_write(first + i * THREADS, elements[i]);
   }
 }
 #endif

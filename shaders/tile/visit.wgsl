@@ -9,9 +9,22 @@ const CHUNK = THREADS * ROWS * VECTOR;
 
 fn vector_start(chunk: u32, row: u32) -> u32 { return chunk + (row * THREADS + thread) * VECTOR; }
 
+fn visit_rest(first: u32, end: u32) {
+  let whole = end - (end - first) % VECTOR;
+  for (var start = first + thread * VECTOR; start < whole; start += THREADS * VECTOR) {
+    let vector = input_read_vector(start);
+    for (var i = 0u; i < VECTOR; i++) { // unroll
+      visit(vector[i], start + i);
+    }
+  }
+  if VECTOR > 1u {
+    if whole + thread < end { visit(input_read(whole + thread), whole + thread); }
+  }
+}
+
 fn visit_chunk(first: u32, end: u32) {
   if first + CHUNK > end {
-    for (var i = first + thread; i < end; i += THREADS) { visit(input_read(i), i); }
+    visit_rest(first, end);
     return;
   }
   var vectors = array<array<array<u32, INPUT_WORDS>, VECTOR>, ROWS>();
@@ -19,6 +32,7 @@ fn visit_chunk(first: u32, end: u32) {
     vectors[row] = input_read_vector(vector_start(first, row));
   }
 #if HAS_QUICK_VISIT
+  const_assert ROWS * VECTOR <= 32u;
   var left = 0u;
   for (var row = 0u; row < ROWS; row++) { // unroll
     for (var i = 0u; i < VECTOR; i++) { // unroll

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,8 +21,9 @@ struct StorageVariable {
 };
 
 /// The WGSL of those of the port's functions (see ports.hpp) that `user` mentions. With
-/// `bounded`, stores check the port's length.
+/// `bounded`, stores check the port's length. Every vector of the port starts `phase` bytes into an
+/// element of the variable, if that is known.
 std::string accessors(const Port& port, bool bounded, const StorageVariable& variable,
-                      std::string_view user);
+                      std::optional<std::uint32_t> phase, std::string_view user);
 
 } // namespace upsweep::core

@@ -20,6 +20,7 @@ struct Array {
 
   explicit operator bool() const { return buffer.kind != BufferId::Kind::none; }
   bool narrow() const { return bytes < 4; }
+  bool packed() const { return stride == bytes; }
   std::uint32_t words() const { return narrow() ? 1 : bytes / 4; }
   /// One past the last byte.
   std::uint64_t end() const {

@@ -16,14 +16,19 @@ bool writes(const Port& port) {
   return port.access == Access::write || port.access == Access::atomic;
 }
 
+// The most words that a binding's vectors could have, or zero if the port's are not whole words.
+std::uint32_t contiguous_words(const Port& port) {
+  const Array& array = port.array;
+  const std::uint32_t bytes =
+      array.packed() ? port.vector * array.bytes : std::gcd(array.bytes, array.stride);
+  if (port.vector == 0 || port.access == Access::atomic || bytes % 4 != 0) return 0;
+  return std::gcd(bytes / 4, 4U);
+}
+
 // A vector binding ends on a whole vector, so the buffer must have room for the last one.
 std::uint32_t vector_words(const Port& port, const Capabilities& device) {
   const Array& array = port.array;
-  const bool packed = array.stride == array.bytes;
-  if (port.vector == 0 || array.narrow() || port.access == Access::atomic) return 1;
-  const std::uint32_t contiguous =
-      packed ? port.vector * array.words() : std::gcd(array.words(), array.stride / 4);
-  std::uint32_t words = std::gcd(contiguous, 4U);
+  std::uint32_t words = std::max(contiguous_words(port), 1U);
   const std::uint64_t room = std::min(
       array.buffer_size, round_down(array.offset, binding_alignment) + device.max_binding_bytes);
   const auto bytes = [&] { return std::uint64_t{words} * 4; };
@@ -45,8 +50,6 @@ Binding own_binding(std::span<const Port> ports, std::size_t index, const Capabi
   binding.type = port.access == Access::uniform ? BindingType::uniform
                  : writable                     ? BindingType::storage
                                                 : BindingType::read_only_storage;
-  // Narrow elements share words, so they are stored by atomics.
-  binding.atomic = port.access == Access::atomic || (writes(port) && port.array.narrow());
   binding.vector = general ? 1 : vector_words(port, device);
   const std::uint64_t begin = round_down(port.array.offset, binding_alignment);
   const std::uint64_t end = round_up(port.array.end(), std::uint64_t{binding.vector} * 4);
@@ -66,9 +69,17 @@ void absorb(Binding& into, const Binding& other) {
       std::max(into.range.offset + into.range.size, other.range.offset + other.range.size);
   into.range.offset = std::min(into.range.offset, other.range.offset);
   into.range.size = end - into.range.offset;
-  into.atomic = into.atomic || other.atomic;
   into.vector = std::min(into.vector, other.vector);
   into.ports.insert(into.ports.end(), other.ports.begin(), other.ports.end());
+}
+
+// Narrow elements share words, so they are stored by atomics unless every vector has one writer.
+bool needs_atomics(std::span<const Port> ports, const Binding& binding) {
+  return std::ranges::any_of(binding.ports, [&](std::size_t index) {
+    const Port& port = ports[index];
+    return port.access == Access::atomic ||
+           (writes(port) && port.array.narrow() && binding.vector == 1);
+  });
 }
 
 std::string array_names(std::span<const Port> ports, const Binding& binding) {
@@ -145,9 +156,10 @@ Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabil
   }
   if (Status usable = check(ports, layout.bindings_, device); !usable) return usable.error();
   layout.binding_of_.resize(ports.size());
-  for (std::size_t binding = 0; binding < layout.bindings_.size(); ++binding) {
-    for (const std::size_t port : layout.bindings_[binding].ports)
-      layout.binding_of_[port] = binding;
+  for (std::size_t index = 0; index < layout.bindings_.size(); ++index) {
+    Binding& binding = layout.bindings_[index];
+    binding.atomic = needs_atomics(ports, binding);
+    for (const std::size_t port : binding.ports) layout.binding_of_[port] = index;
   }
   return layout;
 }
@@ -170,6 +182,14 @@ std::uint32_t PortLayout::base(std::size_t port) const {
   return static_cast<std::uint32_t>(array.narrow() ? bytes : bytes / 4);
 }
 
+// Where the port's vectors start in the binding's words or vectors, in bytes.
+std::optional<std::uint32_t> PortLayout::phase(std::size_t port) const {
+  if (bindings_[binding_of_[port]].vector > 1) return 0;
+  const Port& own = ports_[port];
+  if (general_ || !own.array.narrow() || contiguous_words(own) == 0) return std::nullopt;
+  return static_cast<std::uint32_t>(own.array.offset % 4);
+}
+
 // Usually every base is zero, and not adding them saves an instruction for each access.
 bool PortLayout::has_bases() const {
   for (std::size_t port = 0; port < ports_.size(); ++port) {
@@ -186,7 +206,7 @@ std::string PortLayout::key() const {
     key += cat(port.name, port.type, ":", port.array.bytes, ",", port.array.stride, ",",
                port.vector, ",", binding_of_[index], ",", static_cast<int>(binding.type),
                static_cast<int>(port.access), static_cast<int>(is_bounded(port)),
-               static_cast<int>(binding.atomic), binding.vector, ";");
+               static_cast<int>(binding.atomic), binding.vector, phase(index).value_or(0), ";");
   }
   return key;
 }
@@ -207,7 +227,7 @@ std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user,
     text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
                 variable.name, ": array<", variable.element_type(), ">;\n");
     for (const std::size_t port : binding.ports)
-      text += accessors(ports_[port], is_bounded(ports_[port]), variable, user);
+      text += accessors(ports_[port], is_bounded(ports_[port]), variable, phase(port), user);
   }
   return text;
 }

@@ -18,6 +18,8 @@
 // WGSL lets a store to one component of a vector in memory rewrite the whole vector, which would
 // undo a neighbour's store. So a port that is bound as vectors has only the functions that store
 // whole ones, and a kernel that calls another does not compile.
+//
+// A vector of narrow elements moves as whole words too, wherever its view starts.
 
 #include <cstdint>
 #include <optional>
@@ -62,8 +64,8 @@ public:
   std::vector<BindingType> types() const;
   /// Where the port starts in its binding: the value of the parameter `NAME_base`.
   std::uint32_t base(std::size_t port) const;
-  /// Whether the port is bound as vectors.
-  bool has_vectors(std::size_t port) const { return bindings_[binding_of_[port]].vector > 1; }
+  /// Whether the port moves several parts of its vectors at once: words, or narrow elements.
+  bool has_vectors(std::size_t port) const { return phase(port).has_value(); }
   /// Equal for layouts that generate the same WGSL.
   std::string key() const;
   /// The declarations, from `first_binding` on, and those functions that `user` mentions.
@@ -83,6 +85,7 @@ private:
   bool is_bounded(const Port& port) const {
     return port.most && (general_ || port.array.length < *port.most);
   }
+  std::optional<std::uint32_t> phase(std::size_t port) const;
 
   bool general_ = false;
   std::span<const Port> ports_;

@@ -20,7 +20,8 @@ using table::Length;
 using table::Presence;
 using table::Role;
 
-/// Larger chunks would only hold more GPU memory, since the transfers take nearly all the time.
+/// Of a host array. Larger chunks would only hold more GPU memory, since the transfers take nearly
+/// all the time.
 constexpr std::uint64_t largest_chunk = 128U << 20U;
 
 /// An address on the host, or an offset into a buffer.
@@ -124,12 +125,15 @@ public:
     auto* const initial = option<Scalar>("initial");
     std::uint64_t chunk = count_;
     std::uint64_t carry_size = 0;
-    for (const Argument& argument : call_.table.arguments) {
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+      const Argument& argument = call_.table.arguments[i];
       const std::uint64_t size = argument.element.bytes;
       if (first_index == nullptr || size == 0) continue;
       if (argument.role == Role::scalar) carry_size = size;
       if (argument.length != Length::per_element) continue;
-      std::uint64_t most = std::min(chunk_length(device_, size), largest_chunk / size / 256 * 256);
+      std::uint64_t most = chunk_length(device_, size);
+      if (slots_[i].array && !slots_[i].array->resident())
+        most = std::min(most, largest_chunk / size / 256 * 256);
       if (argument.extra != 0 && most > 256) most -= 256; // The extra element must fit too.
       chunk = std::min(chunk, most);
     }

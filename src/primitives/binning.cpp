@@ -26,10 +26,11 @@ Attachment search(Planner& planner, Type type, const EdgeTable& table, bool clos
 
 Attachment with_estimate(Attachment edges, Type type, const std::optional<Estimate>& estimate) {
   if (!estimate) return edges;
-  return [edges, e = *estimate, halves = type == Type::f16](Launch& launch) {
+  return [edges, e = *estimate, type](Launch& launch) {
     edges(launch);
     launch.choose("value/bin", "estimate")
-        .flag("HALF_KEYS", halves)
+        .flag("HALF_KEYS", type == Type::f16)
+        .flag("SIGNED_WORDS", type == Type::i32)
         .param("origin", std::bit_cast<std::uint32_t>(e.origin))
         .param("scale", std::bit_cast<std::uint32_t>(e.scale))
         .param("bias", std::bit_cast<std::uint32_t>(e.bias))
@@ -65,9 +66,11 @@ Attachment BinRule::even(Planner& planner, const Bins& bins) const {
   if (const auto whole = whole_width(type_, bins.low, bins.high, bins.count)) {
     return [whole = *whole, closes = close_last_](Launch& launch) {
       launch.choose("value/bin", "width")
-          .param("low", whole.low)
+          .param("low", static_cast<std::uint32_t>(whole.low))
+          .param("low_high", static_cast<std::uint32_t>(whole.low >> 32U))
           .param("width", whole.width)
-          .param("closes", closes ? 1 : 0);
+          .flag("WIDTH_IS_POWER_OF_TWO", std::has_single_bit(whole.width))
+          .flag("CLOSES", closes);
     };
   }
   return with_estimate(
@@ -118,6 +121,7 @@ BinRule::Checked BinRule::check(Planner& planner, const CheckedCall& call, const
   checked.attach = [this, rule, count, field = checked.field, inputs = call[wgsl]](Launch& launch) {
     launch.with(user_.shader())
         .choose("value/bin", binning_ == Binning::function ? "function" : "bit_field")
+        .flag("WIDE_KEYS", size_of(type_) == 8)
         .param("bins", count);
     inputs.attach(launch);
     field.attach(launch);

@@ -102,7 +102,7 @@ Array plan_flags(Planner& planner, const Compaction& job, const Shader& snippets
   const Array flags = planner.scratch(4, job.count.capacity);
   Launch launch{"kernels/predicate", planner.threads()};
   inputs.attach(launch.with(snippets).write("output", flags));
-  const std::uint32_t chunk = add_visit(planner, launch, job.elements);
+  const std::uint32_t chunk = add_visit(planner, launch, job.elements, !job.elements.narrow());
   planner.dispatch("predicate", std::move(launch), {job.count, chunk});
   return flags;
 }

@@ -3,6 +3,32 @@
 #include "primitives/implementation.hpp"
 
 namespace upsweep::core {
+namespace {
+
+void dispatch_copy(Planner& planner, std::string_view label, const Array& input,
+                   const Array& output, const Extent& count) {
+  const std::uint32_t threads = planner.threads();
+  const Policy& policy = planner.policy();
+  const bool by_words = output.words() > 2;
+  const std::uint32_t length =
+      by_words ? 0 : packed_vector_length(std::max(input.bytes, output.bytes));
+  const std::uint32_t rows =
+      std::min(policy.words_in_flight / 4, policy.elements_in_flight / std::max(length, 1U));
+  const std::uint32_t tile =
+      by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * length;
+  planner.dispatch(label,
+                   Launch{"kernels/copy", threads}
+                       .flag("BY_WORDS", by_words)
+                       .constant("TILE", tile)
+                       .constant("ROWS", rows)
+                       .constant("VECTOR", length)
+                       .constant("ITEMS", rows * length)
+                       .read("input", input, length)
+                       .write("output", output, length),
+                   {count, tile});
+}
+
+} // namespace
 
 Status check_payload(std::string_view name, Payload payload) {
   if (payload.bytes % 4 == 0 && payload.bytes <= max_payload_bytes) return {};
@@ -19,22 +45,22 @@ Status check_element(Payload element) {
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count) {
   if (same_place(input, output)) return;
-  const std::uint32_t threads = planner.threads();
-  const std::uint32_t rows = planner.policy().words_in_flight / 4;
-  const bool by_words = output.words() > 2;
-  const std::uint32_t length = by_words ? 0 : vector_length(output.bytes);
-  const std::uint32_t tile =
-      by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * length;
-  planner.dispatch(label,
-                   Launch{"kernels/copy", threads}
-                       .flag("BY_WORDS", by_words)
-                       .constant("TILE", tile)
-                       .constant("ROWS", rows)
-                       .constant("VECTOR", length)
-                       .constant("ITEMS", rows * length)
-                       .read("input", input, length)
-                       .write("output", output, length),
-                   {count, tile});
+  const Policy& policy = planner.policy();
+  const std::uint32_t n = count.capacity;
+  if (output.offset % 16 == 0 || count.gpu || !output.packed() || output.bytes > 8 ||
+      output.offset % output.bytes != 0 ||
+      std::uint64_t{n} * output.bytes < policy.long_copy_bytes) {
+    return dispatch_copy(planner, label, input, output, count);
+  }
+  // With its ends apart, the rest is stored in whole vectors and cache lines.
+  const auto head =
+      static_cast<std::uint32_t>(round_up(output.offset, policy.cache_line_bytes) - output.offset) /
+      output.bytes;
+  const std::uint32_t body = round_down(n - head, 16 / output.bytes);
+  for (const auto& [first, length] :
+       {std::pair{0U, head}, {head, body}, {head + body, n - head - body}})
+    dispatch_copy(planner, label, input.slice(first, length), output.slice(first, length),
+                  {length});
 }
 
 void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,

@@ -21,6 +21,11 @@ inline std::uint32_t vector_length(std::uint32_t bytes) {
   return bytes == 4 || bytes == 8 ? 16 / bytes : 1;
 }
 
+/// The same, for a kernel that can hold up to 16 narrow elements.
+inline std::uint32_t packed_vector_length(std::uint32_t bytes) {
+  return bytes < 4 ? 16 / bytes : vector_length(bytes);
+}
+
 /// Elements of both have the same words; narrow ones are widened or cut.
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count);

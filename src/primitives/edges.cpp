@@ -164,15 +164,18 @@ EdgeTable even_edges(Type type, Bound low, Bound high, std::uint32_t bins) {
   return table;
 }
 
-std::optional<WholeWidth> whole_width(Type type, double low, double high, std::uint32_t bins) {
-  if (is_float(type) || size_of(type) > 4 || !are_whole(low, high)) return std::nullopt;
+std::optional<WholeWidth> whole_width(Type type, Bound low, Bound high, std::uint32_t bins) {
+  if (is_float(type) || low.rest != 0 || high.rest != 0 || !are_whole(low, high))
+    return std::nullopt;
   const IntegerRange range{type};
   const double span = high - low;
   if (low < range.least || low >= range.end || span >= power_of_two(32) ||
       std::fmod(span, bins) != 0) {
     return std::nullopt;
   }
-  return WholeWidth{static_cast<std::uint32_t>(low - range.least),
+  const auto bits =
+      low < 0 ? 0 - static_cast<std::uint64_t>(-low) : static_cast<std::uint64_t>(low);
+  return WholeWidth{bits + static_cast<std::uint64_t>(-range.least),
                     static_cast<std::uint32_t>(span / bins)};
 }
 
@@ -180,13 +183,15 @@ std::optional<Estimate> estimate_bins(Type type, double low, double high, std::u
                                       double uneven) {
   const double largest = std::max(std::abs(low), std::abs(high));
   const double per_unit = bins / (high - low);
-  if (size_of(type) > 4 || largest > power_of_two(60) || per_unit > power_of_two(60))
+  if ((size_of(type) > 4 && !is_float(type)) || largest > power_of_two(60) ||
+      per_unit > power_of_two(60))
     return std::nullopt;
 
-  // The GPU converts an integer's order-preserving unsigned form, which is rounded past 2^24.
-  const double shift = is_float(type) ? 0 : -IntegerRange{type}.least;
-  const double rounded_above =
-      is_float(type) || largest + shift < power_of_two(24) ? 0 : largest + shift;
+  // The GPU converts an i32, or another integer's order-preserving unsigned form. Past 2^24 that
+  // rounds.
+  const double shift = is_float(type) || type == Type::i32 ? 0 : -IntegerRange{type}.least;
+  const bool rounds = type == Type::f64 || (!is_float(type) && largest + shift >= power_of_two(24));
+  const double rounded_above = rounds ? largest + shift : 0;
   // It may flush subnormal samples to zero.
   const double flushed = power_of_two(type == Type::f16 ? -14 : -126);
   const auto origin = static_cast<float>(low + shift);

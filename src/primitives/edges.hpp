@@ -31,12 +31,12 @@ EdgeTable explicit_edges(Type type, std::span<const Bound> edges);
 /// Requires low < high, both finite.
 EdgeTable even_edges(Type type, Bound low, Bound high, std::uint32_t bins);
 
-/// Even bins over integers of up to 32 bits need no table if their width is whole.
+/// Even bins over integers need no table if their width is whole and their span is below 2^32.
 struct WholeWidth {
-  std::uint32_t low = 0; ///< In order-preserving unsigned form.
+  std::uint64_t low = 0; ///< In order-preserving unsigned form.
   std::uint32_t width = 0;
 };
-std::optional<WholeWidth> whole_width(Type type, double low, double high, std::uint32_t bins);
+std::optional<WholeWidth> whole_width(Type type, Bound low, Bound high, std::uint32_t bins);
 
 /// In f32, (sample - origin) * scale + bias is a sample's place among even bins, in fixed point,
 /// plus `margin`.
@@ -49,7 +49,7 @@ struct Estimate {
   std::uint32_t reach = 0;  ///< Edges on either side of the nearest that may decide a bin.
 };
 
-/// Nothing if the type is too wide, or the range does not suit f32. Edges may be `uneven` by so
+/// Nothing for 64-bit integers, or if the range does not suit f32. Edges may be `uneven` by so
 /// many bins.
 std::optional<Estimate> estimate_bins(Type type, double low, double high, std::uint32_t bins,
                                       double uneven = 0);

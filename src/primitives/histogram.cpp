@@ -1,3 +1,5 @@
+#include "primitives/histogram.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -6,51 +8,58 @@
 #include "primitives/visit.hpp"
 
 namespace upsweep::core {
-namespace {
 
-void plan_histogram(Planner& planner, const BinRule& rule, const HistogramArgs& args,
-                    const CheckedCall& call) {
-  const Extent& count = call.count();
-  const Array input = call[args.input];
-  const Array output = call[args.output];
-  const BinRule::Checked bins = rule.check(planner, call, args.bins, args.wgsl);
-  if (!planner.ok()) return;
-
+void plan_histogram(Planner& planner, const HistogramJob& job) {
   const Planner::Scope scope{planner, "histogram"};
-  if (!args.accumulate) plan_fill(planner, "clear", output, {bins.count});
+  const std::uint32_t bins = job.output.length;
+  if (!job.accumulates) plan_fill(planner, "clear", job.output, {bins});
   const Policy& policy = planner.policy();
   const std::uint32_t room =
       std::min(planner.target().device().max_workgroup_bytes / 4, policy.most_histogram_counters);
-  const bool caches = bins.count > room;
-  // A cache has an owner beside each counter.
-  const std::uint32_t counters = caches ? policy.histogram_counters / 2
-                                 : bins.count > policy.histogram_counters
-                                     ? room
-                                     : policy.histogram_counters;
-  const std::uint32_t threads = planner.threads(
-      count.capacity > policy.long_histogram ? policy.streaming_threads : policy.histogram_threads);
-  Launch launch{"kernels/histogram", threads};
-  bins.attach(launch);
-  const std::uint32_t chunk = add_visit(planner, launch, input);
-  const bool is_quick =
-      !caches && counters < room && launch.shader.choice("value/bin") == "estimate";
-  launch.flag("CACHES", caches)
-      .flag("HAS_QUICK_VISIT", is_quick)
-      .constant("COUNTERS", counters + (is_quick ? 1 : 0))
-      .atomic("output", output)
-      .param("copies", std::bit_floor(std::clamp(counters / bins.count, 1U, policy.banks)))
-      .param("first_index", args.first_index);
-  planner.dispatch("count", std::move(launch), visiting_grid(planner, count, chunk, threads));
-}
+  const bool caches = bins > room * policy.histogram_passes;
+  if (caches && plan_histogram_by_buckets(planner, job)) return;
 
-} // namespace
+  const bool is_long = job.count.capacity > policy.long_histogram;
+  const std::uint32_t threads =
+      planner.threads(is_long ? policy.streaming_threads : policy.histogram_threads);
+  Launch launch{"kernels/histogram", threads};
+  job.binning(launch);
+  const std::uint32_t chunk = add_visit(planner, launch, job.input);
+  const std::string_view rule = launch.shader.choice("value/bin");
+  const bool by_values = job.input.bytes == 1 && bins <= room && rule != "function";
+  const bool has_spare = !by_values && bins < room;
+  const std::uint32_t spare = has_spare ? 1 : 0;
+  const std::uint32_t usual = std::min(policy.histogram_counters, room - spare);
+  // A cache has an owner beside each counter.
+  const std::uint32_t counters = caches ? usual / 2 : bins > usual ? room - spare : usual;
+  launch.flag("CACHES", caches)
+      .flag("BY_VALUES", by_values)
+      .flag("HAS_SPARE", has_spare)
+      .flag("HAS_QUICK_VISIT", has_spare && rule == "estimate")
+      .constant("COUNTERS", counters + spare)
+      .param("copies", std::bit_floor(std::clamp(counters / bins, 1U, policy.banks)))
+      .param("first_index", job.first_index);
+  const std::uint32_t window = caches ? bins : room;
+  for (std::uint32_t first = 0; first < bins; first += window) {
+    const Array output = job.output.slice(first, std::min(window, bins - first));
+    planner.dispatch("count",
+                     Launch{launch}
+                         .atomic("output", output)
+                         .param("first_bin", first)
+                         .param("window", output.length),
+                     visiting_grid(planner, job.count, chunk, threads));
+  }
+}
 
 Result<Implementation> implement(const HistogramDescriptor& d) {
   const auto rule = BinRule::create(d.type, d.binning, d.close_last, d.function, d.wgsl);
   if (!rule) return rule.error();
   return planned_by<HistogramArgs>(
       [rule = *rule](Planner& planner, const HistogramArgs& args, const CheckedCall& call) {
-        plan_histogram(planner, rule, args, call);
+        const BinRule::Checked bins = rule.check(planner, call, args.bins, args.wgsl);
+        if (!planner.ok()) return;
+        plan_histogram(planner, {call[args.input], call[args.output], call.count(), bins.attach,
+                                 args.accumulate, args.first_index});
       },
       rule->snippets());
 }

@@ -15,14 +15,16 @@ inline Grid visiting_grid(const Planner& planner, const Extent& count, std::uint
 }
 
 /// Gives a launch what tile/visit.wgsl needs, and returns the elements in a chunk. Without
-/// `vectors` a visit may start anywhere.
+/// `vectors` a visit may start anywhere, and neighbouring threads visit neighbours, which suits a
+/// kernel that stores a word for each narrow element.
 inline std::uint32_t add_visit(const Planner& planner, Launch& launch, const Array& input,
                                bool vectors = true) {
   const std::uint32_t words = planner.policy().words_in_flight;
-  const std::uint32_t length = vectors ? vector_length(input.bytes) : 1;
+  const std::uint32_t length = vectors ? packed_vector_length(input.bytes) : 1;
   // Single elements take a register for each address too.
   const std::uint32_t rows =
-      std::clamp(words / (length * input.words()), 1U, words / (vectors ? 2 : 4));
+      std::clamp(std::min(words * 4 / input.bytes, planner.policy().elements_in_flight) / length,
+                 1U, words / (vectors ? 2 : 4));
   launch.constant("VECTOR", length)
       .constant("ROWS", rows)
       .flag("HAS_QUICK_VISIT", false)

@@ -31,6 +31,9 @@ struct Policy {
   std::uint32_t streaming_threads = 1024; ///< For one read of a long input.
   std::uint32_t words_in_flight = 16;     ///< That a thread loads at once, if they are neighbours.
   std::uint32_t gathers_in_flight = 4;    ///< The same, if they lie anywhere.
+  std::uint32_t elements_in_flight = 32;  ///< Narrow ones take a register each once unpacked.
+  /// From here on a copy to an unaligned view repays a dispatch for each of its ends.
+  std::uint32_t long_copy_bytes = 1U << 26U;
   /// Scratch that the kernel which reads a GPU count also clears. More would make a small count pay
   /// for a large capacity.
   std::uint32_t words_cleared_with_count = 16384;
@@ -55,7 +58,14 @@ struct Policy {
   std::uint32_t histogram_counters = 4096;       ///< More would leave a core fewer workgroups.
   std::uint32_t most_histogram_counters = 12288; ///< Still better than counting in a buffer.
   std::uint32_t long_histogram = 1U << 22U; ///< Samples that fill the GPU at `streaming_threads`.
-  std::uint32_t few_buckets = 1024; ///< Their offsets are searched with more probes at once.
+  std::uint32_t histogram_passes = 2;       ///< Over the samples, each for as many bins as fit.
+  /// From so many samples on, more bins than that are counted by buckets.
+  std::uint32_t split_histogram = 1U << 21U;
+  std::uint32_t histogram_buckets = 128; ///< More only if their bins would not fit.
+  std::uint32_t histogram_split_threads = 512;
+  std::uint32_t histogram_bucket_threads = 1024;
+  std::uint32_t histogram_bucket_rows = 3; ///< Vectors that a thread gathers at once.
+  std::uint32_t few_buckets = 1024;        ///< Their offsets are searched with more probes at once.
   std::uint32_t probes_for_few_buckets = 15;
   std::uint32_t probes_for_many_buckets = 2;
 

@@ -131,7 +131,8 @@ TEST(Views, NeighboursShareABindingWithinTheLimit) {
   EXPECT_EQ(bindings(40).back().size, 80U);
 
   const std::uint32_t n = (1U << 24U) + 1;
-  EXPECT_TRUE(refused(plan(CopyDescriptor{}, {a, View{a, n * 4}, n}), "as neighbours they share"));
+  EXPECT_TRUE(refused(plan(CopyDescriptor{}, {a, View{a, n * 4}, GpuCount{counter, 0, n}}),
+                      "as neighbours they share"));
   EXPECT_TRUE(plan(CopyDescriptor{}, {a, View{a, n * 4 + 252}, n}));
 }
 

@@ -59,6 +59,9 @@ std::vector<Call> every_call() {
       call("wide sort", SortDescriptor{f64, 12, {}, {}, onesweep}, {a, b}),
       call("argsort", SortDescriptor{f32, {}, SortOutput::indices}, {a, {}, {}, {}, {}, b}),
       call("histogram", HistogramDescriptor{}, {a, b, {}, {5000, 0, 1}}),
+      call("histogram of ids", HistogramDescriptor{u32},
+           {a, b, {}, {1U << 21U, 0, 1U << 21U}, true}),
+      call("histogram of bytes", HistogramDescriptor{u8}, {a, b, {}, {256, 0, 256}}),
       call("multisplit", MultisplitDescriptor{f32, u32, {}, Binning::even},
            {a, b, {}, {1000, 0, 1}, {}, {}, {}, c}),
       call("shuffle", ShuffleDescriptor{}, {a, a}),
@@ -278,6 +281,10 @@ TEST(Warming, CoversEveryCountAndOffset) {
   });
   check_warm(SelectDescriptor{.partition = true},
              [](std::uint32_t n, Offset at) { return SelectArgs{{a, at}, b, {}, n, {c, at}}; });
+  check_warm(CopyDescriptor{8}, [](std::uint32_t n, Offset at) { return CopyArgs{a, {b, at}, n}; });
+  check_warm(HistogramDescriptor{u16}, [](std::uint32_t n, Offset at) {
+    return HistogramArgs{{a, at / 4}, b, n, {65536, 0, 65536}};
+  });
   check_warm(ShuffleDescriptor{},
              [](std::uint32_t n, Offset at) { return ShuffleArgs{{a, at}, b, n}; });
   check_warm(TopKDescriptor{},

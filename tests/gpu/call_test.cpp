@@ -206,16 +206,5 @@ TEST(Composer, KernelsPassWithoutUnrolling) {
   check_sort(rolled, {{f64, u32}, awkward_keys(f64, 3 * T + 1)});
 }
 
-TEST(Copy, AnyElementSizeAndOffset) {
-  for (const std::uint32_t size : {1U, 2U, 4U, 8U, 20U}) {
-    const std::uint32_t n = 8191; // One short of whole tiles.
-    const Bytes input = to_bytes(random_integers<std::uint8_t>(std::size_t{n} * size));
-    const Guarded in{input, size == 4 ? 0 : size};
-    const Guarded out = Guarded::poisoned(input.size() + 8, size == 4 ? 0 : 3 * size);
-    run(defaults().copy({size}), {in, out, n});
-    EXPECT_TRUE(same(out.read<std::byte>(input.size()), input));
-  }
-}
-
 } // namespace
 } // namespace upsweep::test

@@ -89,6 +89,19 @@ TEST(Histogram, AwkwardFloatRanges) {
   check_even_floats(-5, 11, 3'000'000, false);
 }
 
+TEST(Histogram, DoublesLandBetweenTheirEdges) {
+  for (const auto& [low, high] : {std::pair{-1.0, 1.0}, {1000.1, 1000.7}, {-1e-37, 3e-37}}) {
+    const Doubles edges = linspace(low, high, 3000);
+    Keys samples = awkward_keys(f64, 9999);
+    for (const double edge : edges) {
+      for (const double x : {std::nextafter(edge, -infinity), edge, edge + (high - low) / 7000})
+        samples.push_back(std::bit_cast<std::uint64_t>(x));
+    }
+    EXPECT_TRUE(same(histogram({f64}, pack_keys(f64, samples), {3000, low, high}),
+                     count_by_edges(f64, samples, edges, false)));
+  }
+}
+
 TEST(Histogram, EdgesThatAreNearlyEven) {
   for (const double uneven : {0.0, 0.009, 0.3}) {
     Doubles edges = linspace(-3, 7, 1000);
@@ -148,6 +161,10 @@ TEST(Histogram, IntegersBinExactlyOverTheWholeRange) {
   check_even_integers<std::uint64_t>(0, 0x1p64, 1, false);
   check_even_integers<std::uint64_t>(0, 0x1p64, 7, true);
   check_even_integers<std::int64_t>(-0x1p63, 0x1p63, 3, false);
+  check_even_integers<std::int64_t>(-30, 270, 100, true);
+  check_even_integers<std::uint64_t>(0x1p32 - 64, 0x1p32 + 64, 32, false);
+  check_even_integers<std::uint64_t>(0x1p64 - 4096, 0x1p64 + 4096, 2, true);
+  check_even_integers<std::int32_t>(-100, 900, 7, false);
   check_even_integers<std::int64_t>(-7, 0x1p60, 1001, true);
 }
 

@@ -109,6 +109,24 @@ def test_histogram_finds_its_range_and_takes_edges(on, random, dtype):
     same_histogram(on, x, "sturges")
 
 
+@pytest.mark.parametrize("dtype", ["i1", "u2", "i2", "f2", "u4", "i4", "f4", "u8", "i8", "f8"])
+def test_histogram_finds_the_range_of_every_type(on, dtype):
+    low = 3 if dtype[0] == "u" else -90
+    for values in (np.arange(low, low + 41), np.arange(low, low + 123)):
+        for x in (values, values[::-1], np.roll(values, 9), values[:3]):
+            same_histogram(on, x.astype(dtype), 4)
+
+
+def test_histogram_of_a_device_array_adds_no_kernels():
+    def kernels(x, *args):
+        timing = upsweep.benchmark(upsweep.histogram, x, *args, dtype="u4", warm_up=0, busy=0)
+        return [label for label, _ in timing.kernels]
+
+    x = upsweep.to_device(np.arange(100, dtype="i4"))
+    assert kernels(x, 10, (0, 100)) == ["histogram/clear", "histogram/count"]
+    assert len(kernels(x, 10)) == 3
+
+
 E = 1_700_000_000_000_000_000
 
 
