@@ -33,7 +33,8 @@ bool spell(std::string_view token, const Aliases& aliases, std::string& text, un
     return true;
   }
   for (const std::string_view part : alias->second) {
-    if (++steps > max_steps || !spell(part, aliases, text, steps)) return false;
+    ++steps;
+    if (steps > max_steps || !spell(part, aliases, text, steps)) return false;
   }
   return true;
 }

@@ -78,10 +78,11 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
   const std::string_view module = fold.algebra.reduces_by;
   Route route = scan_route(planner, fold.algebra, Workload::reduce, fold.count.capacity,
                            Algorithm::automatic);
-  if (module == "extreme" && fold.count.capacity > route.threads * route.items) {
-    // Several small workgroups share a core, so one loads while another compares.
-    route.threads = std::min(route.threads, planner.policy().streaming_threads);
+  if (module == "extreme") {
+    // Fewer threads hold the same tile of numbers, and as many hold a tile of sums.
+    const std::uint32_t size = route.threads * route.items;
     route = widened(planner, route);
+    if (!fold.input_is_sums) route.threads = round_up(size / route.items, least_threads);
   }
   const FoldTile tile{route, fold,
                       module == "scanned" ? fold.algebra.sum_bytes() : fold.input.bytes};

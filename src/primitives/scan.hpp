@@ -62,7 +62,7 @@ void add_totals(const Planner& planner, Launch& launch, const Array& totals);
 /// `plan(planner, args, call, fold)`, with a Fold of the Args' member `input`.
 template <class Descriptor, class Args, class Plan>
 Result<Implementation> implement_fold(const Descriptor& d, View Args::* input, bool segmented,
-                                      Plan plan) {
+                                      const Plan& plan) {
   const auto algebra = Algebra::create(d.type, d.op, d.monoid, d.transform, d.wgsl, segmented);
   if (!algebra) return algebra.error();
   return planned_by<Args>(

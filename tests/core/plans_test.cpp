@@ -74,6 +74,8 @@ std::vector<Call> every_call() {
       call("run length", RunLengthDescriptor{}, {a, {}, b, c, d}),
       call("reduce by key", ReduceByKeyDescriptor{}, {a, b, {}, a, b, c}),
       call("wide segmented scan", SegmentedScanDescriptor{.monoid = widest}, {a, b, {}, offsets}),
+      call("wide segmented reduce", SegmentedReduceDescriptor{.monoid = widest},
+           {a, b, {}, offsets}),
       call("segmented reduce", SegmentedReduceDescriptor{}, {a, b, {}, offsets}),
       call("segmented sort", SegmentedSortDescriptor{u32, u32}, {a, b, {}, offsets}),
       call("sort of 300 segments", SegmentedSortDescriptor{u32, u32},

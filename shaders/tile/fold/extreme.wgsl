@@ -17,10 +17,13 @@ fn scan_tile(tile: u32) -> Scanned {
     scores[i] = score(items[i / VECTOR][i % VECTOR].number);
     best = max(best, scores[i]);
   }
-  var first = empty_sum();
+  var item = 0u;
   for (var turn = 0u; turn < ITEMS; turn++) { // unroll
-    let i = ITEMS - 1u - turn;
-    if scores[i] == best { first = items[i / VECTOR][i % VECTOR]; }
+    item = select(item, ITEMS - 1u - turn, scores[ITEMS - 1u - turn] == best);
   }
+  // Reading it again saves a register for each element's number and index.
+  let index = vector_start(tile, item / VECTOR) + item % VECTOR;
+  var first = empty_sum();
+  if index < work.count { first = element(input_read(index), index); }
   return workgroup_scan(first);
 }
