@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 namespace upsweep::verify {
 namespace {
@@ -27,6 +28,14 @@ std::vector<Route> small_tile_routes() {
   return routes;
 }
 
+std::vector<Threshold> small_network_thresholds() {
+  return {{"network_bytes", 4096},
+          {"short_row_bytes", 4096},
+          {"short_segment_bytes", 1024},
+          {"few_segments", 0},
+          {"long_segments", max_count}};
+}
+
 ContextOptions options_of(Setting setting) {
   using enum Setting;
   ContextOptions options;
@@ -41,6 +50,8 @@ ContextOptions options_of(Setting setting) {
     options.thresholds.insert(
         options.thresholds.end(),
         {{"long_copy_bytes", 1024}, {"split_histogram", 0}, {"most_histogram_counters", 4096}});
+    // And a few short segments.
+    std::ranges::copy(small_network_thresholds(), std::back_inserter(options.thresholds));
   }
   if (setting == small_tiles) options.testing.max_workgroups_per_dimension = 100;
   if (setting == hostile || setting == hostile_small) {

@@ -41,6 +41,8 @@ inline constexpr Switch switches[] = {{"whole-vector-stores", &TestSwitches::who
 ContextOptions options_of(Setting setting);
 /// Tiles of 512 words and short windows, so that small inputs cross every boundary.
 std::vector<Route> small_tile_routes();
+/// The same for the network of a segmented sort, which then serves every count.
+std::vector<Threshold> small_network_thresholds();
 
 template <class Descriptor> struct Use {
   Descriptor descriptor;

@@ -5,36 +5,26 @@
 #choose "sort/block"
 #include "sort/parts/split.wgsl"
 
-// For each key, its segment above the position that it started from. KEYS_ALONE need none, since
-// nobody can tell equal ones apart.
-var<private> labels: array<u32, ITEMS>;
-var<private> label_shift: u32;
+// For each key, the position that it started from. KEYS_ALONE need none, since nobody can tell equal
+// ones apart.
+var<private> origins: array<u32, ITEMS>;
+const PADDING = 0x10000u; // Added to an origin that has no key.
 
 // For sort/parts/tile.wgsl and sort/rank/atomic.wgsl. A block is often half empty.
 const SKIPS_EMPTY_WARPS = true;
 const MAY_VOTE = false;
 
-// A segment's number continues the key upwards. Padding has the highest number, or else, with
-// KEYS_ALONE, the greatest key.
+// With KEYS_ALONE, padding is the greatest key.
 fn item_digit(item: u32) -> u32 {
-  let digit = digit_of(keys[item]);
-  if HAS_SEGMENTS { return digit | (((labels[item] & 0xffff0000u) >> label_shift) % RADIX); }
-  return select(digit_mask, digit, KEYS_ALONE | has_position(item));
+  return select(digit_mask, digit_of(keys[item]), KEYS_ALONE | has_position(item));
 }
 
-fn load_block(group: u32) {
+fn load_block() {
   load_keys();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    let segment = select(0xffffu, segment_of(source_index(i), group), has_position(i));
-    labels[i] = (segment << 16u) | position(i);
+    origins[i] = select(PADDING, 0u, has_position(i)) | position(i);
     if KEYS_ALONE { keys[i] = select(Key(~params.flip), keys[i], has_position(i)); }
   }
-}
-
-fn choose_pass(index: u32) {
-  let width = params.end_bit - params.begin_bit;
-  choose_bits(min(index * RADIX_BITS, width), RADIX_BITS);
-  label_shift = max(16u + index * RADIX_BITS, width) - width;
 }
 
 // Moves a word of each key to its new position: to where `ranks` say, or else from where `tokens` do.
@@ -73,7 +63,7 @@ fn permute_keys(by_ranks: bool) -> array<Key, ITEMS> {
 
 fn move_by_ranks() {
   keys = permute_keys(true);
-  if !KEYS_ALONE { labels = permute(labels, true); }
+  if !KEYS_ALONE { origins = permute(origins, true); }
 }
 
 #if TRIES_BINS
@@ -86,21 +76,21 @@ fn rank_by_bins() -> u32 { return params.end_bit - params.begin_bit; }
 #if RANKING_MAY_FAIL
 #include "sort/rank/atomic.wgsl"
 
-// The whole sort is checked once, which costs less than checking each pass: segment, key and
-// starting position must rise together.
+// The whole sort is checked once, which costs less than checking each pass: key and origin
+// must rise together.
 fn is_sorted() -> bool {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     ranks[i] = (position(i) + 1u) % TILE;
   }
   var earlier_keys = permute_keys(true);
-  var earlier_labels = labels;
-  if !KEYS_ALONE { earlier_labels = permute(labels, true); }
+  var earlier_origins = origins;
+  if !KEYS_ALONE { earlier_origins = permute(origins, true); }
   var rises = true;
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let key = sort_field(keys[i]);
     let earlier = sort_field(earlier_keys[i]);
-    let by_key = ((earlier_labels[i] ^ labels[i]) < 0x10000u) & any(key != earlier);
-    let follows = select(earlier_labels[i] < labels[i], precedes(earlier, key), by_key);
+    let by_key = ((earlier_origins[i] ^ origins[i]) < PADDING) & any(key != earlier);
+    let follows = select(earlier_origins[i] < origins[i], precedes(earlier, key), by_key);
     rises &= select(follows, !precedes(key, earlier), KEYS_ALONE) | (position(i) == 0u);
   }
   return rises | !warp_takes_part();
@@ -109,7 +99,7 @@ fn is_sorted() -> bool {
 fn passes_hold(passes: u32) -> bool {
   if passes == 0u { return true; }
   for (var index = 0u; index < passes; index++) {
-    choose_pass(index);
+    choose_digit(index);
     if !start_ranking() { return false; }
     _ = rank_keys(count_digits());
     move_by_ranks();
@@ -119,19 +109,19 @@ fn passes_hold(passes: u32) -> bool {
 }
 
 // Returns whether the block is sorted. If not, it is as it was.
-fn sort_by_atomics(group: u32, passes: u32) -> bool {
+fn sort_by_atomics(passes: u32) -> bool {
   if passes_hold(passes) { return true; }
-  load_block(group);
+  load_block();
   return false;
 }
 #else
 fn prepare_ranking() {}
-fn sort_by_atomics(group: u32, passes: u32) -> bool { return false; }
+fn sort_by_atomics(passes: u32) -> bool { return false; }
 #endif
 
 fn sort_exactly(passes: u32) {
   for (var index = 0u; index < passes; index++) {
-    choose_pass(index);
+    choose_digit(index);
     stage_tokens();
     sort_tokens_exactly();
     for (var i = 0u; i < ITEMS; i++) { // unroll
@@ -139,15 +129,15 @@ fn sort_exactly(passes: u32) {
     }
     workgroupBarrier();
     keys = permute_keys(false);
-    if HAS_VALUES_OUT | HAS_SEGMENTS { labels = permute(labels, false); }
+    if HAS_VALUES_OUT { origins = permute(origins, false); }
   }
 }
 
 fn store_keys() {
 #if HAS_KEYS_OUT
-  storageBarrier();
+  if params.in_place != 0u { storageBarrier(); }
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    if has_position(i) { keys_out_write(tile_first + position(i), key_pack(keys[i])); }
+    if has_position(i) { write_key(tile_first + position(i), key_pack(keys[i])); }
   }
 #endif
 }
@@ -158,14 +148,14 @@ fn store_values() {
   for (var w = 0u; w < VALUES_OUT_WORDS; w++) {
     var words = array<u32, ITEMS>();
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = tile_first + min(labels[i] & 0xffffu, tile_count - 1u);
+      words[i] = tile_first + min(origins[i], tile_count - 1u);
 #if HAS_VALUES_IN
       words[i] = values_in_load_word(words[i], w);
 #endif
     }
-    storageBarrier();
+    if params.in_place != 0u { storageBarrier(); }
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      if has_position(i) { values_out_store_word(tile_first + position(i), w, words[i]); }
+      if has_position(i) { write_value(tile_first + position(i), w, words[i]); }
     }
   }
 #endif
@@ -176,14 +166,14 @@ fn run(group: u32) {
   let own = find_block(group);
   if own.count == 0u { return; }
   choose_tile(own.first, own.count);
-  load_block(group);
+  load_block();
 
   let bits = rank_by_bins();
   if bits == RANKED {
     move_by_ranks();
   } else {
-    let passes = (bits + own.segment_bits + RADIX_BITS - 1u) / RADIX_BITS;
-    if !sort_by_atomics(group, passes) { sort_exactly(passes); }
+    let passes = (bits + RADIX_BITS - 1u) / RADIX_BITS;
+    if !sort_by_atomics(passes) { sort_exactly(passes); }
   }
   store_keys();
   store_values();

@@ -5,29 +5,41 @@
 
 namespace upsweep::core {
 
-Launch block_launch(const Planner& planner, const SortJob& job, const SortTile& tile,
-                    std::string_view module) {
-  const Target& target = planner.target();
-  const std::uint32_t threads = tile.route.threads;
-  const bool is_one_segment = module != "window";
-  const std::uint32_t bins = std::bit_ceil(tile.size());
-  const std::uint32_t words =
-      std::max(tile.staging_words(target), bins_staging_words(target, threads, tile.size(), bins));
-  // A thread's bins must lie between two of sort/parts/bins.wgsl's padding words.
-  const bool tries_bins = is_one_segment && job.keys.in.words() == 1 &&
-                          std::has_single_bit(threads) && bins / threads <= 32 &&
-                          (words + variable_words) * 4 <= target.device().max_workgroup_bytes;
+namespace {
 
+std::uint32_t words_with_bins(const Target& target, const SortTile& tile) {
+  return std::max(
+      tile.staging_words(target),
+      bins_staging_words(target, tile.route.threads, tile.size(), std::bit_ceil(tile.size())));
+}
+
+} // namespace
+
+// A thread's bins must lie between two of sort/parts/bins.wgsl's padding words.
+bool tries_bins(const Target& target, const SortJob& job, const SortTile& tile) {
+  return job.keys.in.words() == 1 && std::has_single_bit(tile.route.threads) &&
+         tile.route.items <= 32 &&
+         (words_with_bins(target, tile) + variable_words) * 4 <=
+             target.device().max_workgroup_bytes;
+}
+
+Launch block_launch(const Planner& planner, const SortJob& job, const SortTile& tile,
+                    std::string_view module, const Array& spare_keys, const Array& spare_values) {
+  const bool has_bins = tries_bins(planner.target(), job, tile);
   Launch launch = tile.rank_launch(planner, "sort/block", job.key, job.keys, job.values);
   add_spans(launch, {})
       .choose("sort/block", module)
       .choose("sort/token", "position")
+      .write("keys_spare", spare_keys, 1)
+      .write("values_spare", spare_values)
+      .param("in_place", job.is_in_place() ? 1 : 0)
       .flag("FULL_TILES", false)
-      .flag("KEYS_ALONE", job.has_bare_words() && is_one_segment)
-      .flag("TRIES_BINS", tries_bins);
-  if (!tries_bins) return launch;
-  return launch.constant("STAGING_WORDS", words)
-      .constant("BINS_PER_THREAD", bins / threads)
+      .flag("KEYS_ALONE", job.has_bare_words())
+      .flag("TRIES_BINS", has_bins);
+  if (!has_bins) return launch;
+  const std::uint32_t bins = std::bit_ceil(tile.size());
+  return launch.constant("STAGING_WORDS", words_with_bins(planner.target(), tile))
+      .constant("BINS_PER_THREAD", bins / tile.route.threads)
       .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(bins)));
 }
 

@@ -3,6 +3,7 @@
 #include "primitives/visit.hpp"
 #include "sort/block.hpp"
 #include "sort/hybrid.hpp"
+#include "tuning/routing.hpp"
 
 namespace upsweep::core {
 namespace {
@@ -20,6 +21,30 @@ void plan_generation(Planner& planner, const SortJob& job) {
   Launch launch{"sort/generate", planner.threads()};
   const std::uint32_t chunk = add_visit(launch, job.generate);
   planner.dispatch("generate", std::move(launch), {job.count, chunk});
+}
+
+// Nobody can tell equal bytes apart, so their counts are all that a sort needs of them.
+bool only_counts(const SortJob& job, const SortTile& tile) {
+  return size_of(job.key.type) == 1 && job.key.is_whole() && job.keys.out && !job.values.out &&
+         job.algorithm == Algorithm::automatic && !is_for_small_inputs(tile.route.algorithm);
+}
+
+void plan_counting(Planner& planner, const SortJob& job, SortTile tile) {
+  tile.digit_bits = 8;
+  const Passes passes{planner, {job.key, job.count, {job.keys.in}}, tile};
+  OneSweep sweep{planner, passes};
+  sweep.plan_clear();
+  sweep.plan_offsets();
+
+  Launch fill{"sort/fill_bytes", planner.threads()};
+  const std::uint32_t vector = packed_vector_length(1);
+  const std::uint32_t keys = fill.threads() * planner.policy().words_in_flight * 4;
+  job.key.attach(fill);
+  fill.constant("VECTOR", vector)
+      .constant("TILE", keys)
+      .read("status", sweep.status())
+      .write("keys_out", job.keys.out, vector);
+  planner.dispatch("fill", std::move(fill), {job.count, keys});
 }
 
 void plan_onesweep(Planner& planner, const Passes& passes,
@@ -46,6 +71,8 @@ void plan_sort(Planner& planner, const SortJob& job) {
       algorithm == hybrid ? hybrid_shape(planner.policy(), job, tile) : std::nullopt;
   if (algorithm == hybrid && !shortcut) algorithm = onesweep;
   planner.describe({algorithm, tile.digit_bits});
+
+  if (only_counts(job, tile)) return plan_counting(planner, job, tile);
 
   // OneSweep generates keys as it counts them.
   const bool has_digits = job.key.digits(tile.digit_bits) != 0;

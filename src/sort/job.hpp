@@ -24,6 +24,9 @@ struct SortJob {
   /// vectors of 4 words, as it is read.
   Attachment generate;
 
+  bool is_in_place() const {
+    return same_place(keys.in, keys.out) || same_place(values.in, values.out);
+  }
   /// Whether nobody can tell equal keys apart, nor needs more than one word to order them.
   bool has_bare_words() const {
     return (key.type == Type::u32 || key.type == Type::i32) && key.is_whole() && !values.out;

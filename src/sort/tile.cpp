@@ -36,9 +36,7 @@ SortTile choose_tile(const Target& target, const SortJob& job, bool segmented) {
     const SortTile tile = tile_of(route);
     if (tile.size() > max_tile || (segmented && route.items > target.policy().block_items))
       return ~0U / 4;
-    // sort/block/window.wgsl has two words for every 32 keys.
-    const std::uint32_t table = std::max(digit_table_words, segmented ? tile.size() / 16 + 16 : 0);
-    return tile.staging_words(target) + table + variable_words;
+    return tile.staging_words(target) + digit_table_words + variable_words;
   };
   return tile_of(choose_route(target, workload, job.count.capacity,
                               segmented ? Algorithm::onesweep : job.algorithm, words,

@@ -107,6 +107,17 @@ struct Policy {
 
   // Segmented sort.
 
+  std::uint32_t network_bytes = 16384;   ///< Of a tile's tokens.
+  std::uint32_t network_items = 16;      ///< A thread's tokens,
+  std::uint32_t least_network_items = 8; ///< or so few, if they hold a row.
+  std::uint32_t short_row_bytes = 2048;  ///< Of a row's tokens, up to which the network beats bins.
+  std::uint32_t short_segment_bytes = 4096; ///< The same, where blocks cannot be cut to size.
+  std::uint32_t listed_tiles = 16;          ///< Whose segments one workgroup groups by length.
+  std::uint32_t merged_keys = 32768; ///< Longer segments take radix passes instead of merges.
+  std::uint32_t merge_probes = 3;    ///< That a search for a merge's cut makes at once.
+  /// Keys that repay a ragged sort's dispatches, if the mean length is above `least_block`.
+  std::uint32_t ragged_keys = 1U << 22U;
+
   std::uint32_t few_segments = 1024; ///< They get a workgroup each, however short.
   std::uint32_t long_segments = 512; ///< From this mean length on, any number do.
   std::uint32_t block_slack = 175;   ///< A block's size, in percent of the mean length.
@@ -114,7 +125,6 @@ struct Policy {
   std::uint32_t least_block_threads = 256;
   std::uint32_t block_items = 18;        ///< More keys and their labels would not fit in registers.
   std::uint32_t block_route = 1U << 20U; ///< Blocks take the route of at least so many keys.
-  std::uint32_t window_share = 80;       ///< A window's size, in percent of a block's.
   /// Keys for which a merge is bearable even if, against the odds, they are all one segment.
   std::uint32_t merge_segment_keys = 1U << 17U;
   /// Tiles for which passes with nothing to do cost less than finding that out.

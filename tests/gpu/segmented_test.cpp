@@ -190,7 +190,7 @@ TEST(Segmented, SortInEveryForm) {
   }
 }
 
-// A workgroup takes one segment if they are few or long, and otherwise a window of them.
+// A workgroup takes one segment if they are few or long, and otherwise the network sorts them.
 TEST(Segmented, SortFewAndManySegments) {
   // Every seventh segment has the greatest length, and the others less than the usual one.
   const struct {

@@ -7,9 +7,6 @@
 #include "sort/parts/block.wgsl"
 #include "sort/parts/tile.wgsl"
 
-const HAS_SEGMENTS = false;
-fn segment_of(index: u32, group: u32) -> u32 { return 0u; }
-
 var<workgroup> own_bounds: vec2u;
 
 // A tile's first span covers its first key. Its second covers the last, and starts in the tile.
@@ -38,5 +35,5 @@ fn block_of_segment(unclamped: vec2u) -> Block {
   let bounds = workgroupUniformLoad(&own_bounds);
   let count = bounds.y - bounds.x;
   if count != 0u { list_spans(bounds.x, bounds.y); }
-  return Block(bounds.x, select(0u, count, count <= TILE), 0u);
+  return Block(bounds.x, select(0u, count, count <= TILE));
 }
