@@ -9,7 +9,7 @@ install(TARGETS upsweep_core EXPORT upsweep INCLUDES DESTINATION "${CMAKE_INSTAL
 install(EXPORT upsweep NAMESPACE upsweep:: FILE upsweepTargets.cmake DESTINATION "${installed_config}")
 install(DIRECTORY include/upsweep TYPE INCLUDE)
 install(DIRECTORY src/webgpu src/host DESTINATION "${installed_sources}")
-install(DIRECTORY src/core DESTINATION "${installed_sources}" FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY src/core src/tuning DESTINATION "${installed_sources}" FILES_MATCHING PATTERN "*.hpp")
 install(FILES LICENSE TYPE DOC)
 
 configure_package_config_file(
