@@ -25,6 +25,8 @@ export interface VerifyOptions {
   minLog2?: number;
   /** No case starts after this time. */
   seconds?: number;
+  /** Kinds of GPU to act as in every case, such as "partial-subgroups". */
+  switches?: string[];
   /** For the cases that have no test switch. */
   profile?: string;
   /** Called before each case. */
@@ -79,7 +81,7 @@ interface Call {
 
 /** The functions of wasm/verify.cpp. */
 interface Exports {
-  facts(): { quick: number; listed: number; mostLog2: number; suite: Suite };
+  facts(): { quick: number; listed: number; mostLog2: number; switches: string[]; suite: Suite };
   make(suite: Suite, number: number): Case;
   calls(buffers: GPUBuffer[]): Call[];
   difference(memory: Uint8Array): string;
@@ -147,7 +149,7 @@ function within(name: string, value: number, least: number, most = 2 ** 30): num
 function choose(facts: ReturnType<Exports["facts"]>, options: VerifyOptions) {
   checkNames(
     options,
-    "quick seed cases maxLog2 random first forms minLog2 seconds profile onCase onFailure".split(
+    "quick seed cases maxLog2 random first forms minLog2 seconds switches profile onCase onFailure".split(
       " ",
     ),
   );
@@ -175,6 +177,15 @@ function choose(facts: ReturnType<Exports["facts"]>, options: VerifyOptions) {
   return { suite, total, numberOf: (done: number) => cases?.[done] ?? done };
 }
 
+/** The `testing` options that the named switches set. */
+function testingFor(names: string[], known: string[]): Record<string, true> {
+  const member = (name: string) =>
+    known.includes(name)
+      ? name.replace(/-./g, (dashed) => dashed[1].toUpperCase())
+      : refuse(`switches: has "${name}"; they are ${known.join(", ")}`);
+  return Object.fromEntries(names.map((name) => [member(name), true]));
+}
+
 function commandFor({ seed, maxLog2, forms, minLog2, random }: Suite, number: number): string {
   const mix = minLog2 === undefined ? `--forms ${forms}` : `--min-log2 ${minLog2}`;
   const which = random ? `${mix} --random 1 --first ${number}` : `--case ${number}`;
@@ -185,8 +196,13 @@ function commandFor({ seed, maxLog2, forms, minLog2, random }: Suite, number: nu
 export async function verify(device: GPUDevice, options: VerifyOptions = {}): Promise<Verdict> {
   const start = performance.now();
   const module = await instantiate();
-  const { suite, total, numberOf } = choose(module("facts"), options);
-  const contexts = new Map([[0, await createContext(device, { profile: options.profile })]]);
+  const facts = module("facts");
+  const { suite, total, numberOf } = choose(facts, options);
+  const { switches = [], profile } = options;
+  const testing = testingFor(switches, facts.switches);
+  const contextFor = (own: ContextOptions) =>
+    createContext(device, { ...own, testing: { ...own.testing, ...testing } });
+  const contexts = new Map([[0, await contextFor({ profile })]]);
   const driver = (device.adapterInfo as GPUAdapterInfo | undefined)?.description;
   const verdict: Verdict = {
     version: UPSWEEP_VERSION,
@@ -201,7 +217,7 @@ export async function verify(device: GPUDevice, options: VerifyOptions = {}): Pr
     const number = numberOf(verdict.cases);
     const test = module("make", suite, number);
     options.onCase?.({ number, name: test.name, done: verdict.cases, total });
-    const gpu = contexts.get(test.setting) ?? (await createContext(device, test.options));
+    const gpu = contexts.get(test.setting) ?? (await contextFor(test.options));
     contexts.set(test.setting, gpu);
     const message = await withTrip(gpu, (trip) => runCase(gpu, trip, module, test)).catch(
       messageOf,
@@ -210,7 +226,8 @@ export async function verify(device: GPUDevice, options: VerifyOptions = {}): Pr
     verdict.calls += test.callCount;
     verdict.largest_count = Math.max(verdict.largest_count, test.largestCount);
     if (message === "") continue;
-    const failure = { case: number, name: test.name, message, command: commandFor(suite, number) };
+    const command = [commandFor(suite, number), ...switches].join(" --switch ");
+    const failure = { case: number, name: test.name, message, command };
     verdict.failures.push(failure);
     options.onFailure?.(failure, verdict.device);
   } while (

@@ -17,10 +17,12 @@ template <class T> void take(Value value, T& out) {
 
 EXPORT("facts") Handle facts() {
   const verify::Suite defaults;
+  const auto name_of = [](const verify::Switch& each) { return Value{each.name}; };
   const Value facts =
       Value::object({{"quick", number(verify::listed_cases(true))},
                      {"listed", number(verify::listed_cases(false))},
                      {"mostLog2", number(verify::Suite::most_log2)},
+                     {"switches", Value::array(verify::switches, name_of)},
                      {"suite", Value::object({{"seed", number(defaults.seed)},
                                               {"maxLog2", number(defaults.max_log2)},
                                               {"forms", number(defaults.forms)}})}});

@@ -29,10 +29,12 @@ test("verify takes the native options, and runs the same cases", () => {
     optionsIn(cli("verify --help").stdout),
   );
   assert.deepEqual([...missing], []);
+  assert.match(cli("verify --switch rivers").stderr, /has "rivers"; they are whole-vector-stores/);
   for (const line of [
     "verify --quick --max-log2 13",
     "verify --random 2 --forms 2 --seed 7 --max-log2 15",
     "verify --random 3 --min-log2 12 --max-log2 17",
+    "verify --case 0 --max-log2 13 --switch permuted-lanes --switch stray-accesses",
   ]) {
     const { status, stdout, stderr } = cli(`${line} --json ours.json`);
     assert.equal(status, 0, stdout + stderr);

@@ -7,10 +7,20 @@ import { listOf, wholeNumber, type DeviceFlags } from "./options.js";
 interface VerifyFlags extends DeviceFlags, VerifyOptions {
   case?: number[];
   json?: string;
+  switch?: string[];
 }
 
 async function run(flags: VerifyFlags): Promise<void> {
-  const { adapter, subgroups, defaultLimits, profile, json, case: cases, ...options } = flags;
+  const {
+    adapter,
+    subgroups,
+    defaultLimits,
+    profile,
+    json,
+    case: cases,
+    switch: switches,
+    ...options
+  } = flags;
   if (json !== undefined) checkWritable(json);
   const deviceFlags = [
     adapter === undefined ? "" : ` --adapter ${JSON.stringify(adapter)}`,
@@ -30,6 +40,7 @@ async function run(flags: VerifyFlags): Promise<void> {
     const verdict = await verify(device, {
       ...options,
       cases,
+      switches,
       profile: readProfile(profile),
       onCase({ number, name, done, total }) {
         console.error(`[${done + 1}/${total}] case ${number}: ${name}`);
@@ -56,6 +67,7 @@ export function declareVerify(program: Command): void {
     .option("--quick", "run only the first part of the list")
     .option("--seed <s>", "choose other data", number)
     .option("--json <file>", "write the results")
+    .option("--switch <names>", "act in every case as a GPU that does this", listOf(String))
     .option("--case <numbers>", "run only these cases of the list", listOf(number))
     .option("--max-log2 <l>", "give a call at most 2^l elements", number)
     .option("--random <n>", "run n random cases instead of the list", number)
