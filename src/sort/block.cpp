@@ -38,7 +38,10 @@ Launch block_launch(const Planner& planner, const SortJob& job, const SortTile& 
       .flag("TRIES_BINS", has_bins);
   if (!has_bins) return launch;
   const std::uint32_t bins = std::bit_ceil(tile.size());
-  return launch.constant("STAGING_WORDS", words_with_bins(planner.target(), tile))
+  return launch
+      .constant("STAGING_WORDS", words_with_bins(planner.target(), tile))
+      // A lone block's time is mostly that of fetching its code, and integers seldom need this.
+      .flag("SPREADS_KEYS", job.key.is_float() || job.count.capacity > tile.size())
       .constant("BINS_PER_THREAD", bins / tile.route.threads)
       .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(bins)));
 }

@@ -72,7 +72,7 @@ fn rank_by_bins() -> u32 {
   }
   var result = count_bins(32u - countLeadingZeros((least ^ greatest) >> params.begin_bit));
   // Keys that differ in few bits crowd bins by being equal, and need few passes.
-  if (result != RANKED) & (result > 16u) {
+  if SPREADS_KEYS & (result != RANKED) & (result > 16u) {
     spread_keys();
     result = count_bins(result);
   }
