@@ -131,11 +131,11 @@ def test_sorts_by_so_many_key_bits(cli):
 
 
 def test_a_threshold_reaches_the_planner(cli):
-    for keys, sorts in ((1 << 20, 1), (0, 2)):
-        setting = f"top_k_by_one_sort={keys}"
+    for most in (50, 49):
+        setting = f"top_k_most_picked={most}"
         (row,) = resident(cli, "top-k-f32-50", "15", "--kernels", "--threshold", setting)
         assert row["thresholds"] == setting
-        assert (sorts == 1) == all("groups" not in kernel["label"] for kernel in row["kernels"])
+        assert (most == 50) == any("pick" in kernel["label"] for kernel in row["kernels"])
     assert "rivers" in cli.run("bench", "copy", "8", "--threshold", "rivers=2").stderr
 
 

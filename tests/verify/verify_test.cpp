@@ -95,7 +95,9 @@ TEST(Cases, ADifferenceIsNamed) {
   EXPECT_THAT(flipped(output.at(5)), HasSubstr("): output[5] is 0x"));
   EXPECT_THAT(flipped(output.begin - 1),
               HasSubstr("the guard at byte -1 of output is 0xa4, not 0xa5"));
-  EXPECT_THAT(flipped(output.at(0) + 1), HasSubstr("the guard at byte 1 of output"));
+  const std::size_t end = output.at(output.length);
+  EXPECT_THAT(flipped(end),
+              HasSubstr("the guard at byte " + std::to_string(end - output.begin) + " of output"));
 }
 
 TEST(Runner, FindsAWrongKernelAndABrokenOne) {
