@@ -98,7 +98,7 @@ Policy nvidia_policy() {
   Policy policy = policy_of(nvidia);
   policy.resident_threads = 132 * 2048;
   // An H100 starts and ends thousands of workgroups in about the time that a tile of a sort takes.
-  policy.direct_groups = 4096;
+  policy.direct_groups = 8192;
   policy.wide_scan_items = 64;
   return policy;
 }

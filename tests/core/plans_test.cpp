@@ -219,7 +219,7 @@ TEST(Plans, ReachTheLargestCount) {
 TEST(Plans, CostFollowsAGpuCountAndNotItsCapacity) {
   for (const char* vendor : {"nvidia", "arm", ""}) {
     const Target target = target_of(vendor, h100_limits);
-    const std::uint32_t most = std::string_view{vendor} == "nvidia" ? 4096 : 32;
+    const std::uint32_t most = std::string_view{vendor} == "nvidia" ? 8192 : 32;
     for (const Call& each : every_call()) {
       SCOPED_TRACE(cat(each.name, " on ", vendor));
       const auto fixed_groups = [&](std::uint32_t capacity) {
@@ -379,8 +379,8 @@ TEST(Plans, OnlyLargeGridsAreIndirect) {
                                  [](const core::Dispatch& d) { return d.indirect.has_value(); });
   };
   EXPECT_EQ(indirect(1U << 28U), 0);
-  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 25U}), 0);
-  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 26U}), 4);
+  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 26U}), 0);
+  EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 28U}), 4);
   EXPECT_EQ(indirect(GpuCount{counter, 0, 1U << 20U}, plain), 8);
 }
 

@@ -15,8 +15,9 @@ template <class I> void check_narrow(int low, int high, std::uint32_t bins, std:
   SCOPED_TRACE(testing::Message() << bins << " bins from " << low << " to " << high);
   const auto samples = random_integers<I>(100'003);
   Words expected(bins);
-  for (const std::int64_t x : samples) {
-    if (x >= low && x < high) ++expected[static_cast<std::size_t>((x - low) * bins / (high - low))];
+  for (const I x : samples) {
+    if (x >= low && x < high)
+      ++expected[static_cast<std::size_t>(std::int64_t{x - low} * bins / (high - low))];
   }
   const Guarded out = Guarded::poisoned(std::size_t{bins} * 4);
   run(defaults().histogram({type_of<I>}),
