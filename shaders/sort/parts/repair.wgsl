@@ -12,8 +12,10 @@ const REPAIR_STRIDE = 4u * THREADS;
 fn read_tokens() {
   for (var first = thread; first < TILE; first += REPAIR_STRIDE) {
     var batch = array<Key, 4>();
-    for (var i = 0u; i < 4u; i++) { // unroll
-      batch[i] = key_unpack(keys_in_read(tile_first + min(first + i * THREADS, tile_count - 1u)));
+    if first < tile_count {
+      for (var i = 0u; i < 4u; i++) { // unroll
+        batch[i] = key_unpack(keys_in_read(tile_first + min(first + i * THREADS, tile_count - 1u)));
+      }
     }
     for (var i = 0u; i < 4u; i++) { // unroll
       let at = first + i * THREADS;
