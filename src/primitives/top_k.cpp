@@ -22,10 +22,6 @@ constexpr std::uint32_t most_parts = 256;
 // As top_k/parts/chunk.wgsl stores one.
 constexpr std::uint32_t bracket_bytes = 32;
 
-std::uint32_t log2_ceil(std::uint32_t n) {
-  return static_cast<std::uint32_t>(std::bit_width(n - 1));
-}
-
 struct TopKJob {
   KeyOrder key; ///< The best come first.
   Extent count;
@@ -155,7 +151,7 @@ private:
     const std::uint32_t stripes = std::max(vectors / strands, batch_vectors);
     // More parts leave less to read again, and more to fold.
     const std::uint32_t most = std::min(threads, stripes / batch_vectors);
-    const std::uint32_t least = std::min(most, 1U << log2_ceil(stripes) / 2);
+    const std::uint32_t least = std::min(most, 1U << bits_for(stripes) / 2);
     const std::uint32_t parts =
         std::clamp(2 * resident / strands / std::bit_ceil(rows_.capacity), least, most);
     const std::uint32_t rankers = std::clamp(
@@ -227,7 +223,7 @@ private:
     return launch(cat("radix/", kernel), radix_threads(rows), rows, out, batch_vectors)
         .with(word_sum().shader)
         .constant("BINS_PER_THREAD", bins(rows) / radix_threads(rows))
-        .constant("BIN_BITS", log2_ceil(bins(rows)))
+        .constant("BIN_BITS", bits_for(bins(rows)))
         .param("room", out.width);
   }
 
@@ -245,7 +241,7 @@ private:
     const std::uint32_t chunks = std::min(tiles, resident / rows_.capacity);
     // So many that the worst of the threads' best samples is most likely past the k-th key.
     const std::uint32_t samples = is_long(rows) ? std::min(3 * rows.width / k_, rows.batch()) : 0;
-    const std::uint32_t turns = rows.key.digits(log2_ceil(bins(rows))) + (samples != 0 ? 1 : 0);
+    const std::uint32_t turns = rows.key.digits(bits_for(bins(rows))) + (samples != 0 ? 1 : 0);
     // Unlike the number of workgroups, this never shrinks as the count grows.
     const std::uint32_t most_groups = std::min(rows_.capacity * tiles, resident);
     const Array brackets = planner_.scratch(bracket_bytes, most_groups);

@@ -1,6 +1,7 @@
 #include "sort/network.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace upsweep::core {
 namespace {

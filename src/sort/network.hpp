@@ -2,7 +2,6 @@
 
 // Sorts by sort/network.wgsl, which takes no radix passes: of short segments, and of sorted runs.
 
-#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -28,10 +27,5 @@ Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t
 
 /// The rows must fit in the largest tile.
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length);
-
-/// The least b for which 2^b is at least `length`.
-inline std::uint32_t bits_for(std::uint32_t length) {
-  return static_cast<std::uint32_t>(std::countr_zero(std::bit_ceil(length)));
-}
 
 } // namespace upsweep::core
