@@ -47,7 +47,7 @@ def test_a_large_failure_has_a_command_that_repeats_it(cli):
     # 2^26 elements are more than default limits hold.
     options = "--seed 3 --random 1 --first 32 --min-log2 25 --max-log2 26 --default-limits"
     failure = cli.run("verify", *options.split()).stdout.splitlines()[:4]
-    assert failure[0].startswith("FAILED case 32: ")
+    assert failure[0].startswith("FAILED case 32: segmented_scan")
     again = cli.run(*failure[3].removeprefix("  reproduce: upsweep ").split())
     assert again.stdout.splitlines()[:4] == failure
 

@@ -100,6 +100,20 @@ TEST(Cases, ADifferenceIsNamed) {
               HasSubstr("the guard at byte " + std::to_string(end - output.begin) + " of output"));
 }
 
+TEST(Cases, ADifferenceBetweenStridedElementsIsNamed) {
+  for (std::uint32_t number = 0; number < listed_cases(true); ++number) {
+    const Case test = make_case({.max_log2 = 6}, number);
+    const Array& last = test.arrays.back();
+    if (last.stride <= last.bytes || last.length < 2) continue;
+    std::vector<std::byte> memory = test.after;
+    memory[last.at(0) + last.bytes] ^= std::byte{1};
+    EXPECT_THAT(first_difference(test, memory),
+                HasSubstr("the guard at byte " + std::to_string(last.bytes) + " of " + last.name));
+    return;
+  }
+  FAIL() << "no quick case ends with a strided array";
+}
+
 TEST(Runner, FindsAWrongKernelAndABrokenOne) {
   const Case test = first_case_of<IndirectDescriptor>();
   const auto with_kernel = [&](const char* source) {
