@@ -12,7 +12,7 @@ cpSync(join(import.meta.dirname, "consumer"), project, { recursive: true });
 
 function node(cwd, ...args) {
   // Without this variable, a test file reports in plain text.
-  const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
+  const env = { ...process.env, NODE_TEST_CONTEXT: undefined, UPSWEEP_SOURCE: root };
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd,
     env,
