@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/host_arrays.hpp"
+#include "core/sorted_runs.hpp"
 #include "core/survey.hpp"
 #include "names.hpp"
 #include "options.hpp"
@@ -248,6 +249,28 @@ EXPORT("arguments") Handle arguments(Handle program) {
 EXPORT("checkArrays") Handle arrays(Handle program, Handle given) {
   const auto args = program_at(program)->read_args(given, StandIn::array);
   return args ? check_arrays(program_at(program)->table, args->get()) : fail(args.error());
+}
+
+EXPORT("cutRuns") Handle cut_runs(Handle given, Handle length) {
+  const Value runs{given};
+  const Value keys = runs["keys"];
+  const auto whole_number = [](Value value) { return static_cast<std::uint64_t>(value.number()); };
+  SortDescriptor descriptor;
+  std::optional<BitRange> bits;
+  Reader reader;
+  reader.read_members("descriptor", runs["descriptor"],
+                      table::members(table::table_of(descriptor).descriptor, &descriptor));
+  if (runs["bits"] != Value{}) reader.read("bits", runs["bits"], bits);
+  if (!reader.status()) return fail(reader.status().error());
+  const auto key_at = [&](std::uint64_t position) {
+    const std::uint32_t size = size_of(descriptor.key);
+    std::uint64_t key = 0;
+    keys.copy(position * size, std::as_writable_bytes(std::span{&key, 1}).first(size));
+    return key;
+  };
+  const core::SortedRuns sorted{descriptor, bits, whole_number(keys["length"]),
+                                whole_number(runs["runLength"]), key_at};
+  return Value::array(sorted.cut(whole_number(length)), number).handle();
 }
 
 EXPORT("kernel") Handle kernel(Handle id) {
