@@ -8,6 +8,7 @@ import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { declarations } from "./declarations.js";
+import { copyManual } from "./manual.js";
 
 const here = import.meta.dirname;
 const root = join(here, "../..");
@@ -62,7 +63,8 @@ async function buildPackage() {
     ],
     outdir: join(packageFolder, "dist"),
     chunkNames: "shared/[name]-[hash]",
-    packages: "external",
+    // The command's libraries are bundled into it, so that a page's project installs none.
+    external: ["node:*", "webgpu"],
     platform: "neutral",
   });
   const tsc = join(root, "node_modules/typescript/bin/tsc");
@@ -71,7 +73,11 @@ async function buildPackage() {
   });
   cpSync(join(here, "package.json"), join(packageFolder, "package.json"));
   cpSync(join(root, "LICENSE"), join(packageFolder, "LICENSE"));
-  cpSync(join(root, "docs/javascript.md"), join(packageFolder, "README.md"));
+  for (const name of ["commander", "npyjs"]) {
+    const licence = join(root, "node_modules", name, "LICENSE");
+    cpSync(licence, join(packageFolder, `dist/node/LICENSE-${name}`));
+  }
+  copyManual(root, packageFolder);
   const tarball = execFileSync("npm", ["pack", "--silent", packageFolder], { cwd: out });
   renameSync(join(out, String(tarball).trim()), join(out, "upsweep.tgz"));
 }
