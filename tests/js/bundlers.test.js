@@ -11,7 +11,7 @@ import { createProject } from "./project.js";
 
 const project = createProject();
 const direct = "./node_modules/upsweep/dist/index.js";
-const budget = 170_000;
+const budget = 173_000;
 
 const sorting = (from) => `
   import { arrays, createContext, requestDevice } from "${from}";

@@ -4,7 +4,11 @@ import { classOf, refuse, UpsweepError } from "./error.js";
 import type { Type } from "./types.js";
 import { submit, usage } from "./webgpu.js";
 
+/** `Float16Array`, for programs whose `lib` declares it. */
+type HalfArray = typeof globalThis extends { Float16Array: { prototype: infer T } } ? T : never;
+
 export type TypedArray =
+  | HalfArray
   | Uint8Array
   | Uint8ClampedArray
   | Int8Array
@@ -42,6 +46,11 @@ export function typeOf(array: TypedArray): Type {
   const name = classOf(array).replace("Clamped", "");
   const type = (Object.keys(classNames) as Type[]).find((key) => classNames[key] === name);
   return type ?? refuse(`expected a typed array, not ${name}`);
+}
+
+/** The class is found by name, since a subclass such as Node's Buffer has another constructor. */
+export function emptyLike(array: TypedArray, length: number): TypedArray {
+  return new (Reflect.get(globalThis, classOf(array)) as new (n: number) => TypedArray)(length);
 }
 
 const wholeWords = (bytes: number) => Math.ceil(bytes / 4) * 4;

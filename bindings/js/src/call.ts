@@ -1,3 +1,4 @@
+import type { CountWriter } from "./count-writer.js";
 import { refuse } from "./error.js";
 import type { Method, Range } from "./types.js";
 
@@ -15,11 +16,20 @@ export interface Step {
   x: number;
   y: number;
   indirect: Range | undefined;
+  /** The bind group's dynamic offsets. */
+  offsets?: number[];
+}
+
+/** @internal A count that each `record` gives. */
+export interface OpenCount {
+  capacity: number;
+  writer: CountWriter;
 }
 
 function recordStep(pass: GPUComputePassEncoder, step: Step): void {
   pass.setPipeline(step.pipeline);
-  pass.setBindGroup(0, step.bindGroup);
+  if (step.offsets) pass.setBindGroup(0, step.bindGroup, step.offsets);
+  else pass.setBindGroup(0, step.bindGroup);
   if (step.indirect) pass.dispatchWorkgroupsIndirect(step.indirect.buffer, step.indirect.offset);
   else pass.dispatchWorkgroups(step.x, step.y);
 }
@@ -34,6 +44,7 @@ export class BoundCall {
   /** @internal */
   readonly parameters: GPUBuffer;
   readonly #steps: readonly Step[];
+  readonly #open: OpenCount | undefined;
 
   /** @internal */
   constructor(
@@ -41,22 +52,28 @@ export class BoundCall {
     parameters: GPUBuffer,
     overwritten: readonly Range[],
     method: Method,
+    open?: OpenCount,
   ) {
-    this.#steps = steps;
+    this.#steps = open ? [open.writer.stepFor(open.capacity), ...steps] : steps;
+    this.#open = open;
     this.parameters = parameters;
-    this.labels = steps.map((step) => step.label);
+    this.labels = this.#steps.map((step) => step.label);
     this.overwritten = overwritten;
     this.method = method;
   }
 
-  /** A command encoder gets a pass of its own. A pass has its pipeline and group 0 changed. */
-  record(encoder: Encoder): void {
+  /**
+   * A command encoder gets a pass of its own. A pass has its pipeline and group 0 changed. A call
+   * that was bound with `count: { capacity }` takes any `count` up to that, which is the default.
+   */
+  record(encoder: Encoder, count?: number): void {
+    const steps = count === undefined ? this.#steps : this.#stepsFor(count);
     const given = encoder as Partial<Methods> | undefined;
     if (given?.dispatchWorkgroups) {
-      for (const step of this.#steps) recordStep(encoder as GPUComputePassEncoder, step);
+      for (const step of steps) recordStep(encoder as GPUComputePassEncoder, step);
     } else if (given?.beginComputePass) {
       const pass = given.beginComputePass();
-      this.record(pass);
+      for (const step of steps) recordStep(pass, step);
       pass.end();
     } else {
       refuse("encoder: must be a GPUCommandEncoder or a GPUComputePassEncoder");
@@ -67,5 +84,14 @@ export class BoundCall {
   recordKernel(pass: GPUComputePassEncoder, index: number): void {
     const count = this.#steps.length;
     recordStep(pass, this.#steps[index] ?? refuse(`index: ${index} is none of ${count} kernels`));
+  }
+
+  #stepsFor(count: number): Step[] {
+    const { capacity, writer } =
+      this.#open ?? refuse("count: is fixed; to give it here, bind with `count: { capacity }`");
+    if (!Number.isInteger(count) || count < 0 || count > capacity) {
+      refuse(`count: is ${count}; it must be a whole number from 0 to the capacity, ${capacity}`);
+    }
+    return [writer.stepFor(count), ...this.#steps.slice(1)];
   }
 }

@@ -67,6 +67,11 @@ interface Exports {
     program: number,
     args: unknown,
   ): { count: number; lengths: number[]; streams: boolean };
+  /** Each sorted run's share of the first `length` keys of their stable merge. */
+  cutRuns(
+    runs: { descriptor: object; bits: unknown; keys: ArrayBufferView; runLength: number },
+    length: number,
+  ): number[];
   kernel(id: number): { name: string; source: string; bindings: GPUBufferBindingType[] };
   explain(id: number, message: string): never;
 }

@@ -1,5 +1,6 @@
-import { BoundCall } from "./call.js";
+import { BoundCall, type OpenCount } from "./call.js";
 import type { Core, Plan, PlannedRange } from "./core.js";
+import { CountWriter } from "./count-writer.js";
 import { Pipelines } from "./pipelines.js";
 import type { Range } from "./types.js";
 import { scoped, usage } from "./webgpu.js";
@@ -14,6 +15,7 @@ export class Executor {
   /** Frees the core's program once nothing refers to its Primitive. */
   readonly programs: FinalizationRegistry<number>;
   readonly #persistent: GPUBuffer;
+  #countWriter: CountWriter | undefined;
 
   constructor(device: GPUDevice, core: Core, persistentBytes: number) {
     this.device = device;
@@ -29,10 +31,14 @@ export class Executor {
     });
   }
 
+  get countWriter(): CountWriter {
+    return (this.#countWriter ??= new CountWriter(this.device));
+  }
+
   /** Without a workspace, scratch is what the caller supplied to the plan. */
-  bind(plan: Plan, workspace: Workspace | undefined): { call: BoundCall; verdict: Promise<void> } {
+  bind(plan: Plan, workspace?: Workspace, open?: OpenCount) {
     const { value: call, verdict } = scoped(this.device, () =>
-      this.#bind(plan, workspace?.grow(this.device, plan.scratch) ?? plan.supplied),
+      this.#bind(plan, workspace?.grow(this.device, plan.scratch) ?? plan.supplied, open),
     );
     return {
       call,
@@ -45,7 +51,7 @@ export class Executor {
     };
   }
 
-  #bind(plan: Plan, scratch: readonly Range[]): BoundCall {
+  #bind(plan: Plan, scratch: readonly Range[], open?: OpenCount): BoundCall {
     const parameters = this.device.createBuffer({
       label: "upsweep parameters",
       size: Math.max(plan.parameters.byteLength, 4),
@@ -66,6 +72,6 @@ export class Executor {
       const bindGroup = this.device.createBindGroup({ label, layout, entries });
       return { label, pipeline, bindGroup, x, y, indirect: indirect && resolve(indirect) };
     });
-    return new BoundCall(steps, parameters, plan.overwritten, plan.method);
+    return new BoundCall(steps, parameters, plan.overwritten, plan.method, open);
   }
 }

@@ -1,13 +1,11 @@
 import type { Core, Plan } from "./core.js";
 import { messageOf } from "./error.js";
-import { checkAlive, checked } from "./webgpu.js";
+import { checkAlive, checked, visibility } from "./webgpu.js";
 
 export interface Pipeline {
   handle: GPUComputePipeline;
   layout: GPUBindGroupLayout;
 }
-
-const computeStage = 0x4;
 
 /** One Context's pipelines, by the core's kernel ids. */
 export class Pipelines {
@@ -68,7 +66,7 @@ export class Pipelines {
       label,
       entries: bindings.map((type, binding) => ({
         binding,
-        visibility: computeStage,
+        visibility,
         buffer: { type },
       })),
     });

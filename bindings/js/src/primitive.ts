@@ -1,6 +1,7 @@
-import type { BoundCall, Encoder } from "./call.js";
+import type { BoundCall, Encoder, OpenCount } from "./call.js";
 import type { Executor } from "./executor.js";
 import type { ScratchNeed, View } from "./types.js";
+import { isLost } from "./webgpu.js";
 import { Workspace } from "./workspace.js";
 
 /**
@@ -42,9 +43,9 @@ export class Primitive<Args> {
 
   /** Compiles the kernels that are new to the Context, without stalling the GPU's queue. */
   async bind(args: Args, scratch?: Scratch): Promise<BoundCall> {
-    const { plan, workspace } = this.#plan(args, scratch);
+    const { plan, workspace, open } = this.#plan(args, scratch);
     await this.#executor.pipelines.prepare(plan);
-    const { call, verdict } = this.#executor.bind(plan, workspace);
+    const { call, verdict } = this.#executor.bind(plan, workspace, open);
     await verdict;
     return call;
   }
@@ -54,9 +55,12 @@ export class Primitive<Args> {
    * memory, is logged and makes the encoder invalid; `bind` rejects instead.
    */
   record(encoder: Encoder, args: Args, scratch?: Scratch): void {
-    const { plan, workspace } = this.#plan(args, scratch);
-    const { call, verdict } = this.#executor.bind(plan, workspace);
-    verdict.catch(console.error);
+    const { plan, workspace, open } = this.#plan(args, scratch);
+    const { call, verdict } = this.#executor.bind(plan, workspace, open);
+    verdict.catch((error: unknown) => {
+      // The device's owner hears of its loss from `device.lost`, and may have asked for it.
+      if (!isLost(this.#executor.device)) console.error(error);
+    });
     call.record(encoder);
   }
 
@@ -65,17 +69,30 @@ export class Primitive<Args> {
    * at any offsets, so that binding or recording such a call compiles nothing.
    */
   async warm(args: Args): Promise<void> {
-    await this.#executor.pipelines.prepare(this.#executor.core("everyKernel", this.program, args));
+    const kernels = this.#executor.core("everyKernel", this.program, this.#forCore(args).args);
+    await this.#executor.pipelines.prepare(kernels);
   }
 
   /** Scratch that is enough for this call and for the same call with any smaller count. */
   scratch(args: Placeholders<Args>): ScratchNeed[] {
-    return this.#executor.core("scratch", this.program, args);
+    return this.#executor.core("scratch", this.program, this.#forCore(args).args);
   }
 
-  #plan(args: Args, scratch: Scratch = this.#executor.workspace) {
+  #plan(given: Args, scratch: Scratch = this.#executor.workspace) {
     const workspace = scratch instanceof Workspace ? scratch : undefined;
+    const { args, open } = this.#forCore(given);
     const plan = this.#executor.core("plan", this.program, args, workspace ? undefined : scratch);
-    return { plan, workspace };
+    return { plan, workspace, open };
+  }
+
+  /** To the core, a count that is only a capacity is a GPU count in the writer's buffer. */
+  #forCore(args: unknown): { args: unknown; open?: OpenCount } {
+    const { count } = (args ?? {}) as { count?: { capacity?: number } | null };
+    if (count?.capacity === undefined || "buffer" in count) return { args };
+    const writer = this.#executor.countWriter;
+    return {
+      args: { ...(args as object), count: { ...count, buffer: writer.buffer } },
+      open: { capacity: count.capacity, writer },
+    };
   }
 }

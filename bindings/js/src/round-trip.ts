@@ -1,12 +1,20 @@
 // Any primitive on typed arrays: uploads, runs and reads back, as its table says.
 
-import { classNameOf, download, typeOf, type ArrayClass, type TypedArray } from "./buffers.js";
+import {
+  classNameOf,
+  download,
+  emptyLike,
+  typeOf,
+  type ArrayClass,
+  type TypedArray,
+} from "./buffers.js";
 import type { Context } from "./context.js";
 import type { Argument } from "./core.js";
-import { classOf, refuse } from "./error.js";
+import { classOf, refuse, UpsweepError } from "./error.js";
 import { Primitive } from "./primitive.js";
+import { sortInRuns, type SortArrays } from "./sort-in-runs.js";
 import { withTrip, type Trip } from "./trip.js";
-import type { Factory, Primitives } from "./types.js";
+import type { Primitives } from "./types.js";
 import { usage } from "./webgpu.js";
 
 /** Arguments in which a typed array stands for a buffer, and `true` for an output. */
@@ -17,7 +25,7 @@ export type OnHost<T> = T extends GPUBuffer
     : { [Name in keyof T]?: OnHost<T[Name]> };
 
 type ArgsOf<Name extends keyof Primitives> =
-  Primitives[Name] extends Factory<never, infer Args> ? Args : never;
+  Awaited<ReturnType<Primitives[Name]>> extends Primitive<infer Args> ? Args : never;
 
 /** The outputs that the call had. */
 export type Outputs<Args> = {
@@ -101,10 +109,11 @@ function check(gpu: Context, { program }: Primitive<unknown>, args: Members) {
   const { maxStorageBufferBindingSize, maxBufferSize } = gpu.device.limits;
   const most = Math.min(maxStorageBufferBindingSize, maxBufferSize);
   const widest = Math.max(...all.map((row) => (row.perElement ? row.bytes : 1)));
-  const fits = !streams || all.every((row) => !row.perElement || row.length * row.bytes <= most);
-  // Larger chunks would only hold more memory. Halving leaves room for an appended total.
-  const chunk = fits ? count : Math.floor(Math.min(most, 2 ** 27) / widest / 2);
-  return { args, count, all, chunk };
+  const fits = all.every((row) => !row.perElement || row.length * row.bytes <= most);
+  // Larger chunks would only hold more memory. Halving leaves room for an appended total, and a
+  // sort widens narrow keys to a word.
+  const chunk = Math.floor(Math.min(most, 2 ** 27) / Math.max(widest, streams ? 1 : 2) / 2);
+  return { args, count, all, fits, streams, chunk };
 }
 
 type Checked = ReturnType<typeof check>;
@@ -149,7 +158,7 @@ async function runInChunks(gpu: Context, primitive: Primitive<unknown>, whole: C
       const piece = last[path];
       if (!perElement || !isArray(piece)) continue;
       const step = bytes / piece.BYTES_PER_ELEMENT;
-      joined[path] ??= new (piece.constructor as new (length: number) => TypedArray)(length * step);
+      joined[path] ??= emptyLike(piece, length * step);
       joined[path].set(piece as never, first * step);
     }
     if (has("initial")) carried = { ...carried, initial: last.total ?? last.output };
@@ -157,6 +166,28 @@ async function runInChunks(gpu: Context, primitive: Primitive<unknown>, whole: C
   }
   if (!args.total) delete last.total;
   return { ...last, ...joined };
+}
+
+/** The scratch of a sort may be past the limit though its arrays are not. */
+async function runSort(
+  gpu: Context,
+  primitive: Primitive<unknown>,
+  whole: Checked,
+  descriptor: object,
+) {
+  const { args, count, all, fits, chunk } = whole;
+  const canSplit = all.every(({ role, given }) =>
+    role === "output" ? !isArray(given) : given === undefined || isArray(given),
+  );
+  try {
+    if (fits || !canSplit) return await runWhole(gpu, primitive, whole);
+  } catch (error) {
+    const isTooLarge = error instanceof UpsweepError && error.code === "limit-exceeded";
+    if (!isTooLarge || !canSplit || count <= chunk) throw error;
+  }
+  const { keys, values, bits } = args as unknown as SortArrays;
+  const sortWhole = (part: object, arrays: SortArrays) => call(gpu, "sort", part, arrays);
+  return sortInRuns(gpu, sortWhole, descriptor, { keys, values, bits }, Math.max(chunk, 1));
 }
 
 /**
@@ -172,8 +203,9 @@ export async function call<Name extends keyof Primitives>(
   const primitive = new Primitive<unknown>(gpu.executor, name, descriptor ?? {});
   try {
     const checked = check(gpu, primitive, args as Members);
-    const run = checked.chunk < checked.count ? runInChunks : runWhole;
-    return (await run(gpu, primitive, checked)) as Outputs<ArgsOf<Name>>;
+    const other = checked.streams && !checked.fits ? runInChunks : runWhole;
+    const run = name === "sort" ? runSort : other;
+    return (await run(gpu, primitive, checked, descriptor ?? {})) as Outputs<ArgsOf<Name>>;
   } finally {
     primitive.release();
   }

@@ -6,8 +6,24 @@ import type * as P from "./primitives.js";
 
 export type * from "./primitives.js";
 
+type Create<Descriptor, Args> = (descriptor?: Descriptor) => Promise<Primitive<Args>>;
+
+/** A descriptor that has `Field` needs the array `Name` in each call. */
+type Needing<
+  Descriptor,
+  Args,
+  Field extends string,
+  Name extends string,
+> = Field extends keyof Descriptor
+  ? (
+      descriptor: Descriptor & Record<Field, Payload>,
+    ) => Promise<Primitive<Args & Record<Name, View>>>
+  : unknown;
+
 /** Checks a descriptor, and compiles the user's WGSL in it. */
-export type Factory<Descriptor, Args> = (descriptor?: Descriptor) => Promise<Primitive<Args>>;
+export type Factory<Descriptor, Args> = Needing<Descriptor, Args, "value", "values"> &
+  Needing<Descriptor, Args, "payload", "payload"> &
+  Create<Descriptor, Args>;
 
 /** An element that is only moved: a type, or a number of bytes. */
 export type Payload = P.Type | number;
@@ -19,7 +35,8 @@ export type View =
 /** A u32 in a STORAGE buffer, read when the call runs and clamped to `capacity` elements. */
 export type GpuCount = GPUBuffer | { buffer: GPUBuffer; offset?: number; capacity?: number };
 
-export type Count = number | GpuCount;
+/** With only a `capacity`, the count is given each time that the bound call is recorded. */
+export type Count = number | GpuCount | { capacity: number };
 
 /** One element: a number, its bytes, or a view of it on the GPU. */
 export type Scalar = number | bigint | BufferSource | View;
@@ -37,7 +54,7 @@ export interface ScratchNeed {
 }
 
 /** `count` segments between `count + 1` u32 offsets, or rows of one length. */
-export type Segments = { offsets: View; count: Count } | { rowLength: number };
+export type Segments = { offsets: View; count: number | GpuCount } | { rowLength: number };
 
 export type ScanAlgorithm = "single-pass" | "hierarchical";
 export type SortAlgorithm = "onesweep" | "reduce-then-scan" | "four-bit";

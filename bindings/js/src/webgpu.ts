@@ -13,6 +13,9 @@ export const usage = {
   queryResolve: 0x200,
 } as const;
 
+/** GPUShaderStage.COMPUTE. */
+export const visibility = 0x4;
+
 const losses = new WeakMap<GPUDevice, { info?: GPUDeviceLostInfo }>();
 
 /** A lost device reports no errors, so its loss must be asked about. */
@@ -24,6 +27,8 @@ export function checkAlive(device: GPUDevice): void {
   }
   if (loss.info) throw new UpsweepError("device", `the device is lost: ${loss.info.message}`);
 }
+
+export const isLost = (device: GPUDevice): boolean => losses.get(device)?.info !== undefined;
 
 /** Runs `work` at once. Only the news of what WebGPU found wrong with it has to wait. */
 export function scoped<T>(device: GPUDevice, work: () => T): { value: T; verdict: Promise<void> } {

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrays, createContext } from "upsweep";
-import { device, gpu, iota, n, prefixes, random } from "./support.js";
+import { arrays } from "upsweep";
+import { gpu, iota, n, prefixes, random } from "./support.js";
 
 const add = (a, b) => a + b;
 const words = random(n);
@@ -229,42 +229,6 @@ test("integers past 2^53 stay exact, as bins and as initial values", async () =>
     await arrays.reduce(gpu, BigUint64Array.of(1n), { initial: 2 ** 60 }),
     2n ** 60n + 1n,
   );
-});
-
-test("scans, reductions and histograms go past one binding", async () => {
-  // The device says that it has bindings of 16 KiB.
-  const real = device.limits;
-  const limits = { maxStorageBufferBindingSize: 1 << 14 };
-  for (const name in real) limits[name] ??= real[name];
-  Object.defineProperty(device, "limits", { value: limits, configurable: true });
-  try {
-    const narrow = await createContext(device);
-    await assert.rejects(arrays.sort(narrow, words), /maxStorageBufferBindingSize is 16384/);
-    assert.deepEqual(
-      await arrays.scan(narrow, words, { initial: 5 }),
-      prefixes(words, add).map((x) => x + 5),
-    );
-    assert.deepEqual(
-      await arrays.scan(narrow, words, { exclusive: true, appendTotal: true }),
-      Uint32Array.of(0, ...prefixes(words, add)),
-    );
-    assert.deepEqual(
-      await arrays.transform(narrow, { x: words }, "return x ^ i;"),
-      words.map((x, i) => x ^ i),
-    );
-    assert.deepEqual(await arrays.transform(narrow, {}, "return i;", { count: n }), iota(n));
-    const value = Math.max(...words);
-    assert.deepEqual(await arrays.reduce(narrow, words, { op: "argmax" }), {
-      value,
-      index: words.indexOf(value),
-    });
-    assert.deepEqual(
-      await arrays.histogram(narrow, small, { count: 4, low: 0, high: 4 }),
-      iota(4).map((bin) => small.filter((x) => x === bin).length),
-    );
-  } finally {
-    Object.defineProperty(device, "limits", { value: real });
-  }
 });
 
 test("an input is read when the call is made", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrays, createContext, UpsweepError } from "upsweep";
+import { arrays, createBuffer, createContext, UpsweepError } from "upsweep";
 import { openDevice } from "upsweep/node";
 import { device, gpu, output } from "./support.js";
 
@@ -98,4 +98,17 @@ test("another device's buffer, and a lost device", async () => {
   other.destroy();
   await other.lost;
   await refused(arrays.reduce(context, Uint32Array.of(1)), /the device is lost/, "device");
+});
+
+test("destroying a device with compiles pending logs nothing", async (t) => {
+  const logged = t.mock.method(console, "error");
+  const other = await openDevice();
+  const copy = await (await createContext(other)).copy();
+  const args = { input: createBuffer(other, 4), output: createBuffer(other, 4), count: 1 };
+  const binding = copy.bind(args);
+  copy.record(other.createCommandEncoder(), args);
+  other.destroy();
+  await refused(binding, /the device is lost/, "device");
+  await new Promise(setImmediate);
+  assert.equal(logged.mock.callCount(), 0);
 });

@@ -23,7 +23,19 @@ export const runs = (await arrays.call(gpu, "unique", {}, { keys: new Uint32Arra
   .outputCount;
 /** @type {import("upsweep").RunsArgs & import("upsweep").ReorderArgs} */
 export const shared = { keys, count: 1 };
+/** @type {Float16Array} */
+export const halves = await arrays.sort(gpu, new Float16Array(1));
+const pairs = await gpu.sort({ value: "u32" });
+await pairs.bind({ keys, values: keys, count: { capacity: 16 } });
 
+// @ts-expect-error The descriptor has values, and the call has none.
+await pairs.bind({ keys, count: 1 });
+// @ts-expect-error The same for a payload.
+await (await gpu.select({ payload: 8 })).bind({ input: keys, count: 1 });
+// @ts-expect-error A misspelt option.
+await gpu.sort({ value: "u32", ordre: "descending" });
+// @ts-expect-error A misspelt argument.
+await arrays.call(gpu, "sort", { value: "u32" }, { key: new Uint32Array(1) });
 // @ts-expect-error There is no such type.
 await gpu.sort({ key: "float" });
 // @ts-expect-error The count is missing.

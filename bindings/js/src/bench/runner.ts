@@ -25,9 +25,12 @@ async function timeOf(repeats: number, work: () => unknown): Promise<number> {
   return median(samples);
 }
 
-/** Into a pass of its own. Timed in batches, since browsers round their clocks. */
+/**
+ * Into a pass of its own. Timed in batches, since browsers round their clocks. They are small, since
+ * Dawn holds a buffer for each indirect dispatch that is never submitted.
+ */
 async function timeRecording(device: GPUDevice, call: BoundCall): Promise<number> {
-  const batch = 50;
+  const batch = Math.min(Math.ceil(400 / call.labels.length), 50);
   const time = await timeOf(9, () => {
     const encoder = device.createCommandEncoder();
     for (let i = 0; i < batch; i++) call.record(encoder);
