@@ -14,12 +14,15 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** A new project that has installed the packed tarball, and `others` at the checkout's versions. */
+/** A new project that has installed the packed tarball, and `others`, by default at the checkout's versions. */
 export function createProject(...others) {
   const folder = temporaryFolder();
   const pins = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).devDependencies;
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  const packages = [join(built, "upsweep.tgz"), ...others.map((name) => `${name}@${pins[name]}`)];
+  const packages = [
+    join(built, "upsweep.tgz"),
+    ...others.map((name) => (name in pins ? `${name}@${pins[name]}` : name)),
+  ];
   const flags = [
     "--prefer-offline",
     "--ignore-scripts",
