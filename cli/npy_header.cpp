@@ -123,7 +123,8 @@ Result<Dtype> parse_dtype(std::string_view descr) {
   }
   dtype.size = static_cast<std::uint32_t>(kind == 'U' ? 4 * length : length);
   for (const TypeInfo& type : all_types) {
-    if (type.name.front() == kind && type.bytes == dtype.size) dtype.type = type.type;
+    if (kind != 'b' && type.name.front() == kind && type.bytes == dtype.size)
+      dtype.type = type.type;
   }
   return dtype;
 }

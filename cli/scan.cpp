@@ -8,12 +8,6 @@
 namespace upsweep::cli {
 namespace {
 
-/// The library refuses a type that it has no arithmetic for, and that type is the file's.
-Status naming(const std::string& input, const Status& status) {
-  if (status || status.error().code != ErrorCode::unsupported) return status;
-  return file_error(input, status.error().message);
-}
-
 template <class T>
 Status print_reduction(const host::Device& device, const NpyArray& input, Op op) {
   const bool indexed = op == Op::argmin || op == Op::argmax;
@@ -39,9 +33,15 @@ Status run(const ScanRequest& request, const GlobalOptions& options) {
   if (!array) return array.error();
   ScanDescriptor descriptor = request.descriptor;
   descriptor.type = array->type();
+  std::optional<NpyArray> wide;
+  if (const Type type = widened(array->type()); type != array->type()) {
+    wide.emplace(Dtype{fmt::format("<{}4", name(type).front()), 4, type}, array->shape(),
+                 array->count());
+  }
   return with_device(options, [&](const host::Device& device, Outputs& outputs) {
-    const Status ok = host::scan(device, descriptor, {array->bytes(), array->bytes()});
-    return ok ? std::move(*array).save(request.output, outputs) : naming(request.input, ok);
+    NpyArray& result = wide ? *wide : *array;
+    const Status ok = host::scan(device, descriptor, {array->bytes(), result.bytes()});
+    return ok ? std::move(result).save(request.output, outputs) : ok;
   });
 }
 
@@ -52,14 +52,14 @@ Status run(const ReduceRequest& request, const GlobalOptions& options) {
     return file_error(request.input, "the array is empty, so there is no index to print");
   }
   return with_device(options, [&](const host::Device& device, Outputs& /*outputs*/) {
-    const Type type = array->type();
-    // The library refuses the other types, with the reason.
+    const Type type = widened(array->type());
     const auto print = type == Type::i32   ? print_reduction<std::int32_t>
                        : type == Type::f32 ? print_reduction<float>
+                       : type == Type::f64 ? print_reduction<double>
                        : type == Type::u64 ? print_reduction<std::uint64_t>
                        : type == Type::i64 ? print_reduction<std::int64_t>
                                            : print_reduction<std::uint32_t>;
-    return naming(request.input, print(device, *array, request.op));
+    return print(device, *array, request.op);
   });
 }
 

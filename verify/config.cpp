@@ -1,22 +1,24 @@
 #include "verify/config.hpp"
 
+#include "verify/keys.hpp"
+
 namespace upsweep::verify {
 namespace {
 
 void choose_algebra(CallConfig& config, Random& random) {
   config.snippet = random.one_in(4);
   if (config.snippet) return;
-  config.type = random.pick({u32, i32, f32, u64, i64});
+  config.type = random.one_in(2) ? random.pick({u32, i32, f32}) : random.any(bf16);
   if (random.one_in(3)) return;
   // An Indexed is wider than its input, and must fit the oracle's 64 bits.
-  const bool may_index = size_of(config.type) == 4 && !config.in_place;
+  const bool may_index = size_of(config.type) <= 4 && !config.in_place;
   config.op = random.any(may_index ? Op::argmax : Op::bit_xor);
-  if (config.type == f32 && config.op >= Op::bit_and && config.op <= Op::bit_xor)
+  if (is_float(config.type) && config.op >= Op::bit_and && config.op <= Op::bit_xor)
     config.op = Op::add;
 }
 
 void choose_streams(CallConfig& config, Random& random) {
-  config.type = random.one_in(3) ? u32 : random.any(f64);
+  config.type = random.one_in(3) ? u32 : random.any(bf16);
   config.output = random.one_in(2) ? SortOutput::keys : random.any(SortOutput::indices);
   if (config.output == SortOutput::keys) config.payload = random.pick({0U, 0U, 4U, 4U, 8U, 12U});
 }
@@ -54,19 +56,19 @@ CallConfig random_config(Kind kind, Random& random) {
     choose_binning(config, random);
     break;
   case Kind::histogram:
-    config.type = random.any(f64);
+    config.type = random.any(bf16);
     choose_binning(config, random);
     break;
   case Kind::select:
     config.snippet = random.one_in(2);
-    config.type = config.snippet ? u32 : random.any(f64);
+    config.type = config.snippet ? u32 : random.any(bf16);
     config.payload = random.pick({0U, 4U, 20U});
     break;
   case Kind::copy:
   case Kind::gather:
   case Kind::scatter:
   case Kind::shuffle: config.payload = random.pick({0U, 0U, 12U}); [[fallthrough]];
-  default: config.type = random.any(f64); break;
+  default: config.type = random.any(bf16); break;
   case Kind::indirect:
   case Kind::permutation: break;
   }

@@ -30,6 +30,7 @@ double key_value(Type type, std::uint64_t key) {
   if (info(type).kind == TypeKind::signed_integer)
     return static_cast<double>(sign_extend(type, key));
   if (type == Type::f16) return half_to_double(key);
+  if (type == Type::bf16) return key_value(Type::f32, key << 16U);
   if (type == Type::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(key));
   return std::bit_cast<double>(key);
 }
@@ -38,6 +39,7 @@ std::uint64_t key_of(Type type, int number) {
   const auto single = std::bit_cast<std::uint32_t>(static_cast<float>(number));
   if (type == Type::f64) return std::bit_cast<std::uint64_t>(static_cast<double>(number));
   if (type == Type::f32 || number == 0) return single;
+  if (type == Type::bf16) return single >> 16U;
   if (type == Type::f16) return (single >> 16U & 0x8000U) | ((single << 1U >> 14U) - (112U << 10U));
   return static_cast<std::uint64_t>(number) & low_bytes(size_of(type));
 }
@@ -63,9 +65,10 @@ std::uint64_t key_field(Type type, std::uint64_t key, BitRange bits) {
 std::uint64_t awkward_key(Type type, std::uint64_t bits) {
   const std::uint64_t sign = sign_bit(type);
   const std::uint64_t ones = low_bytes(size_of(type));
-  const std::uint64_t infinity = type == Type::f16   ? 0x7c00
-                                 : type == Type::f32 ? 0x7f800000
-                                                     : 0x7ff0000000000000 & ones;
+  const std::uint64_t infinity = type == Type::f16    ? 0x7c00
+                                 : type == Type::bf16 ? 0x7f80
+                                 : type == Type::f32  ? 0x7f800000
+                                                      : 0x7ff0000000000000 & ones;
   const std::uint64_t special[] = {0,
                                    sign,
                                    ones,

@@ -13,12 +13,14 @@ constexpr std::uint64_t low_bytes(std::uint32_t bytes) {
   return ~std::uint64_t{0} >> (64 - 8 * bytes);
 }
 
+constexpr bool is_float(Type type) { return info(type).kind == TypeKind::floating_point; }
+
 std::int64_t sign_extend(Type type, std::uint64_t key);
 
 /// Rounded for 64-bit integers.
 double key_value(Type type, std::uint64_t key);
 
-/// A whole number below 2,048 in size. Integers wrap.
+/// A whole number below 2,048 in size. Integers wrap, and a bf16 keeps 8 digits.
 std::uint64_t key_of(Type type, int number);
 
 /// NaNs come last.

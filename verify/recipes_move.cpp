@@ -151,7 +151,7 @@ void run_length(Script& s) {
 // With `rows` it has no inputs, and with `extras` two. Floats become integers of their size.
 void transform(Script& s) {
   const std::uint32_t bytes = size_of(s.config.type);
-  const Type type = s.config.type == f16 ? i16 : s.config.type == f32 ? i32 : s.config.type;
+  const Type type = !is_float(s.config.type) || bytes == 8 ? s.config.type : bytes == 2 ? i16 : i32;
   const bool is_signed = info(type).kind == TypeKind::signed_integer;
   const Array x = s.config.rows ? Array{} : s.source("x");
   const Array y = x && s.config.extras ? s.input("y", 4, s.draw(u32, s.capacity)) : Array{};

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::uint64_t word = 0xffffffff;
 
-std::uint64_t float_bits(double number) {
+std::uint64_t float_bits(Type type, double number) {
+  if (type == f64) return std::bit_cast<std::uint64_t>(number);
   return std::bit_cast<std::uint32_t>(static_cast<float>(number));
 }
 
@@ -20,13 +21,17 @@ std::uint64_t float_bits(double number) {
 class Algebra {
 public:
   explicit Algebra(const CallConfig& config)
-      : type_(config.snippet ? u64 : config.type), op_(config.op), affine_(config.snippet) {}
+      : stored_(config.snippet ? u64 : config.type), type_(widened(stored_)), op_(config.op),
+        affine_(config.snippet) {}
 
   bool indexed() const { return op_ >= Op::argmin; }
   std::uint32_t result_bytes() const { return indexed() ? 8 : size_of(type_); }
 
+  /// Whether results are as large as elements, and so may replace them.
+  bool keeps_size() const { return result_bytes() == size_of(stored_); }
+
   template <class Descriptor> Descriptor describe(Descriptor descriptor) const {
-    descriptor.type = type_;
+    descriptor.type = stored_;
     descriptor.op = op_;
     if (affine_) {
       descriptor.monoid = {"struct { a: u32, b: u32 }", "return Value(1u, 0u);",
@@ -35,18 +40,20 @@ public:
     return descriptor;
   }
 
-  // Floats are whole numbers whose sums and products are exact in any order. Factors are odd, so
+  // Floats are numbers whose sums and products are exact in any order. Factors are odd, so
   // that a product never becomes zero and hides what follows.
   Values draw(Script& s, std::uint32_t length) const {
-    Values values = s.draw(type_ == f32 ? u32 : type_, length);
+    Values values = s.draw(is_float(type_) ? u32 : stored_, length);
     for (std::uint64_t& x : values) {
-      if (type_ != f32) {
+      if (!is_float(type_)) {
         x |= affine_ || op_ == Op::mul ? 1U : 0U;
       } else if (op_ == Op::mul) {
-        x = key_of(f32, x % 2 == 0 ? 1 : -1);
+        x = key_of(stored_, x % 2 == 0 ? 1 : -1);
+      } else if (op_ == Op::add && type_ == f64) {
+        x = float_bits(f64, (static_cast<double>(x >> 10U) - 0x1p21) / 1024);
       } else {
-        x = key_of(f32, op_ == Op::add ? static_cast<int>(x % 3) - 1
-                                       : static_cast<int>(x % 4001) - 2000);
+        x = key_of(stored_, op_ == Op::add ? static_cast<int>(x % 3) - 1
+                                           : static_cast<int>(x % 4001) - 2000);
       }
     }
     // No sum may pass 2^24.
@@ -57,15 +64,23 @@ public:
   }
 
   Array source(Script& s, const char* name) const {
-    if (type_ != f32 && !affine_ && op_ != Op::mul) return s.source(name);
-    return s.input(name, size_of(type_), draw(s, s.capacity));
+    if (!is_float(type_) && !affine_ && op_ != Op::mul) return s.source(name);
+    return s.input(name, size_of(stored_), draw(s, s.capacity));
+  }
+
+  std::uint64_t widen(std::uint64_t stored) const {
+    if (stored_ == type_ || type_ == u32) return stored;
+    if (type_ == i32) return static_cast<std::uint32_t>(sign_extend(stored_, stored));
+    return float_bits(f32, key_value(stored_, stored));
   }
 
   std::uint64_t identity() const {
     const std::uint64_t ones = low_bytes(size_of(type_));
     const bool is_signed = info(type_).kind == TypeKind::signed_integer;
-    const std::uint64_t greatest = type_ == f32 ? 0x7f800000 : is_signed ? ones / 2 : ones;
-    const std::uint64_t least = type_ == f32 ? 0xff800000 : ones - greatest;
+    const std::uint64_t greatest = is_float(type_) ? float_bits(type_, HUGE_VAL)
+                                   : is_signed     ? ones / 2
+                                                   : ones;
+    const std::uint64_t least = is_float(type_) ? float_bits(type_, -HUGE_VAL) : ones - greatest;
     switch (op_) {
     case Op::mul: return key_of(type_, 1);
     case Op::min: return greatest;
@@ -84,9 +99,11 @@ public:
     const bool is_first = a >> 32U == word;
     switch (op_) {
     case Op::add:
-      return type_ == f32 ? float_bits(key_value(f32, a) + key_value(f32, b)) : (a + b) & ones;
+      return is_float(type_) ? float_bits(type_, key_value(type_, a) + key_value(type_, b))
+                             : (a + b) & ones;
     case Op::mul:
-      return type_ == f32 ? float_bits(key_value(f32, a) * key_value(f32, b)) : a * b & ones;
+      return is_float(type_) ? float_bits(type_, key_value(type_, a) * key_value(type_, b))
+                             : a * b & ones;
     case Op::min: return key_less(type_, b, a) ? b : a;
     case Op::max: return key_less(type_, a, b) ? b : a;
     case Op::bit_and: return a & b;
@@ -99,7 +116,8 @@ public:
   }
 
 private:
-  Type type_;
+  Type stored_;
+  Type type_; // Of operands and results.
   Op op_;
   bool affine_;
 };
@@ -116,7 +134,8 @@ struct Folded {
     for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
       std::uint64_t sum = initial.value_or(algebra.identity());
       for (std::uint32_t i = offsets[k]; i < offsets[k + 1]; ++i) {
-        const std::uint64_t before = std::exchange(sum, algebra.fold(sum, prefixes[i], i));
+        const std::uint64_t before =
+            std::exchange(sum, algebra.fold(sum, algebra.widen(prefixes[i]), i));
         prefixes[i] = s.config.other_way ? before : sum;
       }
       totals.push_back(sum);
@@ -131,7 +150,7 @@ struct Initial {
 
   Initial(Script& s, const Algebra& algebra) {
     if (!s.config.extras || algebra.indexed()) return;
-    value = algebra.draw(s, 1)[0];
+    value = algebra.widen(algebra.draw(s, 1)[0]);
     if (s.config.rows) {
       given.view = s.input("initial", algebra.result_bytes(), {*value});
     } else {
@@ -142,7 +161,9 @@ struct Initial {
 };
 
 Array results_for(Script& s, const char* name, const Array& input) {
-  return Algebra{s.config}.indexed() ? s.output(name, 8, s.capacity) : s.output_for(name, input);
+  const Algebra algebra{s.config};
+  return algebra.keeps_size() ? s.output_for(name, input)
+                              : s.output(name, algebra.result_bytes(), s.capacity);
 }
 
 } // namespace
@@ -202,8 +223,9 @@ void reduce_by_key(Script& s) {
   const Array keys = s.input("keys", size_of(key), s.draw(key, s.capacity));
   Indices offsets = run_offsets(key, s.read(keys, s.n));
   const Array output_keys = s.config.extras ? s.bounded_for("output_keys", keys) : Array{};
-  const Array output_values = algebra.indexed() ? s.bounded("output_values", 8, s.capacity)
-                                                : s.bounded_for("output_values", values);
+  const Array output_values = algebra.keeps_size()
+                                  ? s.bounded_for("output_values", values)
+                                  : s.bounded("output_values", algebra.result_bytes(), s.capacity);
   const Array runs = s.output("output_count", 4, 1);
   s.write(output_values, Folded{s, values, offsets}.totals);
   offsets.pop_back();

@@ -143,6 +143,12 @@ const std::vector<CallConfig>& further_configs() {
       {.kind = transform, .type = i8, .in_place = true, .layout = shifted},
       {.kind = transform, .type = u64, .extras = true, .layout = arena},
       {.kind = transform, .rows = true, .layout = exact},
+      {.kind = scan, .type = f64, .algorithm = single_pass, .extras = true},
+      {.kind = reduce, .type = f64, .op = Op::max, .layout = shifted},
+      {.kind = scan, .type = i8, .extras = true, .layout = shifted},
+      {.kind = reduce, .type = f16, .layout = exact},
+      {.kind = segmented_reduce, .type = bf16, .op = Op::argmax, .rows = true},
+      {.kind = top_k, .type = bf16, .rows = true},
   };
   return configs;
 }

@@ -58,6 +58,11 @@ std::span<const Case> all_cases() {
       {"scan-i64", scan, i64},
       {"argmax-f32", argmax, f32, normal},
       {"sort-keys-u8", sort_keys, u8},
+      {"scan-u8", scan, u8},
+      {"scan-f64", scan, f64},
+      {"reduce-u8", reduce, u8},
+      {"reduce-f16", reduce, f16},
+      {"reduce-f64", reduce, f64},
   };
   return cases;
 }

@@ -44,11 +44,11 @@ bool same_elements(const Column& a, const Column& b, std::size_t begin, std::siz
   return difference == 0;
 }
 
-/// Whether an f32 sum of so many terms may differ this much from their f64 sum. No partial sum is
+/// Whether a float sum of so many terms may differ this much from their f64 sum. No partial sum is
 /// over twice the largest prefix, which bounds each rounding, and roundings add up like a random
 /// walk. A GPU may also drop subnormals.
-bool is_rounding(float result, double sum, double largest_prefix, double terms) {
-  using Limits = std::numeric_limits<float>;
+template <class T> bool is_rounding(T result, double sum, double largest_prefix, double terms) {
+  using Limits = std::numeric_limits<T>;
   const bool may_overflow = !(largest_prefix + std::abs(sum) <= Limits::max());
   const double slack = (64 + (4 * std::sqrt(terms))) * Limits::epsilon() * largest_prefix;
   return may_overflow || std::abs(result - sum) <= slack + (terms * Limits::min());
@@ -80,37 +80,40 @@ Status check_copy(const Column& input, const Column& output) {
 }
 
 Status check_scan(const Column& input, const Column& output) {
-  if (input.type() == Type::f32) {
+  if (verify::is_float(input.type())) {
     return check_segment_sums(input, segment_offsets(input.count(), Lengths::rows), output, false);
   }
-  const std::uint64_t mask = verify::low_bytes(size_of(input.type()));
+  const std::uint64_t mask = verify::low_bytes(size_of(output.type()));
   return check_all("element", input.count(), "is not the sum up to there", [&](std::size_t i) {
     return output[i] == (((i == 0 ? 0 : output[i - 1]) + input[i]) & mask);
   });
 }
 
 Status check_sum(const Column& input, const Column& total) {
+  if (verify::is_float(input.type())) {
+    return check_segment_sums(input, segment_offsets(input.count(), Lengths::rows), total, true);
+  }
   std::uint32_t sum = 0;
-  for (const std::uint32_t x : input.words()) sum += x;
+  for (std::size_t i = 0; i < input.count(); ++i) sum += static_cast<std::uint32_t>(input[i]);
   if (total[0] == sum) return {};
   return wrong("the sum is ", total[0], ", not ", sum);
 }
 
 Status check_segment_sums(const Column& input, const Column& offsets, const Column& sums,
                           bool totals) {
-  const auto terms = input.as<float>();
-  const auto results = sums.as<float>();
   for (std::size_t segment = 0; segment + 1 < offsets.count(); ++segment) {
     const std::size_t begin = offsets[segment];
     const std::size_t end = offsets[segment + 1];
     double sum = 0;
     double largest = 0;
     for (std::size_t i = begin; i < end; ++i) {
-      sum += terms[i];
+      sum += verify::key_value(input.type(), input[i]);
       largest = std::max(largest, std::abs(sum));
       if (totals && i + 1 < end) continue;
       const std::size_t at = totals ? segment : i;
-      if (!is_rounding(results[at], sum, largest, static_cast<double>(i + 1 - begin))) {
+      const auto terms = static_cast<double>(i + 1 - begin);
+      if (sums.type() == Type::f64 ? !is_rounding(sums.as<double>()[at], sum, largest, terms)
+                                   : !is_rounding(sums.as<float>()[at], sum, largest, terms)) {
         return wrong("element ", at, " is not the sum up to there");
       }
     }

@@ -22,13 +22,13 @@ std::vector<std::uint32_t> count_bins(const Column& input, std::size_t bins);
 
 Status check_copy(const Column& input, const Column& output);
 
-/// An inclusive sum: exact for integers, and within rounding of an f64 sum for f32.
+/// An inclusive sum: exact for integers, and within rounding of an f64 sum for floats.
 Status check_scan(const Column& input, const Column& output);
 
-/// `total` is one element: the sum of the integers.
+/// `total` is one element: the sum, in the same sense.
 Status check_sum(const Column& input, const Column& total);
 
-/// The inclusive f32 sums within each segment, or with `totals` only each segment's last.
+/// The inclusive float sums within each segment, or with `totals` only each segment's last.
 Status check_segment_sums(const Column& input, const Column& offsets, const Column& sums,
                           bool totals);
 

@@ -9,7 +9,7 @@
 
 namespace upsweep::bench {
 
-/// Host elements of type u8, or of a 32- or 64-bit type. Copies share the elements.
+/// Host elements of type u8 or f16, or of a 32- or 64-bit type. Copies share the elements.
 class Column {
 public:
   Column() = default;
@@ -28,14 +28,16 @@ public:
 
   /// The bits of one element.
   std::uint64_t operator[](std::size_t i) const {
-    if (type_ >= Type::u64) return as<std::uint64_t>()[i];
+    if (size_of(type_) == 8) return as<std::uint64_t>()[i];
+    if (type_ == Type::f16) return as<std::uint16_t>()[i];
     return type_ == Type::u8 ? as<std::uint8_t>()[i] : words()[i];
   }
 
-  /// Calls `visitor` with a span of the elements' own type.
+  /// Calls `visitor` with a span of the elements' own type, or of an f16's bits.
   template <class Visitor> auto visit(const Visitor& visitor) const {
     switch (type_) {
     case Type::u8: return visitor(as<std::uint8_t>());
+    case Type::f16: return visitor(as<std::uint16_t>());
     case Type::i32: return visitor(as<std::int32_t>());
     case Type::f32: return visitor(as<float>());
     case Type::u64: return visitor(as<std::uint64_t>());
@@ -51,7 +53,7 @@ private:
   std::shared_ptr<std::byte[]> bytes_;
 };
 
-/// The types that a Column holds.
+/// The types that files may hold.
 inline constexpr Type column_types[] = {u8, u32, i32, f32, u64, i64, f64};
 
 } // namespace upsweep::bench

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <vector>
 
+#include "verify/keys.hpp"
 #include "verify/parallel.hpp"
 
 namespace upsweep::bench {
@@ -134,6 +135,14 @@ Column generate(Type type, std::size_t count, Distribution distribution) {
   }
   const std::uint64_t step = ~std::uint64_t{0} / std::max<std::uint64_t>(count, 1);
   Column column{type, count};
+  if (type == Type::f16) {
+    fill(column.as<std::uint16_t>(), [&](std::size_t i) {
+      const auto x = element<float>(distribution, scramble(i), i * step);
+      return static_cast<std::uint16_t>(
+          verify::key_of(type, static_cast<int>(std::clamp(100 * x, -2e3F, 2e3F))));
+    });
+    return column;
+  }
   column.visit([&]<class T>(std::span<T> out) {
     fill(out, [&](std::size_t i) { return element<T>(distribution, scramble(i), i * step); });
   });

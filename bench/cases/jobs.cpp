@@ -121,8 +121,9 @@ void scan(Builder& b) {
   const Type type = b.in.type();
   const auto forced = b.entry.parameters.hierarchical ? Algorithm::hierarchical : Algorithm{};
   b.call(ScanDescriptor{.type = type, .algorithm = forced},
-         {.input = b.input(b.in), .output = b.output(type), .count = b.count()});
+         {.input = b.input(b.in), .output = b.output(widened(type)), .count = b.count()});
   b.check([](In in, Results out) { return check_scan(in, out[0]); });
+  if (widened(type) != type) return;
   b.on_cpu([](In in, In out) {
     const auto run = [&]<class T>(std::span<T> x) {
       std::inclusive_scan(x.begin(), x.end(), out.as<T>().begin());
@@ -132,12 +133,15 @@ void scan(Builder& b) {
 }
 
 void reduce(Builder& b) {
-  b.call(ReduceDescriptor{.type = u32},
-         {.input = b.input(b.in), .output = b.output(u32, 1), .count = b.count()});
+  const Type type = b.in.type();
+  b.call(ReduceDescriptor{.type = type},
+         {.input = b.input(b.in), .output = b.output(widened(type), 1), .count = b.count()});
   b.check([](In in, Results out) { return check_sum(in, out[0]); });
+  if (widened(type) != type) return;
   b.on_cpu([](In in, In out) {
-    const auto x = in.words();
-    out.words()[0] = std::accumulate(x.begin(), x.end(), 0U);
+    in.visit([&]<class T>(std::span<T> x) {
+      out.as<T>()[0] = std::accumulate(x.begin(), x.end(), T{});
+    });
   });
 }
 

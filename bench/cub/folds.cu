@@ -6,6 +6,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
+#include <cuda_fp16.h>
 
 #include "baseline.hpp"
 
@@ -21,6 +22,16 @@ struct IsOdd {
 
 template <class T> EntryPoints scan(const Problem& p) {
   return {{CUB_CALL(DeviceScan::InclusiveSum, p.in[0].as<T>(), p.out[0].as<T>(), p.n)}};
+}
+
+struct AddHalves {
+  template <class A, class B> __host__ __device__ float operator()(A a, B b) const {
+    return static_cast<float>(a) + static_cast<float>(b);
+  }
+};
+
+template <class T, class Sum> EntryPoints sum(const Problem& p) {
+  return {{CUB_CALL(DeviceReduce::Sum, p.in[0].as<T>(), p.out[0].as<Sum>(), p.n)}};
 }
 
 template <class T, class Level> EntryPoints histogram(const Problem& p, Level low, Level high) {
@@ -70,9 +81,19 @@ EntryPoints fold_entry_points(const Problem& p) {
                return cudaSuccess;
              }}};
   case Work::scan:
+    if (type == f64) return scan<double>(p);
+    if (type == u8) {
+      return {{CUB_CALL(DeviceScan::InclusiveScanInit, p.in[0].as<std::uint8_t>(),
+                        p.out[0].as<U32>(), cuda::std::plus<>{}, U32{}, p.n)}};
+    }
     return type == f32 ? scan<float>(p) : type == i64 ? scan<std::int64_t>(p) : scan<U32>(p);
   case Work::reduce:
-    return {{CUB_CALL(DeviceReduce::Sum, p.in[0].as<U32>(), p.out[0].as<U32>(), p.n)}};
+    if (type == f16) {
+      return {{CUB_CALL(DeviceReduce::Reduce, p.in[0].as<__half>(), p.out[0].as<float>(), p.n,
+                        AddHalves{}, 0.0F)}};
+    }
+    if (type == f64) return sum<double, double>(p);
+    return type == u8 ? sum<std::uint8_t, U32>(p) : sum<U32, U32>(p);
   case Work::argmax:
     return {{CUB_CALL(DeviceReduce::ArgMax, p.in[0].as<float>(), p.out[0].as<float>(),
                       p.out[0].as<int>() + 1, std::int64_t{p.n})}};

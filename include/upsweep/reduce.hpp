@@ -24,7 +24,7 @@ struct ReduceArgs {
 struct ReduceDescriptor {
   using Args = ReduceArgs;
 
-  Type type = Type::u32; ///< u32, i32, f32, u64 or i64.
+  Type type = Type::u32; ///< Numbers of 8 and 16 bits give results of 32.
   Op op = Op::add;
   std::optional<Monoid> monoid; ///< Replaces `type` and `op`.
   Transform transform;

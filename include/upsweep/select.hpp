@@ -26,7 +26,7 @@ struct SelectArgs {
 struct SelectDescriptor {
   using Args = SelectArgs;
 
-  Type type = Type::u32;  ///< A predicate takes u32, i32, f32, or 64-bit ones as vec2u.
+  Type type = Type::u32;  ///< A predicate sees it widened to 32 bits, or as a vec2u.
   std::string element;    ///< A WGSL type that replaces `type`.
   std::string predicate;  ///< Sees the element `x` and its index `i`: "return x > u.near;".
   Type flag = Type::u32;  ///< An integer type of at most 32 bits.

@@ -30,8 +30,11 @@ struct SnippetArgs {
 
 /// Computes each element as it is loaded.
 struct Transform {
-  std::string input; ///< The WGSL type of the stored element; by default, the result's type.
-  std::string body;  ///< Sees the stored element `x` and its index `i`: "return x * x;".
+  /// The stored element's WGSL type, or the name of a Type; by default, the descriptor's.
+  std::string input;
+  /// Sees the stored element `x` and its index `i`: "return x * x;". Without it, a scan or a
+  /// reduction converts a stored number to its own type.
+  std::string body;
 };
 
 inline table::Record describe(const SnippetBuffer& b) {
@@ -48,7 +51,7 @@ inline table::Record describe(const SnippetArgs& a) {
 }
 
 inline table::Record describe(const Transform& t) {
-  return {"Transform", {{"input", t.input}, {"body", t.body, table::required}}};
+  return {"Transform", {{"input", t.input}, {"body", t.body}}};
 }
 
 } // namespace upsweep

@@ -2,32 +2,31 @@
 // infinite. Needs one OP_ flag, and WIDE, SIGNED or FLOAT as the type is.
 
 const SIGN = 0x80000000u;
-const INFINITY = 0x7f800000u;
+const INFINITY = select(0x7f800000u, 0x7ff00000u, WIDE); // This and ONE are a float's high word.
+const ONE = select(0x3f800000u, 0x3ff00000u, WIDE);
 const ALL = 0xffffffffu;
 
 #if WIDE
-#include "value/high_product.wgsl"
-
 alias Number = vec2u; // Low word first.
 
 fn number_unpack(words: array<u32, 2>) -> Number { return vec2u(words[0], words[1]); }
 fn number(low: u32, high: u32) -> Number { return vec2u(low, high); }
 
-fn add(a: Number, b: Number) -> Number {
-  let low = a.x + b.x;
-  return vec2u(low, a.y + b.y + u32(low < a.x));
-}
+#if FLOAT
+#include "value/f64.wgsl"
 
-fn multiply(a: Number, b: Number) -> Number {
-  return vec2u(a.x * b.x, high_product(a.x, b.x) + a.x * b.y + a.y * b.x);
-}
+fn add(a: Number, b: Number) -> Number { return f64_add(a, b); }
+fn multiply(a: Number, b: Number) -> Number { return f64_mul(a, b); }
+fn less(a: Number, b: Number) -> bool { return double_precedes(a, b); }
+fn is_not_a_number(a: Number) -> bool { return f64_is_nan(a); }
+#else
+#include "value/int64.wgsl"
 
-fn less(a: Number, b: Number) -> bool {
-  let flip = select(0u, SIGN, SIGNED);
-  return ((a.y ^ flip) < (b.y ^ flip)) | ((a.y == b.y) & (a.x < b.x));
-}
-
+fn add(a: Number, b: Number) -> Number { return u64_add(a, b); }
+fn multiply(a: Number, b: Number) -> Number { return u64_mul(a, b); }
+fn less(a: Number, b: Number) -> bool { return select(u64_less(a, b), i64_less(a, b), SIGNED); }
 fn is_not_a_number(a: Number) -> bool { return false; }
+#endif
 #else
 alias Number = u32;
 
@@ -57,7 +56,10 @@ fn less(a: Number, b: Number) -> bool { return as_integer(a) < as_integer(b); }
 fn beats(a: Number, b: Number) -> bool {
   return !is_not_a_number(b) & (is_not_a_number(a) | less(a, b));
 }
-fn worst() -> Number { return number(ALL, select(select(ALL, ~SIGN, SIGNED), INFINITY, FLOAT)); }
+
+fn worst() -> Number {
+  return select(number(ALL, select(ALL, ~SIGN, SIGNED)), number(0u, INFINITY), FLOAT);
+}
 #elif OP_MAX || OP_ARGMAX
 fn beats(a: Number, b: Number) -> bool {
   return !is_not_a_number(b) & (is_not_a_number(a) | less(b, a));
@@ -87,7 +89,7 @@ fn identity() -> Value {
 #if OP_MIN || OP_MAX
   return worst();
 #elif OP_MUL
-  return number(1u, select(u32(!WIDE), 0x3f800000u, FLOAT));
+  return select(number(1u, u32(!WIDE)), number(0u, ONE), FLOAT);
 #elif OP_AND
   return number(ALL, ALL);
 #else

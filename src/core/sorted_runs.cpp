@@ -16,10 +16,8 @@ std::uint64_t ordered_form(std::uint64_t key, Type type) {
   const std::uint64_t sign = std::uint64_t{1} << (width - 1);
   if (info(type).kind == TypeKind::unsigned_integer) return key;
   if (info(type).kind == TypeKind::signed_integer) return key ^ sign;
-  const std::uint32_t mantissa_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
-  const std::uint64_t infinity = (sign - 1) & ~low_bits(mantissa_bits);
   const std::uint64_t magnitude = key & (sign - 1);
-  if (magnitude > infinity) return low_bits(width);
+  if (magnitude > infinity_bits(type)) return low_bits(width);
   if (magnitude == 0) return sign;
   return (key & sign) != 0 ? key ^ low_bits(width) : key | sign;
 }

@@ -214,6 +214,7 @@ void Builder::snippets(const SnippetScope& scope, const SnippetArgs& args) {
 
 Element Builder::wgsl_type(std::string_view type, Element otherwise) const {
   if (type.empty()) return otherwise;
+  if (const auto number = core::number_named(type, declarations_)) return *number;
   const auto layout = core::wgsl_layout(type, declarations_);
   if (!layout) return otherwise;
   Element element = Payload{layout->stride()};
@@ -230,7 +231,7 @@ Builder::Fold Builder::fold(const Type& type, const Op& op, const std::optional<
                             const Transform& transform) {
   descriptor({{"type", type}, {"op", op}, {"monoid", monoid}, {"transform", transform}});
   const Element operand = monoid ? wgsl_type(monoid->type) : type;
-  Element result = operand;
+  Element result = monoid ? operand : widened(type);
   if (!monoid && (op == Op::argmin || op == Op::argmax)) {
     result.indexed = true;
     result.type.reset();

@@ -85,6 +85,7 @@ UserCode::UserCode(const SnippetScope& scope)
     names_.push_back(buffer.name);
   }
   refuse("wgsl.declarations", snippet_problem(scope.declarations, declarations_));
+  add_helpers_for(scope.declarations);
   if (!trim(scope.declarations).empty()) {
     shader_.text("\n").snippet("wgsl.declarations", rename(scope.declarations)).text("\n");
   }
@@ -123,6 +124,12 @@ std::string UserCode::rename(std::string_view wgsl) const {
   return cat(renamed, wgsl.substr(copied));
 }
 
+// Other kernels are spared compiling them.
+void UserCode::add_helpers_for(std::string_view wgsl) {
+  if (wgsl.find("64_") != std::string_view::npos || wgsl.find("_from_") != std::string_view::npos)
+    shader_.include("value/conversions.wgsl");
+}
+
 std::optional<WgslLayout> UserCode::declare(std::string_view argument, std::string_view type,
                                             std::string_view name) {
   auto layout = wgsl_layout(type, declarations_);
@@ -142,6 +149,8 @@ std::optional<WgslLayout> UserCode::declare(std::string_view argument, std::stri
 std::uint32_t UserCode::add_type(std::string_view argument, std::string_view type,
                                  std::string_view name, std::string_view prefix,
                                  std::uint32_t max_bytes) {
+  if (const auto number = number_named(type, declarations_))
+    return add_number(*number, name, prefix);
   const auto layout = declare(argument, type, name);
   if (!layout) return 4;
   if (layout->stride() > max_bytes) {
@@ -153,12 +162,26 @@ std::uint32_t UserCode::add_type(std::string_view argument, std::string_view typ
 
 std::uint32_t UserCode::add_number(Type type, std::string_view name, std::string_view prefix) {
   const bool wide = size_of(type) == 8;
+  const std::string_view number = upsweep::name(type);
   if (wide) {
-    hint_ = cat("Each ", upsweep::name(type),
+    hint_ = cat("Each ", number,
                 " is a vec2u of its bits here, since WGSL has no 64-bit numbers: .x is the low "
-                "word and .y the high word.\n");
+                "word and .y the high word. Use functions such as ",
+                number, "_less(a, b) and ", number, "_add(a, b).\n");
   }
-  return add_type("type", wide ? "vec2u" : upsweep::name(type), name, prefix);
+  const std::string_view seen = wide ? "vec2u" : upsweep::name(widened(type));
+  shader_.text(cat("alias ", name, " = ", seen, ";"));
+  if (size_of(type) >= 4) {
+    shader_.text(wgsl_codec(*wgsl_layout(seen), name, prefix));
+    return size_of(type);
+  }
+  const std::string narrowing =
+      info(type).kind == TypeKind::floating_point ? cat("narrow_to_", number) : "";
+  shader_.include("value/narrow.wgsl")
+      .text(cat("fn ", prefix, "_unpack(w: array<u32, 1>) -> ", seen, " { return bitcast<", seen,
+                ">(widen_", number, "(w[0])); }\nfn ", prefix, "_pack(v: ", seen,
+                ") -> array<u32, 1> { return array(", narrowing, "(bitcast<u32>(v))); }"));
+  return size_of(type);
 }
 
 void UserCode::add_function(std::string_view argument, std::string_view name,
@@ -166,6 +189,7 @@ void UserCode::add_function(std::string_view argument, std::string_view name,
                             std::string_view body) {
   if (trim(body).empty()) refuse(argument, "is empty; it needs a function body with a `return`");
   refuse(argument, snippet_problem(body, declarations_));
+  add_helpers_for(body);
   std::string signature = cat("fn ", name, "(");
   for (const Parameter& parameter : parameters) {
     signature += cat(rename(parameter.name), ": ", parameter.type, ", ");

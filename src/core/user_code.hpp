@@ -14,17 +14,18 @@ namespace upsweep::core {
 
 /// The WGSL that a descriptor brings: its types, function bodies, uniforms and buffers. Names that
 /// the user declares get a suffix, so they can neither clash with a kernel's nor hide a built-in.
-/// The first refusal sticks.
+/// It may call the functions of value/conversions.wgsl. The first refusal sticks.
 class UserCode {
 public:
   explicit UserCode(const SnippetScope& scope);
 
   /// Declares `name` as the user's `type`, with `PREFIX_pack` and `PREFIX_unpack`. Returns the
-  /// bytes of one in an array, which may be at most `max_bytes`.
+  /// bytes of one in an array, which may be at most `max_bytes`. The name of a Type is a number.
   std::uint32_t add_type(std::string_view argument, std::string_view type, std::string_view name,
                          std::string_view prefix, std::uint32_t max_bytes = 256);
 
-  /// The same for a number of 32 or 64 bits.
+  /// The same for a number. `name` is its widened type, or a vec2u if it has 64 bits. Unpacking
+  /// widens it, and packing rounds a float.
   std::uint32_t add_number(Type type, std::string_view name, std::string_view prefix);
 
   struct Parameter {
@@ -51,6 +52,7 @@ public:
 
 private:
   std::string rename(std::string_view wgsl) const;
+  void add_helpers_for(std::string_view wgsl);
   std::optional<WgslLayout> declare(std::string_view argument, std::string_view type,
                                     std::string_view name);
 

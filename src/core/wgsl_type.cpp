@@ -195,6 +195,14 @@ Result<WgslLayout> wgsl_layout(std::string_view type, std::string_view declarati
   return Parser{declared}.parse(tokenize(type));
 }
 
+std::optional<Type> number_named(std::string_view type, std::string_view declarations) {
+  for (const TypeInfo& number : all_types) {
+    if (number.name == trim(type) && (number.bytes == 4 || !wgsl_layout(type, declarations)))
+      return number.type;
+  }
+  return std::nullopt;
+}
+
 std::string wgsl_codec(const WgslLayout& layout, std::string_view name, std::string_view prefix) {
   const std::string words = cat("array<u32, ", layout.stride() / 4, ">");
   std::string unpack =

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "upsweep/result.hpp"
+#include "upsweep/type.hpp"
 
 namespace upsweep::core {
 
@@ -28,6 +30,9 @@ struct WgslLayout {
 /// `type` is a type's name or "struct { ... }". It may use the structs, aliases and integer
 /// constants of `declarations`. Types are made of u32, i32 and f32, and take at most 64 KiB.
 Result<WgslLayout> wgsl_layout(std::string_view type, std::string_view declarations = {});
+
+/// The Type that `type` names, such as "f16", unless `declarations` give the name another meaning.
+std::optional<Type> number_named(std::string_view type, std::string_view declarations);
 
 /// WGSL for `PREFIX_unpack(array<u32, N>) -> NAME` and `PREFIX_pack`, its inverse.
 std::string wgsl_codec(const WgslLayout& layout, std::string_view name, std::string_view prefix);

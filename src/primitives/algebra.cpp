@@ -9,20 +9,19 @@ constexpr std::uint32_t max_value_bytes = 64;
 constexpr std::string_view op_flags[] = {"OP_ADD", "OP_MUL", "OP_MIN",    "OP_MAX",   "OP_AND",
                                          "OP_OR",  "OP_XOR", "OP_ARGMIN", "OP_ARGMAX"};
 
-Status check_built_in(Type type, Op op) {
-  if (type == Type::f64) {
-    return Error{ErrorCode::unsupported,
-                 "type: WebGPU has no f64 arithmetic; convert to f32, or to i64 fixed point"};
+bool is_float(Type type) { return info(type).kind == TypeKind::floating_point; }
+
+// WGSL for the widened number `x` as a `to`, or nothing if that would need a rule for cutting it.
+std::string converted(std::string x, Type from, Type to) {
+  if (from == to) return x;
+  if (size_of(from) > size_of(to) || (is_float(from) && !is_float(to))) return {};
+  if (size_of(to) == 4) return cat(name(to), "(", x, ")");
+  if (from == u32 || from == i32) {
+    const Type wide = from == u32 ? u64 : i64;
+    x = cat(name(wide), "_from_", name(from), "(", x, ")");
+    from = wide;
   }
-  if (size_of(type) < 4) {
-    return Error{ErrorCode::unsupported,
-                 cat("type: scans and reductions take numbers of 32 or 64 bits, not ", name(type),
-                     "; widen the elements to u32, i32 or f32")};
-  }
-  if (type == Type::f32 && op >= Op::bit_and && op <= Op::bit_xor) {
-    return Error{ErrorCode::invalid_argument, "op: and, or and xor need an integer type, not f32"};
-  }
-  return {};
+  return to == f64 ? cat("f64_from_", name(from), "(", x, ")") : x;
 }
 
 void add_built_in(Algebra& algebra, Type type, Op op) {
@@ -44,7 +43,8 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
   algebra.value_bytes = layout.stride();
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
-  if (indexed || kind != TypeKind::floating_point)
+  // An f64 sum is too costly to scan, and needs only to repeat: its order may be any fixed one.
+  if (indexed || kind != TypeKind::floating_point || (wide && !compares))
     algebra.reduces_by = indexed && !wide ? "extreme" : "unordered";
 }
 
@@ -58,30 +58,45 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
   if (monoid) {
     algebra.value_bytes =
         user.add_type("monoid.type", monoid->type, "Value", "value", max_value_bytes);
+    if (algebra.value_bytes < 4) {
+      user.refuse("monoid.type", cat("cannot be ", monoid->type,
+                                     "; use a type of 32 bits, and name this in transform.input"));
+    }
     algebra.stored_bytes = algebra.value_bytes;
     user.add_function("monoid.identity", "identity", {}, "Value", monoid->identity);
     user.add_function("monoid.combine", "combine", {{"a", "Value"}, {"b", "Value"}}, "Value",
                       monoid->combine);
   } else {
-    if (const Status valid = check_built_in(type, op); !valid) return valid.error();
-    add_built_in(algebra, type, op);
+    if (is_float(type) && op >= Op::bit_and && op <= Op::bit_xor) {
+      return Error{ErrorCode::invalid_argument,
+                   cat("op: and, or and xor need an integer type, not ", name(type))};
+    }
+    add_built_in(algebra, widened(type), op);
   }
 
   // From a stored element's words to a Value.
   std::string value = monoid ? "value_unpack(words)" : "lift(number_unpack(words), index)";
-  if (!transform.body.empty() || !transform.input.empty()) {
-    const std::string_view result = monoid ? "Value" : "Operand";
-    const bool converts = !transform.input.empty();
-    if (!monoid) user.add_number(type, result, "operand");
-    if (converts)
-      algebra.stored_bytes = user.add_type("transform.input", transform.input, "Stored", "stored");
-    user.add_function("transform.body", "transform",
-                      {{"x", converts ? "Stored" : result}, {"i", "u32"}}, result, transform.body);
-    value = cat("transform(",
-                converts ? "stored"
-                : monoid ? "value"
-                         : "operand",
-                "_unpack(words), index)");
+  if (!transform.body.empty() || !transform.input.empty() || (!monoid && widened(type) != type)) {
+    const std::string& input = transform.input;
+    const bool is_value = monoid && input.empty();
+    if (!monoid) user.add_number(widened(type), "Operand", "operand");
+    if (!is_value) algebra.stored_bytes = add_stored_type(user, "transform.input", input, type);
+    value = is_value ? value : "stored_unpack(words)";
+    const auto number = input.empty() ? type : number_named(input, scope.declarations);
+    if (!monoid && number && transform.body.empty()) {
+      value = converted(value, widened(*number), widened(type));
+      if (value.empty()) {
+        return Error{ErrorCode::invalid_argument,
+                     cat("transform.input: a result of type ", name(widened(type)), " cannot hold ",
+                         name(*number), " elements; choose another, or convert in transform.body")};
+      }
+      if (size_of(type) == 8) algebra.shader.include("value/conversions.wgsl");
+    } else {
+      user.add_function("transform.body", "transform",
+                        {{"x", is_value ? "Value" : "Stored"}, {"i", "u32"}},
+                        monoid ? "Value" : "Operand", transform.body);
+      value = cat("transform(", value, ", index)");
+    }
     if (!monoid) value = cat("lift(number_unpack(operand_pack(", value, ")), index)");
     algebra.stores_sums = false;
   }
@@ -93,22 +108,16 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
       .flag("SEGMENTED", segmented)
       .flag("HAS_INITIAL", false)
       .include("value/sum.wgsl")
-      .text(cat("fn value_at(words: array<u32, ", algebra.stored_bytes / 4,
+      .text(cat("fn value_at(words: array<u32, ", ceil_div(algebra.stored_bytes, 4),
                 ">, index: u32) -> Value { return ", value, "; }"))
       .merge(user.shader());
   return algebra;
 }
 
-void add_stored_type(UserCode& user, std::string_view argument, std::string_view input, Type type) {
-  if (input.empty() && size_of(type) < 4) {
-    user.refuse(argument, cat("a snippet takes numbers of 32 or 64 bits, not ", name(type),
-                              "; widen the elements to u32, i32 or f32"));
-  }
-  if (input.empty()) {
-    user.add_number(type, "Stored", "stored");
-  } else {
-    user.add_type(argument, input, "Stored", "stored");
-  }
+std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
+                              Type type) {
+  if (input.empty()) return user.add_number(type, "Stored", "stored");
+  return user.add_type(argument, input, "Stored", "stored");
 }
 
 const Algebra& word_sum() {

@@ -27,8 +27,9 @@ struct Algebra {
 };
 
 /// Declares `Stored` and `stored_unpack` for a function of the user's: `input` if it is given, and
-/// else the number `type`.
-void add_stored_type(UserCode& user, std::string_view argument, std::string_view input, Type type);
+/// else the number `type`. Returns its bytes.
+std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
+                              Type type);
 
 /// Addition of u32, which kernels that count scan with.
 const Algebra& word_sum();

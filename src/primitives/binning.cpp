@@ -30,6 +30,7 @@ Attachment with_estimate(Attachment edges, Type type, const std::optional<Estima
     edges(launch);
     launch.choose("value/bin", "estimate")
         .flag("HALF_KEYS", type == Type::f16)
+        .constant("FLOAT_SHIFT", type == Type::bf16 ? 16 : 0)
         .flag("SIGNED_WORDS", type == Type::i32)
         .param("origin", std::bit_cast<std::uint32_t>(e.origin))
         .param("scale", std::bit_cast<std::uint32_t>(e.scale))

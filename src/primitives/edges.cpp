@@ -32,17 +32,20 @@ struct Sample {
   bool is_exact = false;
 };
 
-Sample half_not_below(double edge) {
-  // Within a power of two an f16's bits count its steps, and a carry moves on to the next.
-  const double magnitude = std::min(std::abs(edge), 65536.0);
-  const int exponent = magnitude < power_of_two(-14) ? -14 : std::ilogb(magnitude);
-  const double steps = std::ldexp(magnitude, 10 - exponent) + (exponent + 14) * 1024.0;
-  const bool overflows = magnitude > 65504 && !std::isinf(edge);
-  if (edge < 0) {
-    const double kept = overflows ? 0x7bff : std::floor(steps);
-    return {0x8000U | static_cast<std::uint64_t>(kept), kept == steps && !overflows};
-  }
-  return {static_cast<std::uint64_t>(std::ceil(steps)), std::ceil(steps) == steps && !overflows};
+// The exponent of a 16- or 32-bit float type's least normal number.
+int least_exponent(Type type) { return type == Type::f16 ? -14 : -126; }
+
+Sample half_not_below(Type type, double edge) {
+  const std::uint64_t sign = edge < 0 ? 0x8000 : 0;
+  const std::uint64_t end = infinity_bits(type);
+  if (std::isinf(edge)) return {sign | end, true};
+  // Within a power of two a float's bits count its steps, and a carry moves on to the next.
+  const int fraction_bits = static_cast<int>(info(type).fraction_bits);
+  const int exponent = std::ilogb(std::max(std::abs(edge), power_of_two(least_exponent(type))));
+  const double steps = std::ldexp(edge, fraction_bits - exponent);
+  const auto bits = static_cast<std::uint64_t>(
+      std::abs(std::ceil(steps)) + std::ldexp(exponent - least_exponent(type), fraction_bits));
+  return {sign | std::min(bits, edge < 0 ? end - 1 : end), std::ceil(steps) == steps && bits < end};
 }
 
 // A fixed-point number: digits in base 2^32, worth 2^32, 1 and 2^-32. The first has the sign.
@@ -87,7 +90,7 @@ std::optional<Sample> integer_not_below(Type type, const Fixed& edge) {
 
 Sample float_not_below(Type type, double edge) {
   if (type == Type::f64) return {std::bit_cast<std::uint64_t>(edge), true};
-  if (type == Type::f16) return half_not_below(edge);
+  if (size_of(type) == 2) return half_not_below(type, edge);
   constexpr double most = std::numeric_limits<float>::max();
   auto sample = static_cast<float>(std::isinf(edge) ? edge : std::clamp(edge, -most, most));
   if (sample < edge) sample = std::nextafter(sample, std::numeric_limits<float>::infinity());
@@ -193,7 +196,7 @@ std::optional<Estimate> estimate_bins(Type type, double low, double high, std::u
   const bool rounds = type == Type::f64 || (!is_float(type) && largest + shift >= power_of_two(24));
   const double rounded_above = rounds ? largest + shift : 0;
   // It may flush subnormal samples to zero.
-  const double flushed = power_of_two(type == Type::f16 ? -14 : -126);
+  const double flushed = power_of_two(least_exponent(type));
   const auto origin = static_cast<float>(low + shift);
   const double bias = (origin - (low + shift)) * per_unit;
   // Each of five f32 operations may be off by a unit in the last place, and each edge by a few in

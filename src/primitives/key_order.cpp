@@ -16,9 +16,8 @@ void KeyOrder::attach(Launch& launch, std::uint32_t digit_bits) const {
   const std::uint32_t width = std::min(size_of(type), 4U) * 8;
   const std::uint32_t sign = 1U << (width - 1);
   const std::uint32_t ones = sign | (sign - 1);
-  const std::uint32_t infinity = type == Type::f16   ? 0x7c00
-                                 : type == Type::f32 ? 0x7f800000
-                                                     : 0x7ff00000;
+  const auto infinity =
+      static_cast<std::uint32_t>(infinity_bits(type) >> (8 * size_of(type) - width));
   const std::uint32_t reverse = order == Order::descending ? ones : 0;
   launch.constant("RADIX_BITS", digit_bits)
       .constant("NEGATION", negated ? sign : 0)

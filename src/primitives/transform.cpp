@@ -8,24 +8,17 @@ namespace {
 // Declares the WGSL type `name`, with `PREFIX_pack` and `PREFIX_unpack`. Returns its bytes.
 std::uint32_t add_element(UserCode& user, std::string_view argument, std::string_view element,
                           Type type, std::string_view name, std::string_view prefix) {
-  if (!element.empty()) return user.add_type(argument, element, name, prefix);
-  constexpr Type widened[] = {u32, i32, f32}; // By TypeKind.
-  return user.add_number(size_of(type) < 4 ? widened[static_cast<int>(info(type).kind)] : type,
-                         name, prefix);
+  if (element.empty()) return user.add_number(type, name, prefix);
+  return user.add_type(argument, element, name, prefix);
 }
 
 // WGSL for an output element's words, from those of its inputs. `words(port)` is WGSL for those.
 template <class Words>
 std::string computed(const TransformDescriptor& d, std::string_view index, const Words& words) {
   std::string call = "transform(";
-  for (std::size_t k = 0; k < d.inputs.size(); ++k) {
-    const auto& [parameter, type, element] = d.inputs[k];
-    const bool converts = element.empty() && (type == i8 || type == i16 || type == f16);
-    call += cat("input", k, "_unpack(", converts ? cat("from_", name(type)) : "", "(",
-                words(cat("input", k)), ")), ");
-  }
-  return cat(d.element.empty() && d.type == f16 ? "to_f16" : "", "(result_pack(", call,
-             "params.first_index + ", index, ")))");
+  for (std::size_t k = 0; k < d.inputs.size(); ++k)
+    call += cat("input", k, "_unpack(", words(cat("input", k)), "), ");
+  return cat("result_pack(", call, "params.first_index + ", index, "))");
 }
 
 // The two functions that kernels/transform.wgsl calls.

@@ -58,6 +58,8 @@ def test_sums_floats_within_rounding(cli):
         ([], "u4", "add", "0"),
         ([4, -1, 7, -1], "f4", "argmin", "1"),
         ([4, -1, 2**40, 2**40], "i8", "argmax", "2"),
+        ([0.1, 0.2], ">f8", "add", "0.30000000000000004"),
+        ([-100, -100], "i1", "add", "-200"),
     ],
 )
 def test_prints_a_reduction(cli, values, dtype, op, printed):
@@ -65,12 +67,14 @@ def test_prints_a_reduction(cli, values, dtype, op, printed):
     assert cli.ok("reduce", "in.npy", "--op", op) == printed + "\n"
 
 
+def test_a_scan_of_narrow_numbers_has_32_bits(cli):
+    cli.ok("scan", cli.save("in.npy", np.array([60000, 60000, 0.5], ">f2")), "-o", "out.npy")
+    cli.holds("out.npy", np.array([60000, 120000, 120000.5], "f4"))
+
+
 @pytest.mark.parametrize(
     ("command", "dtype", "count", "cause"),
     [
-        ("scan -o out.npy", "f8", 3, "f64"),
-        ("reduce", "f8", 3, "f64"),
-        ("reduce", "u1", 3, "u8"),
         ("reduce --op xor", "f4", 3, "integer"),
         ("reduce --op argmin", "f4", 0, "empty"),
         ("scan -o out.npy --op mean", "f4", 3, "add,min,max"),

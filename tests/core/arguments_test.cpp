@@ -196,10 +196,12 @@ TEST(Descriptors, InvalidEnumsAreRefusedByName) {
 }
 
 TEST(Descriptors, WhatCannotBeDoneIsRefusedWithTheReason) {
-  EXPECT_TRUE(refused(create(ScanDescriptor{f64}), "type: WebGPU has no f64 arithmetic"));
+  EXPECT_TRUE(refused(create(ScanDescriptor{f64, Op::bit_xor}), "integer type, not f64"));
   EXPECT_TRUE(refused(create(ScanDescriptor{f32, Op::bit_or}), "op: "));
-  EXPECT_TRUE(refused(create(ScanDescriptor{u8}), "take numbers of 32 or 64 bits, not u8"));
-  EXPECT_TRUE(refused(create(SelectDescriptor{f16, "", "return true;"}), "32 or 64 bits, not f16"));
+  EXPECT_TRUE(refused(create(ScanDescriptor{.type = i64, .transform = {"f16"}}),
+                      "type i64 cannot hold f16"));
+  EXPECT_TRUE(refused(create(ScanDescriptor{.monoid = Monoid{"f16", "x", "x"}}),
+                      "monoid.type: cannot be f16"));
   EXPECT_TRUE(refused(create(SortDescriptor{u32, 6}), "value: has 6 bytes"));
   EXPECT_TRUE(refused(create(SortDescriptor{u32, 4, SortOutput::indices}), "value: "));
   EXPECT_TRUE(refused(create(GatherDescriptor{0}), "element: has no size"));

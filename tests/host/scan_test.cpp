@@ -97,13 +97,21 @@ TEST_P(Streaming, GivesATransformItsUniformsAndIndicesIntoTheWholeArray) {
                    inclusive(transformed)));
 }
 
+TEST(Scan, WidensToTheNamedTypeOrTo32Bits) {
+  const Device device = shared_device(4004);
+  const std::vector<std::int8_t> bytes(9001, -100);
+  EXPECT_EQ(must(device.scan(bytes)).back(), -900'100);
+  EXPECT_EQ(must(device.reduce<std::uint64_t>(Words(9001, 1U << 31U))), std::uint64_t{9001} << 31U);
+  EXPECT_EQ(must(device.reduce<double>(std::vector{0x1p30F, 0.25F})), 0x1p30 + 0.25);
+}
+
 TEST(Scan, RefusesWhatDoesNotMatchTheDescriptor) {
   const Device device = shared_device();
   Words data{1, 2, 3};
   const WritableBytes bytes = writable_bytes_of(data);
-  EXPECT_TRUE(refused(device.scan(std::vector{1.0}), "f64", ErrorCode::unsupported));
+  EXPECT_TRUE(refused(device.scan<std::uint8_t>(std::vector<std::uint8_t>(3)), "32 or 64 bits"));
   EXPECT_TRUE(refused(device.reduce(data, {.op = Op::argmin}), "Indexed<T>"));
-  EXPECT_TRUE(refused(device.reduce<float>(data), "transform.input"));
+  EXPECT_TRUE(refused(device.reduce<float>(std::vector<Affine>(2)), "transform.input"));
   EXPECT_TRUE(refused(device.scan(std::vector<Affine>(2)), "needs a monoid"));
   EXPECT_TRUE(refused(scan(device, {}, {bytes, bytes.first(8)}), "output has 2 elements"));
   EXPECT_TRUE(refused(scan(device, {}, {bytes.first(8), bytes.last(8)}), "overlaps input"));

@@ -1,7 +1,7 @@
 // The primitives on typed arrays, whose classes give the types. Inputs are left as they are.
 // Options that a function does not name go to the primitive's descriptor, which checks them.
 
-import { typeOf, type TypedArray } from "./buffers.js";
+import { standsFor, typeOf, type TypedArray } from "./buffers.js";
 import type { Context } from "./context.js";
 import { refuse } from "./error.js";
 import { call, type OnHost } from "./round-trip.js";
@@ -11,9 +11,11 @@ export { call, type OnHost, type Outputs } from "./round-trip.js";
 
 export interface SortOptions extends Pick<P.SortDescriptor, "order" | "algorithm" | "nanLast"> {
   bits?: P.BitRange;
+  /** For a Uint16Array that holds the bits of such floats. */
+  key?: "f16" | "bf16";
 }
 
-/** Options under which a result has the input's own type. */
+/** Options under which a result has the input's own type, widened to 32 bits. */
 export interface FoldOptions {
   op?: Exclude<P.Op, "argmin" | "argmax">;
   transform?: Pick<P.Transform, "body">;
@@ -42,7 +44,14 @@ interface IndexingOp {
 export type Folded<T, Options> = Options extends IndexingOp
   ? { values: Values<T, Options>; indices: Uint32Array }
   : Values<T, Options>;
-type Values<T, Options> = Options extends { monoid: object } | { type: string } ? TypedArray : T;
+type Values<T, Options> = Options extends { monoid: object } | { type: string }
+  ? TypedArray
+  : Widened<T>;
+type Widened<T> = T extends Uint8Array | Uint8ClampedArray | Uint16Array
+  ? Uint32Array
+  : T extends Int8Array | Int16Array
+    ? Int32Array
+    : T;
 
 export type Reduced<T extends TypedArray, Options> = Options extends IndexingOp
   ? { value: Values<T, Options>[number]; index: number }
@@ -60,7 +69,9 @@ async function run(
   decided: object,
   options: object = {},
 ) {
-  const clash = Object.keys(decided).find((key) => key in options);
+  const clash = Object.entries(decided).find(
+    ([key, value]) => key in options && !standsFor(value, Reflect.get(options, key)),
+  )?.[0];
   if (clash !== undefined) refuse(`options.${clash}: cannot be set, since the arrays decide it`);
   const [descriptor, all]: Record<string, unknown>[] = [{ ...decided }, { ...args }];
   for (const [key, value] of Object.entries(options)) {

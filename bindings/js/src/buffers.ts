@@ -38,6 +38,7 @@ const classNames: Record<Type, string> = {
   u64: "BigUint64Array",
   i64: "BigInt64Array",
   f64: "Float64Array",
+  bf16: "Uint16Array",
 };
 
 export const classNameOf = (type: Type): string => classNames[type];
@@ -52,6 +53,10 @@ export function typeOf(array: TypedArray): Type {
 export function emptyLike(array: TypedArray, length: number): TypedArray {
   return new (Reflect.get(globalThis, classOf(array)) as new (n: number) => TypedArray)(length);
 }
+
+/** No runtime has an array of bf16, and some have none of f16, so their bits will do. */
+export const standsFor = (given: unknown, type: unknown): boolean =>
+  given === "u16" && (type === "f16" || type === "bf16");
 
 const wholeWords = (bytes: number) => Math.ceil(bytes / 4) * 4;
 

@@ -4,6 +4,7 @@ import {
   classNameOf,
   download,
   emptyLike,
+  standsFor,
   typeOf,
   type ArrayClass,
   type TypedArray,
@@ -61,8 +62,7 @@ function givenFor({ path, role, type }: Argument, args: unknown): unknown {
   if (!isArray(given)) {
     const isMisplaced = role === "output" ? typeof given === "object" : given === true;
     if (isMisplaced) refuse(`${path}: must be a typed array${role === "output" ? " or true" : ""}`);
-  } else if (type && typeOf(given) !== type && !(type === "f16" && typeOf(given) === "u16")) {
-    // Not every runtime has a Float16Array, so an f16's bits will do.
+  } else if (type && typeOf(given) !== type && !standsFor(typeOf(given), type)) {
     refuse(`${path}: must be a ${classNameOf(type)}, not ${classOf(given)}`);
   }
   return given;

@@ -44,15 +44,21 @@ template <class T> struct Partition {
   std::size_t kept = 0; ///< The first so many passed.
 };
 
+/// A scan's or a reduction's result for elements of type T.
+template <class T>
+using Widened =
+    std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4,
+                       std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, T>;
+
 /// The type that the caller named, or else the input's.
 template <class Named, class R>
-using FoldResult = std::conditional_t<std::is_void_v<Named>, Element<R>, Named>;
+using FoldResult = std::conditional_t<std::is_void_v<Named>, Widened<Element<R>>, Named>;
 
 /// The calls of a Device that take any Array and return vectors. A number's type replaces the
 /// descriptor's; a struct's WGSL type must be in the descriptor.
 ///
-/// Scans and reductions give the input's type unless another is named, as in
-/// `reduce<Indexed<float>>(values, {.op = Op::argmax})`.
+/// Scans and reductions give the input's type, of at least 32 bits, unless another is named, as in
+/// `reduce<double>(floats)` or `reduce<Indexed<float>>(floats, {.op = Op::argmax})`.
 template <class Self> class TypedCalls {
   template <class R> using Elements = std::vector<Element<R>>;
   using Words = std::vector<std::uint32_t>;
@@ -280,8 +286,13 @@ private:
         return refuse("the result's type must be Indexed<T> for argmin and argmax, and only then");
       }
       if (!std::is_same_v<Operand, Element<R>> && descriptor.transform.input.empty()) {
-        return refuse("the input's type is not the result's; name it in transform.input");
+        if constexpr (std::is_arithmetic_v<Element<R>>) {
+          descriptor.transform.input = name(type_of<Element<R>>);
+        } else {
+          return refuse("the input's type is not the result's; name it in transform.input");
+        }
       }
+      if (sizeof(Operand) < 4) return refuse("the result's type must have 32 or 64 bits");
       descriptor.type = type_of<Operand>;
       return {};
     } else {

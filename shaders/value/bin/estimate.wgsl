@@ -14,12 +14,12 @@ fn to_float(key: Key) -> f32 {
 }
 #else
 fn is_moderate(key: Key) -> bool {
-  return !IS_FLOAT | ((key & ~params.sign) < min(params.infinity, 0x58800000u));
+  return !IS_FLOAT | ((key & ~params.sign) < min(params.infinity, 0x58800000u >> FLOAT_SHIFT));
 }
 
 fn to_float(key: Key) -> f32 {
   if HALF_KEYS { return unpack2x16float(key).x; }
-  if IS_FLOAT { return bitcast<f32>(key); }
+  if IS_FLOAT { return bitcast<f32>(key << FLOAT_SHIFT); } // A bf16 is the high half of one.
   if SIGNED_WORDS { return f32(bitcast<i32>(key)); }
   return f32(ordered(key));
 }

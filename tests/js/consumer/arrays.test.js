@@ -338,7 +338,7 @@ test("wrong arrays are refused by name", async () => {
     /no option is named "descending"/,
   );
   await assert.rejects(arrays.sort(gpu, words, { key: "f32" }), /options.key: cannot be set/);
-  await assert.rejects(arrays.scan(gpu, new Float64Array(2)), /f64/);
+  await assert.rejects(arrays.scan(gpu, new Float64Array(2), { op: "xor" }), /not f64/);
   await assert.rejects(arrays.gather(gpu, words, floats), /indices: must be a Uint32Array/);
   await assert.rejects(
     arrays.segmentedSort(gpu, words, Uint32Array.of(0, 5)),
@@ -353,4 +353,14 @@ test("wrong arrays are refused by name", async () => {
   await assert.rejects(arrays.permutation(gpu), /count/);
   await assert.rejects(arrays.topK(gpu, iota(3), 4), /k: /);
   await assert.rejects(arrays.histogram(gpu, floats, { count: -1, low: 0, high: 1 }), /bins.count/);
+});
+
+test("doubles, narrow numbers and the bits of 16-bit floats", async () => {
+  assert.equal(await arrays.reduce(gpu, Float64Array.of(0.1, 0.2)), 0.1 + 0.2);
+  assert.deepEqual(await arrays.scan(gpu, Int8Array.of(-100, -100)), Int32Array.of(-100, -200));
+  const wide = { type: "u64", transform: { input: "u32" } };
+  assert.equal(await arrays.reduce(gpu, Uint32Array.of(2 ** 31, 2 ** 31), wide), 2n ** 32n);
+  const bits = Uint16Array.of(0x3fc0, 0xc000, 0xbf80); // 1.5, -2 and -1.
+  assert.equal(await arrays.reduce(gpu, bits, { type: "bf16" }), -1.5);
+  assert.deepEqual(await arrays.argsort(gpu, bits, { key: "bf16" }), Uint32Array.of(1, 2, 0));
 });
