@@ -59,9 +59,11 @@ constexpr Route nvidia[] = {
     {sort_wide, any, hybrid, 512, 23, atomic, 8, 16, 140},
 };
 
-// Not measured. Nothing here waits for another workgroup or counts on the order of atomics.
+// Not measured. Nothing here counts on forward progress or on the order of atomics. The long scan
+// has the tile that Smith, Levien and Owens timed on AMD, Apple, Arm and Intel GPUs.
 constexpr Route portable[] = {
-    {scan, any, hierarchical, 256, 16, atomic, 32, 16},
+    {scan, 20, hierarchical, 256, 16, atomic, 32, 16},
+    {scan, any, single_pass, 256, 16, atomic, 32, 16},
     {reduce, any, hierarchical, 256, 16},
     {sort_keys, 10, one_workgroup, 256, 4, exact},
     {sort_keys, 14, merge, 256, 8, exact},
@@ -74,12 +76,12 @@ constexpr Route portable[] = {
     {sort_wide, any, reduce_then_scan, 256, 9, exact},
 };
 
-// Not measured: desktop GPUs that give workgroups forward progress in practice.
-constexpr Route desktop[] = {
-    {scan, any, single_pass, 256, 16, atomic, 32, 16},
+// For devices on which nobody has published a look-back's time.
+constexpr Route never_waiting[] = {
+    {scan, any, hierarchical, 256, 16, atomic, 32, 16},
 };
 
-// Not measured: PlayCanvas reports that 4-bit digits win or hold steady on these.
+// Not measured: PlayCanvas reports that 4-bit digits hold steady on phones' GPUs.
 constexpr Route small_digits[] = {
     {sort_keys, 10, one_workgroup, 256, 4, exact}, {sort_keys, 14, merge, 256, 8, exact},
     {sort_keys, any, four_bit, 256, 9, exact},     {sort_pairs, 10, one_workgroup, 256, 4, exact},
@@ -88,9 +90,11 @@ constexpr Route small_digits[] = {
     {sort_wide, any, four_bit, 256, 9, exact},
 };
 
-Policy policy_of(std::span<const Route> own_routes) {
-  Policy policy{{own_routes.begin(), own_routes.end()}};
-  policy.routes.insert(policy.routes.end(), std::begin(portable), std::end(portable));
+template <class... Tables> Policy policy_of(const Tables&... own) {
+  Policy policy;
+  for (const std::span<const Route> rows :
+       {std::span<const Route>{own}..., std::span<const Route>{portable}})
+    policy.routes.insert(policy.routes.end(), rows.begin(), rows.end());
   return policy;
 }
 
@@ -106,19 +110,20 @@ Policy nvidia_policy() {
 } // namespace
 
 Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilities& device) {
-  // No other vendor offers exactly 48 KiB a workgroup. A wrong guess costs only speed.
-  if (!adapter) return device.max_workgroup_bytes == 49152 ? nvidia_policy() : policy_of({});
+  // Firefox tells nothing. No other vendor offers exactly 48 KiB a workgroup, and a wrong guess
+  // costs only speed.
+  const AdapterFacts facts = adapter.value_or(AdapterFacts{});
+  const bool is_unknown = facts.vendor.empty() && facts.vendor_id == 0 && facts.device.empty();
+  // Browsers give a vendor's name, and wgpu-native its number.
   const auto is = [&](std::string_view vendor, std::uint32_t pci_id) {
-    return adapter->vendor == vendor || adapter->vendor_id == pci_id;
+    return facts.vendor == vendor || facts.vendor_id == pci_id;
   };
-  if (adapter->software) return policy_of({});
-  if (is("nvidia", 0x10de)) return nvidia_policy();
-  if (is("amd", 0x1002) || is("intel", 0x8086)) return policy_of(desktop);
-  if (is("arm", 0x13b5) || is("img-tec", 0x1010) || adapter->device.starts_with("Apple M1") ||
-      adapter->device.starts_with("Apple M2")) {
-    return policy_of(small_digits);
-  }
-  return policy_of({});
+  if (facts.software || is("qualcomm", 0x5143)) return policy_of(never_waiting);
+  if (is("nvidia", 0x10de) || (is_unknown && device.max_workgroup_bytes == 49152))
+    return nvidia_policy();
+  if (is("arm", 0x13b5)) return policy_of(small_digits);
+  if (is("img-tec", 0x1010)) return policy_of(never_waiting, small_digits);
+  return policy_of();
 }
 
 } // namespace upsweep::core

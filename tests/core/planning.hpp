@@ -35,7 +35,7 @@ inline constexpr Capabilities h100_limits{.subgroups = true,
                                           .max_binding_bytes = std::uint64_t{2} << 30U};
 
 inline Target target_of(const char* vendor, const Capabilities& limits = {}) {
-  return {limits, {.adapter = AdapterFacts{.vendor = vendor}}};
+  return {limits, {.adapter = AdapterFacts{.vendor = vendor, .device = "a GPU"}}};
 }
 
 inline const Target h100 = target_of("nvidia", h100_limits);

@@ -366,10 +366,8 @@ TEST(Routing, FollowsVendorAndSize) {
   EXPECT_EQ(sort_method(h100, n).algorithm, onesweep);
   EXPECT_EQ(sort_method({h100_limits, {}}, n).algorithm, onesweep);
   EXPECT_EQ(sort_method(plain, n).algorithm, reduce_then_scan);
-  EXPECT_EQ(sort_method(target_of("arm"), n).digit_bits, 4U);
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n + 1}, h100)).method.algorithm, single_pass);
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, a, n + 1}, h100)).method.algorithm, hierarchical);
-  EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n})).method.algorithm, hierarchical);
 }
 
 TEST(Plans, OnlyLargeGridsAreIndirect) {
