@@ -36,5 +36,7 @@ endfunction()
 function(upsweep_add_runtime source_dir)
   find_package(Threads REQUIRED)
   upsweep_library(upsweep "${source_dir}" webgpu upsweep::core ${UPSWEEP_WEBGPU_TARGET} Threads::Threads)
-  upsweep_library(host "${source_dir}" host upsweep::upsweep)
+  if(NOT EMSCRIPTEN) # Host arrays wait for the GPU, which a browser does not allow.
+    upsweep_library(host "${source_dir}" host upsweep::upsweep)
+  endif()
 endfunction()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -20,7 +21,12 @@ AdapterFacts adapter_facts(WGPUAdapter adapter);
 /// may record it.
 class Context {
 public:
-  Context(WGPUInstance instance, WGPUDevice device, const ContextOptions& options = {});
+  /// Creating and binding poll the instance to learn of WebGPU's errors, unless there is an
+  /// `on_late_error`. Then they never wait, and it gets each error that WebGPU reports after they
+  /// have returned, even once the Context is gone. Under Emscripten they never wait in any case,
+  /// and such errors are by default printed.
+  Context(WGPUInstance instance, WGPUDevice device, const ContextOptions& options = {},
+          const std::function<void(const Error&)>& on_late_error = {});
 
   /// Why the Context cannot work, such as a null handle or a refused profile. Creating a
   /// primitive gives the same error.

@@ -10,7 +10,7 @@ Workspace::Workspace() : pool_(std::make_shared<webgpu::ScratchPool>()) {}
 
 std::uint64_t Workspace::size() const {
   std::uint64_t bytes = 0;
-  for (const auto& buffer : pool_->buffers) bytes += wgpuBufferGetSize(buffer);
+  for (const webgpu::Allocation& buffer : pool_->buffers) bytes += buffer.size();
   return bytes;
 }
 

@@ -1,8 +1,15 @@
 #include "upsweep/context.hpp"
 
+#include <cstdio>
+
 #include "webgpu/executor.hpp"
 
 namespace upsweep {
+namespace {
+
+void print(const Error& error) { std::fprintf(stderr, "upsweep: %s\n", error.message.c_str()); }
+
+} // namespace
 
 AdapterFacts adapter_facts(WGPUAdapter adapter) {
   WGPUAdapterInfo info{};
@@ -14,8 +21,11 @@ AdapterFacts adapter_facts(WGPUAdapter adapter) {
   return facts;
 }
 
-Context::Context(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
-    : executor_(std::make_shared<webgpu::Executor>(instance, device, options)) {}
+Context::Context(WGPUInstance instance, WGPUDevice device, const ContextOptions& options,
+                 const std::function<void(const Error&)>& on_late_error)
+    : executor_(std::make_shared<webgpu::Executor>(
+          instance, device, options,
+          webgpu::has_event_loop && !on_late_error ? print : on_late_error)) {}
 
 Status Context::status() const { return executor_->status(); }
 Workspace Context::workspace() const { return executor_->workspace(); }

@@ -31,10 +31,11 @@ core::BufferFacts buffer_facts(Buffer buffer) {
 
 } // namespace
 
-Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options)
+Executor::Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options,
+                   const ErrorHandler& on_late_error)
     : instance_(Handle<WGPUInstance>::share(instance)), device_(Handle<WGPUDevice>::share(device)),
-      target_(capabilities(instance, device), options),
-      pipelines_(instance, device, options.testing) {}
+      target_(capabilities(instance, device), options), on_late_error_(on_late_error),
+      pipelines_(instance, device, options.testing, on_late_error) {}
 
 Status Executor::status() const {
   if (instance_.get() == nullptr) return Error{ErrorCode::invalid_argument, "instance: is null"};
@@ -54,18 +55,17 @@ Status Executor::warm(const core::PlanFunction& plan) {
   return kernels ? pipelines_.compile(*kernels) : kernels.error();
 }
 
-Result<Handle<WGPUBuffer>> Executor::create_buffer(std::string_view label, std::uint64_t size,
-                                                   WGPUBufferUsage usage,
-                                                   const void* contents) const {
+Result<Allocation> Executor::create_buffer(const char* label, std::uint64_t size,
+                                           WGPUBufferUsage usage, const void* contents) const {
   ErrorScope scope{instance_, device_};
   const WGPUBufferDescriptor descriptor{nullptr, string_view(label), usage, size,
                                         static_cast<WGPUBool>(contents != nullptr)};
   Handle buffer{wgpuDeviceCreateBuffer(device_, &descriptor)};
-  // wgpu-native aborts on mapping a buffer that failed, so the answer must come first.
-  if (const Status created = scope.finish(); !created) {
-    return Error{created.error().code,
-                 cat(label, ": cannot allocate ", size, " bytes: ", created.error().message)};
-  }
+  const Verdict verdict = scope.finish(on_late_error_, [label, size](const Error& error) {
+    return Error{error.code, cat(label, ": cannot allocate ", size, " bytes: ", error.message)};
+  });
+  // wgpu-native aborts on mapping a buffer that failed. It always answers at once.
+  if (const Status created = verdict.status(); !created) return created.error();
   if (contents != nullptr) {
     // Dawn returns no buffer, and raises no error, if it has no memory to map.
     void* const mapped =
@@ -74,7 +74,7 @@ Result<Handle<WGPUBuffer>> Executor::create_buffer(std::string_view label, std::
     std::memcpy(mapped, contents, size);
     wgpuBufferUnmap(buffer);
   }
-  return buffer;
+  return Allocation{std::move(buffer), verdict};
 }
 
 Result<std::vector<View>> Executor::grow(ScratchPool& pool,
@@ -87,8 +87,7 @@ Result<std::vector<View>> Executor::grow(ScratchPool& pool,
   std::vector<View> views;
   for (const ScratchNeed& need : needs) {
     const std::size_t index = views.size();
-    const std::uint64_t held =
-        index < pool.buffers.size() ? wgpuBufferGetSize(pool.buffers[index]) : 0;
+    const std::uint64_t held = index < pool.buffers.size() ? pool.buffers[index].size() : 0;
     if (held < need.size) {
       const auto create = [&](std::uint64_t size) {
         return create_buffer("upsweep scratch", size,
@@ -105,7 +104,7 @@ Result<std::vector<View>> Executor::grow(ScratchPool& pool,
       // The old buffer is released, not destroyed: commands not yet submitted may use it.
       pool.buffers[index] = std::move(*buffer);
     }
-    views.emplace_back(pool.buffers[index]);
+    views.emplace_back(pool.buffers[index].buffer);
   }
   return views;
 }
@@ -127,7 +126,7 @@ Result<BoundCall> Executor::bind(const core::PlanFunction& plan, const Workspace
 
 Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch) {
   if (const Status compiled = pipelines_.compile(plan); !compiled) return compiled.error();
-  if (persistent_.get() == nullptr) {
+  if (persistent_.size() == 0) {
     auto persistent =
         create_buffer("upsweep persistent", core::persistent_bytes, WGPUBufferUsage_Storage);
     if (!persistent) return persistent.error();
@@ -144,9 +143,8 @@ Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch)
     if (id.kind == BufferId::Kind::scratch) {
       return {scratch[id.scratch].buffer, scratch[id.scratch].offset + range.offset, range.size};
     }
-    const Handle<WGPUBuffer>& own =
-        id.kind == BufferId::Kind::persistent ? persistent_ : *parameters;
-    return {id.kind == BufferId::Kind::argument ? id.argument : own.get(), range.offset,
+    const Allocation& own = id.kind == BufferId::Kind::persistent ? persistent_ : *parameters;
+    return {id.kind == BufferId::Kind::argument ? id.argument : own.buffer.get(), range.offset,
             range.size};
   };
 
@@ -176,7 +174,7 @@ Result<BoundCall> Executor::bind(core::Plan plan, std::span<const View> scratch)
                                Handle<WGPUBuffer>::share(indirect.buffer), indirect.offset});
     commands->labels.push_back(std::move(dispatch.label));
   }
-  if (const Status bound = scope.finish(); !bound) return bound.error();
+  if (const Status bound = scope.finish(on_late_error_, {}).status(); !bound) return bound.error();
   for (const View& view : plan.overwritten) hold(view.buffer);
   commands->overwritten = std::move(plan.overwritten);
   commands->method = plan.method;

@@ -31,15 +31,28 @@ struct Commands {
   Method method;
 };
 
+/// A buffer that Upsweep made.
+struct Allocation {
+  Handle<WGPUBuffer> buffer;
+  Verdict verdict;
+
+  /// Zero if there is none, or if it has turned out to have failed.
+  std::uint64_t size() const {
+    return buffer.get() != nullptr && verdict.status() ? wgpuBufferGetSize(buffer) : 0;
+  }
+};
+
 struct ScratchPool {
   WGPUDevice device = nullptr; ///< The buffers keep it alive.
-  std::vector<Handle<WGPUBuffer>> buffers;
+  std::vector<Allocation> buffers;
 };
 
 /// Turns plans into WebGPU objects, on one device. It knows no primitive.
 class Executor {
 public:
-  Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options);
+  /// It waits for WebGPU's errors unless there is an `on_late_error`.
+  Executor(WGPUInstance instance, WGPUDevice device, const ContextOptions& options,
+           const ErrorHandler& on_late_error);
 
   Status status() const;
   const core::Target& target() const { return target_; }
@@ -52,18 +65,18 @@ public:
                          std::span<const View> scratch);
 
 private:
-  Result<Handle<WGPUBuffer>> create_buffer(std::string_view label, std::uint64_t size,
-                                           WGPUBufferUsage usage,
-                                           const void* contents = nullptr) const;
+  Result<Allocation> create_buffer(const char* label, std::uint64_t size, WGPUBufferUsage usage,
+                                   const void* contents = nullptr) const;
   Result<std::vector<View>> grow(ScratchPool& pool, std::span<const ScratchNeed> needs) const;
   Result<BoundCall> bind(core::Plan plan, std::span<const View> scratch);
 
   Handle<WGPUInstance> instance_;
   Handle<WGPUDevice> device_;
   core::Target target_;
+  ErrorHandler on_late_error_;
   PipelineCache pipelines_;
   Workspace workspace_;
-  Handle<WGPUBuffer> persistent_;
+  Allocation persistent_;
 };
 
 } // namespace upsweep::webgpu

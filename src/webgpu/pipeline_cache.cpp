@@ -16,42 +16,46 @@ WGPUBufferBindingType to_webgpu(core::BindingType type) {
   return WGPUBufferBindingType_Storage;
 }
 
-Result<Pipeline> create_pipeline(WGPUInstance instance, WGPUDevice device,
-                                 const core::Kernel& kernel) {
-  ErrorScope scope{instance, device};
-  const WGPUStringView label = string_view(kernel.name);
+} // namespace
+
+Pipeline PipelineCache::create(const Kernel& kernel) const {
+  ErrorScope scope{instance_, device_};
+  const WGPUStringView label = string_view(kernel->name);
 
   WGPUShaderSourceWGSL source{};
   source.chain.sType = WGPUSType_ShaderSourceWGSL;
-  source.code = string_view(kernel.source);
+  source.code = string_view(kernel->source);
   const WGPUShaderModuleDescriptor module_descriptor{&source.chain, label};
-  const Handle module{wgpuDeviceCreateShaderModule(device, &module_descriptor)};
+  const Handle module{wgpuDeviceCreateShaderModule(device_, &module_descriptor)};
 
-  std::vector<WGPUBindGroupLayoutEntry> entries(kernel.bindings.size());
+  std::vector<WGPUBindGroupLayoutEntry> entries(kernel->bindings.size());
   for (std::uint32_t index = 0; index < entries.size(); ++index) {
     entries[index].binding = index;
     entries[index].visibility = WGPUShaderStage_Compute;
-    entries[index].buffer.type = to_webgpu(kernel.bindings[index]);
+    entries[index].buffer.type = to_webgpu(kernel->bindings[index]);
   }
   const WGPUBindGroupLayoutDescriptor group_descriptor{nullptr, label, entries.size(),
                                                        entries.data()};
-  Handle layout{wgpuDeviceCreateBindGroupLayout(device, &group_descriptor)};
+  Handle layout{wgpuDeviceCreateBindGroupLayout(device_, &group_descriptor)};
   WGPUBindGroupLayout group_layout = layout;
   const WGPUPipelineLayoutDescriptor layout_descriptor{nullptr, label, 1, &group_layout};
-  const Handle pipeline_layout{wgpuDeviceCreatePipelineLayout(device, &layout_descriptor)};
+  const Handle pipeline_layout{wgpuDeviceCreatePipelineLayout(device_, &layout_descriptor)};
 
   WGPUComputePipelineDescriptor descriptor{nullptr, label, pipeline_layout};
   descriptor.compute.module = module;
   descriptor.compute.entryPoint = string_view("main");
-  Handle pipeline{wgpuDeviceCreateComputePipeline(device, &descriptor)};
-  if (const Status created = scope.finish(); !created) return created.error();
-  return Pipeline{std::move(pipeline), std::move(layout)};
+  Handle pipeline{wgpuDeviceCreateComputePipeline(device_, &descriptor)};
+  const auto explain = [kernel](const Error& error) {
+    return error.code == ErrorCode::device ? core::explain_compile_error(*kernel, error.message)
+                                           : error;
+  };
+  return {std::move(pipeline), std::move(layout), scope.finish(on_late_error_, explain)};
 }
 
-} // namespace
-
-PipelineCache::PipelineCache(WGPUInstance instance, WGPUDevice device, const TestSwitches& testing)
-    : instance_(instance), device_(device), on_kernel_(testing.on_kernel),
+PipelineCache::PipelineCache(WGPUInstance instance, WGPUDevice device, const TestSwitches& testing,
+                             ErrorHandler on_late_error)
+    : instance_(instance), device_(device), on_late_error_(std::move(on_late_error)),
+      on_kernel_(testing.on_kernel),
       shared_(testing.own_pipelines ? std::make_shared<SharedPipelines>()
                                     : SharedPipelines::of(device)) {}
 
@@ -60,22 +64,21 @@ void PipelineCache::keep(const core::Kernel& kernel, Pipeline pipeline) {
   if (on_kernel_) on_kernel_(kernel.source);
 }
 
-Status PipelineCache::compile(std::span<const core::Kernel* const> kernels) {
+Status PipelineCache::compile(std::span<const Kernel> kernels) {
   // Allowing both policies lets the standard library do without a thread if it cannot get one.
   const auto policy = is_thread_safe && kernels.size() > 1
                           ? std::launch::async | std::launch::deferred
                           : std::launch::deferred;
-  std::vector<std::future<Result<Pipeline>>> pending;
+  std::vector<std::future<Pipeline>> pending;
   pending.reserve(kernels.size());
-  for (const core::Kernel* kernel : kernels) {
-    pending.push_back(std::async(policy, create_pipeline, instance_, device_, std::cref(*kernel)));
+  for (const Kernel& kernel : kernels) {
+    pending.push_back(std::async(policy, [&] { return create(kernel); }));
   }
   // Threads may share one stack of error scopes, so an error casts doubt on every pipeline.
   std::vector<Pipeline> created;
   for (auto& future : pending) {
-    Result<Pipeline> pipeline = future.get();
-    if (!pipeline) return pipeline.error();
-    created.push_back(*std::move(pipeline));
+    if (Status compiled = created.emplace_back(future.get()).verdict.status(); !compiled)
+      return compiled;
   }
   for (std::size_t index = 0; index < kernels.size(); ++index) {
     shared_->add(*kernels[index], created[index]);
@@ -85,10 +88,11 @@ Status PipelineCache::compile(std::span<const core::Kernel* const> kernels) {
 }
 
 Status PipelineCache::compile(const core::Plan& plan) {
-  std::vector<const core::Kernel*> fresh;
+  std::vector<Kernel> fresh;
   for (const core::Dispatch& dispatch : plan.dispatches) {
-    const core::Kernel* kernel = dispatch.kernel.get();
+    const Kernel& kernel = dispatch.kernel;
     if (kernel->id >= pipelines_.size()) pipelines_.resize(kernel->id + 1);
+    if (Status earlier = pipelines_[kernel->id].verdict.status(); !earlier) return earlier;
     if (pipelines_[kernel->id].handle.get() != nullptr || std::ranges::count(fresh, kernel) != 0)
       continue;
     if (auto known = shared_->find(*kernel)) {
@@ -100,11 +104,8 @@ Status PipelineCache::compile(const core::Plan& plan) {
   if (fresh.size() > 1 && compile(fresh)) return {};
 
   // One at a time, an error is known to be that kernel's.
-  for (const core::Kernel* const& kernel : fresh) {
-    const Status compiled = compile(std::span{&kernel, 1});
-    if (compiled) continue;
-    if (compiled.error().code != ErrorCode::device) return compiled.error();
-    return core::explain_compile_error(*kernel, compiled.error().message);
+  for (const Kernel& kernel : fresh) {
+    if (Status compiled = compile(std::span{&kernel, 1}); !compiled) return compiled;
   }
   return {};
 }

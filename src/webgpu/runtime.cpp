@@ -3,43 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 namespace upsweep::webgpu {
 namespace {
-
-// Later ones are reported first: they make the calls after them invalid. Dawn calls a driver's
-// refusal of a kernel internal, and wgpu-native aborts on that filter.
-constexpr WGPUErrorFilter filters[] = {
-    WGPUErrorFilter_Validation,
-#ifndef UPSWEEP_WGPU_NATIVE
-    WGPUErrorFilter_Internal,
-#endif
-    WGPUErrorFilter_OutOfMemory,
-};
-
-Status to_status(WGPUErrorType type, std::string message) {
-  if (type == WGPUErrorType_NoError) return {};
-  // wgpu-native reports a failed allocation as a validation error.
-  const bool out_of_memory =
-      type == WGPUErrorType_OutOfMemory || message.find("Not enough memory") != std::string::npos;
-  return Error{out_of_memory ? ErrorCode::out_of_memory : ErrorCode::device, std::move(message)};
-}
-
-Status pop_scope(WGPUInstance instance, WGPUDevice device) {
-  std::optional<Status> answer;
-  WGPUPopErrorScopeCallbackInfo info{};
-  info.mode = WGPUCallbackMode_AllowProcessEvents;
-  info.userdata1 = &answer;
-  info.callback = [](WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
-                     void* result, void*) {
-    const bool popped = status == WGPUPopErrorScopeStatus_Success;
-    *static_cast<std::optional<Status>*>(result) =
-        to_status(popped ? type : WGPUErrorType_Unknown, to_string(message));
-  };
-  wgpuDevicePopErrorScope(device, info);
-  // wgpuInstanceWaitAny aborts on wgpu-native.
-  while (!answer) wgpuInstanceProcessEvents(instance);
-  return *answer;
-}
 
 #ifdef UPSWEEP_WGPU_NATIVE
 bool has_subgroup_id(WGPUInstance /*instance*/) { return true; }
@@ -70,6 +39,16 @@ Handle<WGPUInstance> create_instance() {
     WGPUInstanceExtras extras{};
     extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
     extras.backends = WGPUInstanceBackend_Primary;
+#ifdef _WIN32
+    // The default, FXC, is slow and has no subgroups. But asking for a DXC that is missing would
+    // leave no Direct3D at all.
+    constexpr const char* dxc = "dxcompiler.dll";
+    if (LoadLibraryExA(dxc, nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) != nullptr) {
+      extras.dx12ShaderCompiler = WGPUDx12Compiler_Dxc;
+      extras.dxcPath = string_view(dxc);
+      extras.dxcMaxShaderModel = WGPUDxcMaxShaderModel_V6_7;
+    }
+#endif
     WGPUInstanceDescriptor descriptor{};
     descriptor.nextInChain = &extras.chain;
     return wgpuCreateInstance(&descriptor);
@@ -132,24 +111,5 @@ std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance) {
 }
 
 #endif
-
-ErrorScope::ErrorScope(WGPUInstance instance, WGPUDevice device)
-    : instance_(instance), device_(device) {
-  for (const WGPUErrorFilter filter : filters) wgpuDevicePushErrorScope(device_, filter);
-}
-
-ErrorScope::~ErrorScope() {
-  if (open_) static_cast<void>(finish());
-}
-
-Status ErrorScope::finish() {
-  open_ = false;
-  Status first;
-  for (std::size_t scope = 0; scope < std::size(filters); ++scope) {
-    Status popped = pop_scope(instance_, device_);
-    if (first) first = std::move(popped);
-  }
-  return first;
-}
 
 } // namespace upsweep::webgpu

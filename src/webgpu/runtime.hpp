@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything that differs between wgpu-native and Dawn, and between versions of webgpu.h.
+// Everything that differs between wgpu-native, Dawn and browsers, and between versions of webgpu.h.
 
 #include <span>
 #include <string>
@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "upsweep/result.hpp"
 #include "upsweep/webgpu.hpp"
+#include "webgpu/error_scope.hpp"
 
 // Only wgpu-native has this header, beside its webgpu.h.
 #if __has_include(<webgpu/webgpu.h>)
@@ -43,6 +43,14 @@ inline const WGPUFeatureName subgroup_feature = WGPUFeatureName_Subgroups;
 inline constexpr bool needs_enable_subgroups = true;
 inline constexpr bool is_thread_safe = false;
 inline double timestamp_period(WGPUQueue /*queue*/) { return 1.0; }
+#endif
+
+/// Whether WebGPU answers only once the program has returned to an event loop, so that a wait would
+/// never end.
+#ifdef __EMSCRIPTEN__
+inline constexpr bool has_event_loop = true;
+#else
+inline constexpr bool has_event_loop = false;
 #endif
 
 inline WGPUStringView string_view(std::string_view text) { return {text.data(), text.size()}; }
@@ -102,8 +110,8 @@ private:
 /// Whether the device has subgroups, and its WGSL the built-in `subgroup_id` that kernels need.
 bool has_subgroups(WGPUInstance instance, WGPUDevice device);
 
-/// An instance without OpenGL, where the runtime lets that be chosen. It may be shared, so another
-/// thread's polling may run its callbacks.
+/// An instance without OpenGL and with DXC, where the runtime lets those be chosen. It may be
+/// shared, so another thread's polling may run its callbacks.
 Handle<WGPUInstance> create_instance();
 
 /// Whether a buffer is destroyed, on a runtime that says so only by aborting in a submit. It may
@@ -113,22 +121,5 @@ bool would_abort_submit(WGPUInstance instance, WGPUDevice device,
 
 /// Every adapter on wgpu-native. Elsewhere, what each power preference gives, so some may repeat.
 std::vector<Handle<WGPUAdapter>> enumerate_adapters(WGPUInstance instance);
-
-/// Catches the errors of the calls made while it lives.
-class ErrorScope {
-public:
-  ErrorScope(WGPUInstance instance, WGPUDevice device);
-  ErrorScope(const ErrorScope&) = delete;
-  ErrorScope& operator=(const ErrorScope&) = delete;
-  ~ErrorScope();
-
-  /// Ends the scope, and polls the instance until WebGPU has answered.
-  Status finish();
-
-private:
-  WGPUInstance instance_;
-  WGPUDevice device_;
-  bool open_ = true;
-};
 
 } // namespace upsweep::webgpu

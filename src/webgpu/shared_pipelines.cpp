@@ -24,8 +24,9 @@ std::optional<Pipeline> SharedPipelines::find(const core::Kernel& kernel) {
   const std::scoped_lock lock{mutex_};
   const auto found = std::ranges::find_if(recent_, [&](const auto& entry) {
     const core::Kernel& known = entry.first;
+    const Verdict& verdict = entry.second.verdict;
     return known.name == kernel.name && known.source == kernel.source &&
-           known.bindings == kernel.bindings;
+           known.bindings == kernel.bindings && verdict.is_final() && verdict.status();
   });
   if (found == recent_.end()) return std::nullopt;
   recent_.splice(recent_.begin(), recent_, found);

@@ -15,6 +15,7 @@ namespace upsweep::webgpu {
 struct Pipeline {
   Handle<WGPUComputePipeline> handle;
   Handle<WGPUBindGroupLayout> layout;
+  Verdict verdict;
 };
 
 /// The pipelines that one device's Contexts asked for last. Compiling a kernel again would cost
@@ -27,6 +28,7 @@ public:
   /// The same object for as long as anyone holds it. Holders must keep the device alive.
   static std::shared_ptr<SharedPipelines> of(WGPUDevice device);
 
+  /// Only one that is known to have compiled.
   std::optional<Pipeline> find(const core::Kernel& kernel);
   void add(const core::Kernel& kernel, Pipeline pipeline);
 

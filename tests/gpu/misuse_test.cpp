@@ -56,6 +56,26 @@ TEST_F(Misuse, ABufferThatFailedToBeCreated) {
   EXPECT_TRUE(refused(scan.bind({invalid.get(), good, 4}), "invalid"));
 }
 
+// wgpu-native answers at once, and Dawn when it is polled.
+TEST_F(Misuse, AContextThatNeverWaitsReportsEachErrorOnce) {
+  std::vector<Error> errors;
+  const Context gpu{device().instance(), device().handle(), base_options(),
+                    [&](const Error& error) { errors.push_back(error); }};
+  const SelectDescriptor wrong{.predicate = "return x > misspelt;"};
+  const auto created = gpu.select(wrong);
+  EXPECT_TRUE(errors.empty());
+  if (!created) errors.push_back(created.error());
+
+  const Guarded words{Words{1, 2, 3}};
+  ok(device().submit(ok(ok(gpu.scan({})).bind({words, words, 3}))));
+  EXPECT_EQ(words.read<std::uint32_t>(), (Words{1, 3, 6}));
+  ASSERT_EQ(errors.size(), 1U);
+  EXPECT_EQ(errors[0].code, ErrorCode::shader);
+  EXPECT_TRUE(errors[0].message.starts_with("predicate")) << errors[0].message;
+  EXPECT_TRUE(refused(gpu.select(wrong), "misspelt"));
+  EXPECT_TRUE(refused(defaults().select(wrong), "misspelt"));
+}
+
 TEST_F(Misuse, ABufferDestroyedBeforeOrAfterBinding) {
   const auto doomed = ok(device().buffer(16));
   const BoundCall call = ok(scan.bind({doomed, good, 4}));
