@@ -5,14 +5,7 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { create } from "webgpu";
-
-/** naga rejects `enable subgroups;`, and Tint requires it. Line numbers stay as they are. */
-function inTintDialect(source) {
-  const usesSubgroups = source.includes("diagnostic(off, subgroup_uniformity)");
-  return usesSubgroups && !source.includes("enable subgroups;")
-    ? `enable subgroups; ${source}`
-    : source;
-}
+import { inTintDialect } from "./dialect.js";
 
 async function problemsOf(device, code) {
   device.pushErrorScope("validation");
