@@ -7,6 +7,7 @@
 #include "upsweep/options.hpp"
 #include "upsweep/primitive.hpp"
 #include "upsweep/primitives.hpp"
+#include "upsweep/workgroup.hpp"
 
 namespace upsweep {
 
@@ -50,6 +51,12 @@ public:
         *executor_, [&](core::Planner& planner) { (*program)->plan_check(planner); });
     if (!compiled) return compiled.error();
     return Primitive<typename Descriptor::Args>{executor_, std::move(*program)};
+  }
+
+  /// WGSL for scans, reductions and sorts in a kernel of the user's own, on this device.
+  Result<std::string> workgroup(const WorkgroupDescriptor& descriptor) const {
+    if (const Status usable = status(); !usable) return usable.error();
+    return workgroup_wgsl(target(), descriptor);
   }
 
   /// The workspace of calls that name no scratch.

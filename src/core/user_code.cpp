@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/declarations.hpp"
 #include "core/snippet_problem.hpp"
 
 namespace upsweep::core {
@@ -14,15 +15,9 @@ constexpr std::size_t max_names = 1024;
 
 // The names that `wgsl` declares at module scope.
 std::vector<std::string> declared_names(std::string_view wgsl) {
-  constexpr std::string_view keywords[] = {"fn", "struct", "alias", "const"};
-  const auto tokens = tokenize(wgsl);
   std::vector<std::string> names;
-  int braces = 0;
-  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
-    braces += static_cast<int>(tokens[at] == "{") - static_cast<int>(tokens[at] == "}");
-    if (braces == 0 && std::ranges::count(keywords, tokens[at]) != 0) {
-      names.emplace_back(tokens[at + 1]);
-    }
+  for (const Declaration& declaration : declarations_in(wgsl)) {
+    if (!declaration.name.empty()) names.emplace_back(declaration.name);
   }
   return names;
 }
@@ -107,21 +102,9 @@ void UserCode::refuse(std::string_view argument, std::string_view message) {
 }
 
 std::string UserCode::rename(std::string_view wgsl) const {
-  const auto tokens = tokenize(wgsl);
-  std::string renamed;
-  std::size_t copied = 0;
-  bool in_struct = false;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const std::string_view token = tokens[at];
-    in_struct = token == "struct" || (in_struct && token != "}");
-    const bool is_member = (at > 0 && (tokens[at - 1] == "." || tokens[at - 1] == "@")) ||
-                           (in_struct && at + 1 < tokens.size() && tokens[at + 1] == ":");
-    if (is_member || std::ranges::count(names_, token) == 0) continue;
-    const auto end = static_cast<std::size_t>(token.data() - wgsl.data()) + token.size();
-    renamed += cat(wgsl.substr(copied, end - copied), suffix);
-    copied = end;
-  }
-  return cat(renamed, wgsl.substr(copied));
+  return renamed(wgsl, [this](std::string_view token) {
+    return cat(token, std::ranges::count(names_, token) == 0 ? "" : suffix);
+  });
 }
 
 // Other kernels are spared compiling them.

@@ -4,7 +4,6 @@
 
 namespace upsweep {
 namespace core {
-namespace {
 
 Status check_enums(const std::string& prefix, const std::vector<table::Member>& members) {
   for (const table::Member& member : members) {
@@ -24,6 +23,8 @@ Status check_enums(const std::string& prefix, const std::vector<table::Member>& 
   }
   return {};
 }
+
+namespace {
 
 template <class Args> class TypedProgram final : public Program<Args> {
 public:

@@ -4,6 +4,9 @@
 
 namespace upsweep::core {
 
+/// Refuses a member, at any depth, whose value is none of its enum's.
+Status check_enums(const std::string& prefix, const std::vector<table::Member>& members);
+
 /// A primitive's table and its implementation, for one descriptor: a Program without its types.
 struct AnyProgram {
   /// How to get both from a descriptor of one type.

@@ -9,12 +9,16 @@ namespace {
 // Of the largest tile that a policy may ask for.
 constexpr std::uint32_t most_position_bits = 14;
 
-Network with_token(const SortJob& job) {
-  const std::uint32_t width = job.key.bits.end - job.key.bits.begin;
-  if (job.has_bare_words()) return {"integer", 4};
-  if (job.key.type == Type::f32 && job.key.is_whole() && !job.values.out) return {"float", 4};
+Network with_positions(const KeyOrder& key) {
+  const std::uint32_t width = key.bits.end - key.bits.begin;
   if (width + most_position_bits <= 32) return {"packed", 4};
   return width <= 32 ? Network{"pair", 8} : Network{"triple", 12};
+}
+
+Network with_token(const SortJob& job) {
+  if (job.has_bare_words()) return {"integer", 4};
+  if (job.key.type == Type::f32 && job.key.is_whole() && !job.values.out) return {"float", 4};
+  return with_positions(job.key);
 }
 
 } // namespace
@@ -37,20 +41,29 @@ Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t
   return network;
 }
 
-Launch Network::launch(const SortJob& job, std::string_view module) const {
-  Launch launch{"sort/network", threads};
-  job.key.attach_for_sorting(launch);
-  return launch.choose("sort/network/tile", module)
-      .choose("sort/network/token", token)
+Launch& Network::attach(Launch& launch) const {
+  return launch.choose("sort/network/token", token)
       .constant("TILE_BITS", bits_for(size()))
       .constant("ITEMS", items)
       .constant("ITEM_BITS", bits_for(items))
-      .constant("PAIRS", items / 2)
+      .constant("PAIRS", items / 2);
+}
+
+Launch Network::launch(const SortJob& job, std::string_view module) const {
+  Launch launch{"sort/network", threads};
+  job.key.attach_for_sorting(launch);
+  return attach(launch)
+      .choose("sort/network/tile", module)
       .param("in_place", job.is_in_place() ? 1 : 0)
       .read("keys_in", job.keys.in, 1)
       .write("keys_out", job.keys.out, 1)
       .read("values_in", job.values.in)
       .write("values_out", job.values.out);
+}
+
+Network shaped_network(const KeyOrder& key, std::uint32_t threads, std::uint32_t items) {
+  const Network tokens = with_positions(key);
+  return {tokens.token, tokens.token_bytes, threads, items};
 }
 
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length) {

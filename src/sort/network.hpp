@@ -17,6 +17,8 @@ struct Network {
   std::uint32_t items = 0;
 
   std::uint32_t size() const { return threads * items; }
+  /// Gives a kernel what sort/network/bitonic.wgsl needs.
+  Launch& attach(Launch& launch) const;
   /// `module` is the file of sort/network/tile that finds each tile.
   Launch launch(const SortJob& job, std::string_view module) const;
 };
@@ -27,5 +29,8 @@ Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t
 
 /// The rows must fit in the largest tile.
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length);
+
+/// A tile of the caller's shape, whose tokens hold their keys' positions.
+Network shaped_network(const KeyOrder& key, std::uint32_t threads, std::uint32_t items);
 
 } // namespace upsweep::core
