@@ -56,6 +56,7 @@ async function buildPackage() {
     ...shared,
     entryPoints: [
       "src/index.ts",
+      "src/all.ts",
       "src/bench/index.ts",
       "src/verify.ts",
       "src/node/index.ts",

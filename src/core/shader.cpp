@@ -9,15 +9,6 @@
 namespace upsweep::core {
 namespace {
 
-struct EmbeddedFile {
-  std::string_view path;
-  std::string_view text;
-};
-
-constexpr EmbeddedFile embedded_files[] = {
-#include "shaders.inc"
-};
-
 // Nested loops multiply, so unrolling needs a bound.
 constexpr std::size_t max_source_bytes = std::size_t{4} << 20U;
 constexpr unsigned max_loop_depth = 8;
@@ -62,10 +53,7 @@ private:
         return file->second;
       }
     }
-    for (const EmbeddedFile& file : embedded_files) {
-      if (file.path == path) return file.text;
-    }
-    return std::nullopt;
+    return shader_file(path);
   }
 
   void include(std::string_view path) {

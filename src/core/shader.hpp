@@ -71,6 +71,9 @@ private:
   std::map<std::string, std::string, std::less<>> choices_;
 };
 
+/// A file of shaders/, without its comments. The text stays valid.
+std::optional<std::string_view> shader_file(std::string_view path);
+
 struct ComposerOptions {
   std::string_view directives; ///< WGSL that must come first, such as `enable`.
   bool unroll = true;

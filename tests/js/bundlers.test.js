@@ -1,7 +1,7 @@
 // The installed package in a browser: in a plain page, in a worker, and under Vite.
 
 import assert from "node:assert/strict";
-import { globSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -11,7 +11,7 @@ import { createProject } from "./project.js";
 
 const project = createProject();
 const direct = "./node_modules/upsweep/dist/index.js";
-const budget = 173_000;
+const budget = 134_000;
 
 const sorting = (from) => `
   import { arrays, createContext, requestDevice } from "${from}";
@@ -21,7 +21,16 @@ const sorting = (from) => `
 const page = (script) => `<!doctype html><output></output><script type="module">${script};
   document.querySelector("output").textContent = result;</script>`;
 
+const summing = `
+  import { arrays, createContext, requestDevice } from "upsweep";
+  const sum = requestDevice().then(createContext).then((gpu) => arrays.reduce(gpu, Uint32Array.of(1, 2)));`;
+
 const files = {
+  "sums.js": `${summing} sum.then(postMessage);`,
+  "sums.html": page(`${summing}
+    const worker = new Worker(new URL("./sums.js", import.meta.url), { type: "module" });
+    const { data } = await new Promise((resolve) => (worker.onmessage = resolve));
+    const result = [await sum, data].join()`),
   "plain.html": page(sorting(direct)),
   "index.html": page(sorting("upsweep")),
   "worker.js": `${sorting(direct)} postMessage(result);`,
@@ -32,7 +41,18 @@ for (const [name, text] of Object.entries(files)) writeFileSync(join(project, na
 
 const site = await serve(project);
 const vite = { root: project, configFile: false, logLevel: "error" };
-const gzipped = (contents) => contents.reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
+
+/** Checks the size of the scripts that a page has fetched from `folder`. */
+async function checkDownload(t, opened, folder) {
+  const urls = await opened.evaluate(() =>
+    performance.getEntriesByType("resource").map((r) => r.name),
+  );
+  const scripts = urls.filter((url) => url.endsWith(".js"));
+  const size = (url) => gzipSync(readFileSync(join(folder, new URL(url).pathname))).length;
+  const bytes = scripts.reduce((sum, url) => sum + size(url), 0);
+  t.diagnostic(`${bytes} bytes, gzipped`);
+  assert(scripts.length > 0 && bytes <= budget, `${bytes} bytes in ${scripts}`);
+}
 
 async function checkSorts(t, url) {
   const opened = await open(t, url);
@@ -44,15 +64,13 @@ async function checkSorts(t, url) {
   return opened;
 }
 
+/** A page and its worker both load the rest of the core. */
+async function checkSums(t, folder) {
+  assert.equal(await textOf(await open(t, `${folder}sums.html`), "output"), "3,3");
+}
+
 test("a plain page sorts, within the download budget", async (t) => {
-  const opened = await checkSorts(t, `${site}plain.html`);
-  const urls = await opened.evaluate(() =>
-    performance.getEntriesByType("resource").map((r) => r.name),
-  );
-  const scripts = urls.filter((url) => url.includes("node_modules"));
-  const bytes = gzipped(scripts.map((url) => readFileSync(join(project, new URL(url).pathname))));
-  t.diagnostic(`${bytes} bytes, gzipped`);
-  assert(scripts.length > 0 && bytes <= budget, `${bytes} bytes in ${scripts}`);
+  await checkDownload(t, await checkSorts(t, `${site}plain.html`), project);
 });
 
 test("a worker sorts", (t) => checkSorts(t, `${site}worker.html`));
@@ -65,15 +83,16 @@ test("a browser whose WGSL lacks subgroup_id does without subgroups", async (t) 
 });
 
 test("Vite's build sorts, within the download budget", async (t) => {
-  await build(vite);
-  await checkSorts(t, await serve(join(project, "dist")));
-  const bytes = gzipped(globSync(join(project, "dist/**/*.*")).map((path) => readFileSync(path)));
-  t.diagnostic(`${bytes} bytes, gzipped`);
-  assert(bytes <= budget, `${bytes} bytes`);
+  const input = ["index.html", "sums.html"].map((name) => join(project, name));
+  await build({ ...vite, build: { rollupOptions: { input } } });
+  const built = await serve(join(project, "dist"));
+  await checkDownload(t, await checkSorts(t, built), join(project, "dist"));
+  await checkSums(t, built);
 });
 
 test("Vite's development server sorts", async (t) => {
   const server = await (await createServer({ ...vite, server: loopback })).listen();
   t.after(() => server.close());
   await checkSorts(t, server.resolvedUrls.local[0]);
+  await checkSums(t, server.resolvedUrls.local[0]);
 });

@@ -2,7 +2,7 @@ import { instantiate } from "./core.js";
 import { classOf, refuse } from "./error.js";
 import { Executor } from "./executor.js";
 import { Primitive } from "./primitive.js";
-import type { AdapterFacts, ContextOptions, Primitives } from "./types.js";
+import type { AdapterFacts, ContextOptions, Primitives, WorkgroupDescriptor } from "./types.js";
 import { checkAlive, checked } from "./webgpu.js";
 import type { Workspace } from "./workspace.js";
 
@@ -13,6 +13,8 @@ export interface Context extends Primitives {
   readonly workspace: Workspace;
   /** Whether kernels use subgroups. */
   readonly subgroups: boolean;
+  /** WGSL for scans, reductions and sorts in a kernel of your own, to put before that. */
+  workgroup(descriptor: WorkgroupDescriptor): Promise<string>;
   /** @internal */
   readonly executor: Executor;
 }
@@ -75,12 +77,12 @@ export async function createContext(
   const executor = new Executor(device, core, opened.persistentBytes);
 
   const factories = opened.primitives.map((name) => {
-    const create = async (descriptor: unknown = {}) =>
-      new Primitive(executor, name, descriptor).compile();
+    const create = (descriptor: unknown = {}) => Primitive.create(executor, name, descriptor);
     return [name, create] as const;
   });
   return {
     ...(Object.fromEntries(factories) as unknown as Primitives),
+    workgroup: async (descriptor) => core("workgroup", await core.complete(descriptor)),
     executor,
     device,
     workspace: executor.workspace,

@@ -1,7 +1,9 @@
-// The C++ core in WebAssembly.
+// The C++ core in WebAssembly. It starts with what a sort needs, and gets the rest when asked.
 
 import packed from "upsweep:core.wasm";
-import { loader, type Instance } from "./module.js";
+import { emptyLike, type TypedArray } from "./buffers.js";
+import { classOf } from "./error.js";
+import { compile, loader, type Instance } from "./module.js";
 import type { Method, Range, ScratchNeed, Type } from "./types.js";
 
 /** A number is an index into the call's scratch. */
@@ -55,7 +57,10 @@ interface Exports {
     adapter: object | undefined,
     options: unknown,
   ): { primitives: string[]; subgroups: number; persistentBytes: number };
+  createSort(descriptor: unknown): number;
+  /** This and `workgroup` need the rest. */
   create(primitive: string, descriptor: unknown): number;
+  workgroup(descriptor: unknown): string;
   release(program: number): undefined;
   check(program: number): Plan;
   plan(program: number, args: unknown, scratch: unknown): Plan;
@@ -76,6 +81,46 @@ interface Exports {
   explain(id: number, message: string): never;
 }
 
-export type Core = Instance<Exports>;
+export interface Core extends Instance<Exports> {
+  /** Whether the primitive of that name can be created yet. */
+  has(name: string): boolean;
+  /** Loads the rest. Resolves to `given` as it is now, since the caller may change it meanwhile. */
+  complete<T>(given: T): Promise<T>;
+}
 
-export const instantiate = loader<Exports>(packed);
+function snapshot(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(snapshot);
+  if (value instanceof ArrayBuffer || value instanceof DataView) return structuredClone(value);
+  if (ArrayBuffer.isView(value)) {
+    const copy = emptyLike(value as TypedArray, (value as TypedArray).length);
+    copy.set(value as never);
+    return copy;
+  }
+  if (classOf(value) !== "Object") return value;
+  return Object.fromEntries(Object.entries(value as object).map(([k, v]) => [k, snapshot(v)]));
+}
+
+const instantiateFirst = loader<Exports>(packed);
+let packedRest: string | undefined;
+let rest: Promise<WebAssembly.Module> | undefined;
+
+/** Spares the core its dynamic import. */
+export function supplyRest(packed: string): void {
+  packedRest = packed;
+}
+
+export async function instantiate(): Promise<Core> {
+  const core = await instantiateFirst();
+  let extended: Promise<void> | undefined;
+  let isComplete = false;
+  return Object.assign(core, {
+    has: (name: string) => isComplete || name === "sort",
+    async complete<T>(given: T) {
+      const copy = snapshot(given) as T;
+      packedRest ??= (await import("./rest.js")).default;
+      await (extended ??= (rest ??= compile(packedRest)).then((part) => core.extend(part)));
+      isComplete = true;
+      return copy;
+    },
+  });
+}

@@ -10,8 +10,13 @@ export type Instance<Exports> = <Name extends keyof Exports>(
   ...args: Signature<Exports[Name]>[0]
 ) => Signature<Exports[Name]>[1];
 
+/** Adds the second part of a module that wasm/split.js has split. */
+interface Extensible {
+  extend(part: WebAssembly.Module): Promise<void>;
+}
+
 /** The module is part of the script, so no bundler, server or runtime has a file to find. */
-async function compile(packed: string): Promise<WebAssembly.Module> {
+export async function compile(packed: string): Promise<WebAssembly.Module> {
   const gzipped = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]);
   const bytes = gzipped.stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new Response(bytes).arrayBuffer());
@@ -53,11 +58,14 @@ function toError(code: number, message: string): UpsweepError {
   return new UpsweepError(name, name === "shader" ? message : message.replace(options, camelCase));
 }
 
-async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instance<Exports>> {
+async function instantiate<Exports>(
+  module: WebAssembly.Module,
+): Promise<Instance<Exports> & Extensible> {
   let values: unknown[] = [];
   const handles = new Map<unknown, number>();
   let failure: UpsweepError | undefined;
   const decoder = new TextDecoder();
+  const shaders: Record<string, string> = {};
 
   const handleOf = (value: unknown): number => {
     if (typeof value === "number") return values.push(value) - 1;
@@ -98,16 +106,27 @@ async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instanc
     fromText: (address: number, size: number) => handleOf(decoder.decode(heap(address, size))),
     fromBytes: (address: number, size: number) => handleOf(heap(address, size).slice().buffer),
     empty: (isArray: number) => handleOf(isArray ? [] : {}),
+    shader: (path: number) => handleOf(shaders[values[path] as string]),
     fail(code: number, message: number) {
       failure = toError(code, values[message] as string);
     },
   };
 
-  const { exports } = await WebAssembly.instantiate(module, { js });
+  // These stand in for the second part's functions, until it replaces them.
+  const missing = () => {
+    throw new UpsweepError("device", "a part of the library has not been loaded");
+  };
+  const placeholder = new Proxy({}, { get: () => missing });
+  const load = (part: WebAssembly.Module, imports: WebAssembly.Imports) => {
+    for (const section of WebAssembly.Module.customSections(part, "shaders"))
+      Object.assign(shaders, JSON.parse(decoder.decode(section)));
+    return WebAssembly.instantiate(part, imports);
+  };
+  const { exports } = await load(module, { js, placeholder });
   const memory = exports.memory as WebAssembly.Memory;
   (exports.__wasm_call_ctors as () => void)();
 
-  return (name, ...args) => {
+  const call: Instance<Exports> = (name, ...args) => {
     try {
       handleOf(undefined);
       const result = (exports[name] as (...handles: number[]) => number)(...args.map(handleOf));
@@ -119,10 +138,14 @@ async function instantiate<Exports>(module: WebAssembly.Module): Promise<Instanc
       failure = undefined;
     }
   };
+  const extend = async (part: WebAssembly.Module) => {
+    await load(part, { primary: exports });
+  };
+  return Object.assign(call, { extend });
 }
 
 /** Makes instances of a module. The garbage collector frees each, and everything in it. */
-export function loader<Exports>(packed: string): () => Promise<Instance<Exports>> {
+export function loader<Exports>(packed: string): () => Promise<Instance<Exports> & Extensible> {
   let module: Promise<WebAssembly.Module> | undefined;
   return async () => instantiate(await (module ??= compile(packed)));
 }

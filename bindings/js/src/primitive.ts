@@ -24,9 +24,17 @@ export class Primitive<Args> {
   readonly program: number;
 
   /** @internal */
+  static async create<Args>(executor: Executor, name: string, descriptor: unknown) {
+    if (!executor.core.has(name)) descriptor = await executor.core.complete(descriptor);
+    return new Primitive<Args>(executor, name, descriptor).compile();
+  }
+
+  /** @internal The core must have the primitive. */
   constructor(executor: Executor, name: string, descriptor: unknown) {
     this.#executor = executor;
-    this.program = executor.core("create", name, descriptor);
+    const { core } = executor;
+    this.program =
+      name === "sort" ? core("createSort", descriptor) : core("create", name, descriptor);
     executor.programs.register(this, this.program, this);
   }
 

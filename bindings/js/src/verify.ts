@@ -121,7 +121,7 @@ async function runCase(gpu: Context, trip: Trip, module: Instance<Exports>, test
   const buffers = test.pieces.map(({ size }) => trip.output(size));
   const calls = module("calls", buffers);
   const primitives = await mapCalls(calls, (call) =>
-    new Primitive<object>(gpu.executor, call.primitive, call.descriptor).compile(),
+    Primitive.create<object>(gpu.executor, call.primitive, call.descriptor),
   );
   const scratch = test.dirtyScratch ? dirtyScratch(trip, primitives, calls) : trip.workspace;
   const bound = await mapCalls(calls, ({ args }, index) => primitives[index].bind(args, scratch));

@@ -12,7 +12,7 @@ include(../../../cmake/Core.cmake)
 include_directories(../../../src)
 link_libraries(upsweep::core)
 
-add_executable(core exports.cpp reader.cpp runtime.cpp)
+add_library(exports OBJECT exports.cpp reader.cpp runtime.cpp)
 add_executable(declarations declarations.cpp runtime.cpp)
 
 add_subdirectory(../../../verify cases)
@@ -25,15 +25,31 @@ target_compile_options(upsweep_bench PRIVATE -O2)
 add_executable(bench bench.cpp reader.cpp runtime.cpp writer.cpp)
 target_link_libraries(bench PRIVATE upsweep_bench)
 
-set_target_properties(bench core declarations verify PROPERTIES SUFFIX .wasm)
+set_target_properties(bench declarations verify PROPERTIES SUFFIX .wasm)
 
 # A module needs none of emscripten's JavaScript, so LLVM links it directly. It takes the system
 # libraries that come prebuilt, since building their other variants takes minutes.
 find_program(WASM_LD wasm-ld REQUIRED)
 find_program(WASM_OPT wasm-opt REQUIRED)
+find_program(WASM_SPLIT wasm-split REQUIRED)
+find_program(LLVM_OBJCOPY llvm-objcopy REQUIRED)
+find_program(NODE node REQUIRED)
+set(link_flags
+    --no-entry --export=__wasm_call_ctors --stack-first -z stack-size=262144
+    "-L${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten" -lc++-noexcept -lc++abi-debug-noexcept -lc-debug
+    -ldlmalloc-debug -lcompiler_rt
+)
+list(JOIN link_flags "\" \"" quoted)
 set(CMAKE_CXX_LINK_EXECUTABLE
-    "\"${WASM_LD}\" --no-entry --export=__wasm_call_ctors --stack-first -z stack-size=262144 \
-     --strip-debug <OBJECTS> <LINK_LIBRARIES> \"-L${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten\" \
-     -lc++-noexcept -lc++abi-debug-noexcept -lc-debug -ldlmalloc-debug -lcompiler_rt -o <TARGET>"
+    "\"${WASM_LD}\" --strip-debug <OBJECTS> <LINK_LIBRARIES> \"${quoted}\" -o <TARGET>"
     "\"${WASM_OPT}\" -Os --strip-producers --strip-target-features <TARGET> -o <TARGET>"
 )
+
+add_custom_command(
+  OUTPUT core.wasm rest.wasm
+  COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/split.js" "${WASM_LD}" "${WASM_SPLIT}" "${WASM_OPT}"
+          "${LLVM_OBJCOPY}" $<TARGET_OBJECTS:exports> $<TARGET_FILE:upsweep_core> -- ${link_flags}
+  DEPENDS split.js exports $<TARGET_OBJECTS:exports> upsweep_core
+  COMMAND_EXPAND_LISTS VERBATIM
+)
+add_custom_target(core ALL DEPENDS core.wasm rest.wasm)

@@ -6,6 +6,7 @@
 #include "names.hpp"
 #include "options.hpp"
 #include "upsweep/primitives.hpp"
+#include "upsweep/workgroup.hpp"
 #include "value.hpp"
 
 namespace upsweep::js {
@@ -90,6 +91,8 @@ EXPORT("declarations") const char* declarations() {
   std::string primitives;
 #define DECLARE(Name, name) primitives += declare_primitive<Name##Descriptor>(#Name, #name);
   UPSWEEP_PRIMITIVES(DECLARE)
+  WorkgroupDescriptor workgroup;
+  type_of(table::Ref::to(workgroup));
   ContextOptions options;
   type_of(table::Ref::to(options));
   source += cat("export interface Primitives {\n", primitives, "}\n");

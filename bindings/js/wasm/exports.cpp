@@ -1,6 +1,10 @@
 // What src/core.ts calls. An instance of this module serves one Context.
+//
+// A page first downloads what the functions marked EXPORT can reach, which is all that a sort
+// needs. The rest is reached only through those that are `extern "C"`: see split.js.
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,6 +16,16 @@
 #include "options.hpp"
 #include "primitives/program.hpp"
 #include "reader.hpp"
+#include "upsweep/workgroup.hpp"
+
+std::optional<std::string_view> upsweep::core::shader_file(std::string_view path) {
+  static std::map<std::string, std::string, std::less<>> files;
+  const js::Value given = js::imports::shader(js::Value{path}.handle());
+  if (given == js::Value{}) return std::nullopt;
+  std::string& text = files[std::string{path}];
+  if (text.empty()) text = given.text();
+  return text;
+}
 
 namespace upsweep::js {
 namespace {
@@ -27,16 +41,17 @@ template <class T> Struct make_struct() {
 }
 
 struct Factory {
-  const char* name;
   core::AnyProgram::Source source;
   Struct (*make_descriptor)();
   Struct (*make_args)();
 };
 
-#define FACTORY(Name, name)                                                                        \
-  {#name, core::AnyProgram::source<Name##Descriptor>, make_struct<Name##Descriptor>,               \
-   make_struct<Name##Args>},
-constexpr Factory factories[] = {UPSWEEP_PRIMITIVES(FACTORY)};
+template <class Descriptor>
+constexpr Factory factory_for{core::AnyProgram::source<Descriptor>, make_struct<Descriptor>,
+                              make_struct<typename Descriptor::Args>};
+
+#define NAME(Name, name) #name,
+constexpr const char* primitives[] = {UPSWEEP_PRIMITIVES(NAME)};
 
 /// What JavaScript holds the address of.
 struct Created : core::AnyProgram {
@@ -170,6 +185,18 @@ Created* program_at(Value address) {
 
 const core::Kernel& kernel_of(Value id) { return *kernels[static_cast<std::size_t>(id.number())]; }
 
+Handle create_program(const Factory& factory, Handle given) {
+  const Struct descriptor = factory.make_descriptor();
+  const table::Table fields = factory.source.table(descriptor.get());
+  Reader reader;
+  reader.read_members("descriptor", given, table::members(fields.descriptor, descriptor.get()));
+  if (!reader.status()) return fail(reader.status().error());
+  auto program = core::AnyProgram::create(*target, factory.source, descriptor.get());
+  if (!program) return fail(program.error());
+  return number(reinterpret_cast<std::uintptr_t>(new Created{std::move(*program), factory}))
+      .handle();
+}
+
 } // namespace
 
 EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
@@ -184,28 +211,34 @@ EXPORT("open") Handle open(Handle device, Handle adapter, Handle given) {
   if (!target->status()) return fail(target->status().error());
   const Value opened = Value::object({
       {"primitives",
-       Value::array(factories, [](const Factory& f) { return Value{camel_case(f.name)}; })},
+       Value::array(primitives, [](const char* name) { return Value{camel_case(name)}; })},
       {"subgroups", number(target->device().subgroups)},
       {"persistentBytes", number(core::persistent_bytes)},
   });
   return opened.handle();
 }
 
-EXPORT("create") Handle create_program(Handle name, Handle given) {
-  const auto is_named = [&](const Factory& f) { return camel_case(f.name) == Value{name}.text(); };
-  const Factory* const found = std::ranges::find_if(factories, is_named);
-  if (found == std::end(factories))
-    return fail({.message = core::cat("no primitive is named \"", Value{name}.text(), "\"")});
-  const Factory& factory = *found;
-  const Struct descriptor = factory.make_descriptor();
-  const table::Table fields = factory.source.table(descriptor.get());
+EXPORT("createSort") Handle create_sort(Handle given) {
+  return create_program(factory_for<SortDescriptor>, given);
+}
+
+extern "C" Handle create(Handle name, Handle given) {
+#define FACTORY(Name, name) &factory_for<Name##Descriptor>,
+  constexpr const Factory* factories[] = {UPSWEEP_PRIMITIVES(FACTORY)};
+  for (std::size_t i = 0; i < std::size(primitives); ++i) {
+    if (camel_case(primitives[i]) == Value{name}.text())
+      return create_program(*factories[i], given);
+  }
+  return fail({.message = core::cat("no primitive is named \"", Value{name}.text(), "\"")});
+}
+
+extern "C" Handle workgroup(Handle given) {
+  WorkgroupDescriptor descriptor;
   Reader reader;
-  reader.read_members("descriptor", given, table::members(fields.descriptor, descriptor.get()));
+  reader.read("descriptor", given, descriptor);
   if (!reader.status()) return fail(reader.status().error());
-  auto program = core::AnyProgram::create(*target, factory.source, descriptor.get());
-  if (!program) return fail(program.error());
-  return number(reinterpret_cast<std::uintptr_t>(new Created{std::move(*program), factory}))
-      .handle();
+  const auto wgsl = workgroup_wgsl(*target, descriptor);
+  return wgsl ? Value{*wgsl}.handle() : fail(wgsl.error());
 }
 
 EXPORT("release") void release(Handle program) { delete program_at(program); }

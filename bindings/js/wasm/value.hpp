@@ -46,6 +46,7 @@ IMPORT("fromFlag") Handle from_flag(bool flag);
 IMPORT("fromText") Handle from_text(const char* text, std::size_t size);
 IMPORT("fromBytes") Handle from_bytes(const std::byte* bytes, std::size_t size);
 IMPORT("empty") Handle empty(bool is_array);
+IMPORT("shader") Handle shader(Handle path);
 IMPORT("fail") void fail(ErrorCode code, Handle message);
 } // namespace imports
 
