@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { choose, open, serve, textOf, withoutWebGpu } from "./browser.js";
+import { choose, open, phone, serve, textOf, withoutWebGpu } from "./browser.js";
 import { built, temporaryFolder } from "./project.js";
 
 const site = await serve(join(built, "pages"));
@@ -25,13 +25,155 @@ async function pick(page, choices) {
   }
 }
 
-test("verifies case after case until it is cancelled", async (t) => {
+async function exportOf(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+/** Makes the worker's readbacks wrong, or its device get lost at one of them. */
+function breakWorker(page, faults) {
+  function prelude({ wrong, lostAt }) {
+    const { createBuffer } = globalThis.GPUDevice.prototype;
+    let readbacks = 0;
+    globalThis.GPUDevice.prototype.createBuffer = function (descriptor) {
+      const buffer = createBuffer.call(this, descriptor);
+      if (!(descriptor.usage & GPUBufferUsage.MAP_READ)) return buffer;
+      if (++readbacks === lostAt) this.destroy();
+      if (wrong) buffer.getMappedRange = () => new ArrayBuffer(buffer.size);
+      return buffer;
+    };
+  }
+  const script = readFileSync(join(built, "pages/bench/worker.js"), "utf8");
+  const body = `(${prelude})(${JSON.stringify(faults)});${script}`;
+  return page.route("**/worker.js", (route) =>
+    route.fulfill({ body, contentType: "text/javascript" }),
+  );
+}
+
+const reportOf = (results, more) => JSON.stringify({ ...native, results, ...more });
+
+test("verifies case after case until it is cancelled, and a file does not end that", async (t) => {
   const page = await open(t, site);
   await page.locator("#verify:enabled").click();
+  await page.setInputFiles("#open", nativeFile);
+  assert.match(await textOf(page, "#problem"), /native.json: not opened.*in progress/);
   assert.match(await textOf(page, "#status", /Case [2-9]|Stopped/), /^Case/);
   await page.click("#cancel");
   assert.equal(await textOf(page, "#status", /Cancelled/), "Cancelled.");
-  assert(await page.locator("#problem").isHidden());
+  assert.match(await textOf(page, "#verdicts"), /[1-9] cases, 0 failed$/);
+});
+
+test("Verify's failures outlast a lost device and a file, under their own GPU's name", async (t) => {
+  const page = await open(t, site);
+  await breakWorker(page, { wrong: true, lostAt: 2 });
+  await choose(page, "theirs.json", reportOf(native.results, { device: { name: "Theirs" } }));
+  await textOf(page, "#status", "theirs");
+  await page.locator("#verify:enabled").click();
+  assert.match(await textOf(page, "#problem"), /the device is lost/);
+  assert.equal(await textOf(page, "#status"), "Stopped.");
+  const verdict = await textOf(page, "#verdicts");
+  assert.match(verdict, /FAILED case 0[^]*reproduce[^]*FAILED case 1[^]*lost/);
+  assert.doesNotMatch(verdict + (await textOf(page, "header")), /Theirs/);
+  const top = async (id) => (await page.locator(id).boundingBox()).y;
+  assert((await top("#verdicts")) < (await top("#device")));
+
+  await page.setInputFiles("#open", nativeFile);
+  await textOf(page, "#status", "native");
+  assert.equal(await textOf(page, "#verdicts"), verdict);
+  const exported = await exportOf(page);
+  assert.deepEqual(
+    JSON.parse(exported).verify.failures.map((failure) => failure.case),
+    [0, 1],
+  );
+  await page.reload();
+  await choose(page, "sent.json", JSON.stringify({ ...JSON.parse(exported), results: [] }));
+  assert.match(await textOf(page, "#verdicts"), /in the file[^]*FAILED case 1/);
+});
+
+test("a run that loses its device stops, and says so", async (t) => {
+  const page = await open(t, site);
+  await breakWorker(page, { lostAt: 1 });
+  await page.click("#run");
+  assert.match(await textOf(page, "#status", /Finished|Stopped/), /^Stopped: 1 measured, 1 of/);
+  assert.match(await textOf(page, "#problem"), /the device is lost/);
+});
+
+test("labels only the algorithms that ran; cancelling the next run counts its own rows", async (t) => {
+  const page = await open(t, site);
+  await pick(page, { cases: ["reduce-u32"], algorithms: ["single-pass", "hierarchical"] });
+  await page.selectOption("#largest", "1K");
+  await page.click("#run");
+  assert.equal(await textOf(page, "#status", /Finished|Stopped/), "Finished: 1 measured.");
+  assert.deepEqual(await page.locator("#legend span").allTextContents(), ["reduce-u32"]);
+  assert.doesNotMatch(await exportOf(page), /forced/);
+
+  await page.evaluate(() => ["#run", "#cancel"].map((id) => document.querySelector(id).click()));
+  assert.equal(await textOf(page, "#status"), "Cancelled: 0 measured.");
+  assert.equal(await page.locator("#rows tr").count(), 1);
+});
+
+test("shows a file's conditions", async (t) => {
+  const page = await open(t, site, withoutWebGpu);
+  const results = ["a=1", "a=2"].map((thresholds) => ({ ...native.results[0], thresholds }));
+  const options = { offset: 3, gpu_count: true, silence: 0 };
+  await choose(page, "odd.json", reportOf(results, { options }));
+  assert.match(await textOf(page, "#conditions"), /^offset: 3 · gpu count: true · Upsweep/);
+  assert.equal(await page.locator("#legend span").count(), 2);
+});
+
+/** Without WebGPU, and with a list of the text on each canvas. */
+function watchText() {
+  delete Navigator.prototype.gpu;
+  const { prototype } = CanvasRenderingContext2D;
+  const { fillText, clearRect } = prototype;
+  prototype.clearRect = function (...area) {
+    this.canvas.texts = [];
+    clearRect.apply(this, area);
+  };
+  prototype.fillText = function (text, x, y) {
+    if (text) this.canvas.texts.push({ text, x, y, half: this.measureText(text).width / 2 });
+    fillText.call(this, text, x, y);
+  };
+}
+
+test("on a phone, the explanation and the times show, and plots can be read", async (t) => {
+  const page = await open(t, site, watchText, phone);
+  const box = (selector) => page.locator(selector).first().boundingBox();
+  await textOf(page, "#problem");
+  const problem = await box("#problem");
+  assert(problem.y + problem.height < phone.viewport.height);
+
+  const counts = [1024, 1500, 2 ** 12, 100_000, 2 ** 24, 2 ** 25, 50 * 2 ** 20];
+  const series = [..."123456789"];
+  const results = series.flatMap((n) =>
+    counts.map((count) => ({
+      ...native.results[0],
+      case: `sort-pairs-tile-depth-${n}`,
+      algorithm: "reduce-then-scan",
+      count,
+      resident_us: n * count,
+    })),
+  );
+  await choose(page, "nine.json", reportOf(results));
+  await textOf(page, "#status", "nine");
+  for (const cell of await page.locator("#rows tr:first-child td, #kernels td").all()) {
+    const { x, width } = await cell.boundingBox();
+    assert(x + width <= phone.viewport.width, `"${await cell.textContent()}" is off the screen`);
+  }
+
+  const texts = await page.locator("#time canvas").evaluate((canvas) => canvas.texts);
+  assert.deepEqual(
+    texts.map(({ text }) => text).filter((text) => /^\d$/.test(text)),
+    series,
+  );
+  const sizes = texts.filter(({ y }) => y === texts.find(({ text }) => text === "1K").y);
+  assert(sizes.length >= 3);
+  for (const [i, { x, half, text }] of sizes.slice(1).entries())
+    assert(x - half > sizes[i].x + sizes[i].half, `${text} overprints ${sizes[i].text}`);
+  const colours = await page
+    .locator("#legend i")
+    .evaluateAll((dots) => dots.map((dot) => dot.style.background));
+  assert.equal(new Set(colours).size, 9);
 });
 
 test("runs what was picked, plots it and exports it", async (t) => {
@@ -53,8 +195,7 @@ test("runs what was picked, plots it and exports it", async (t) => {
   await page.click("#rows tr");
   assert.equal(await textOf(page, "#breakdown-of"), "scan-u32, 1K elements");
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
-  const exported = readFileSync(await download.path(), "utf8");
+  const exported = await exportOf(page);
   const { results, device } = JSON.parse(exported);
   assert.deepEqual(Object.keys(device), Object.keys(native.device));
   assert.deepEqual(
@@ -97,11 +238,7 @@ test("opens a version 1 file, whole", async (t) => {
   const path = join(import.meta.dirname, "../bench/report-version-1.json");
   await page.setInputFiles("#open", path);
   assert.match(await textOf(page, "#status", "version-1"), /8 measured, 2 of them failed/);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
-  const [saved, given] = [await download.path(), path].map((file) =>
-    JSON.parse(readFileSync(file)),
-  );
-  assert.deepEqual(saved, given);
+  assert.deepEqual(JSON.parse(await exportOf(page)), JSON.parse(readFileSync(path)));
 });
 
 test("shows a file's text as text, and names what is wrong with a file", async (t) => {

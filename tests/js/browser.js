@@ -40,9 +40,11 @@ export async function serve(folder) {
   return server.resolvedUrls.local[0];
 }
 
+export const phone = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+
 /** Opens a page for test `t`, which fails if a script throws. `prelude` runs before the scripts. */
-export async function open(t, url, prelude = () => {}) {
-  const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
+export async function open(t, url, prelude = () => {}, screen = {}) {
+  const page = await browser.newPage({ viewport: { width: 960, height: 540 }, ...screen });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.setDefaultTimeout(120_000);

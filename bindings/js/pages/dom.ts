@@ -31,14 +31,32 @@ export function showNoWebGpu(reason: string): void {
   );
 }
 
+/** Leaves a small screen to what matters most. */
+export function foldOnPhones(panel: HTMLDetailsElement): void {
+  if (matchMedia("(width < 900px), (height < 500px)").matches) panel.open = false;
+}
+
+let turn = new AbortController();
+
+export function endTurn(): void {
+  turn.abort();
+  turn = new AbortController();
+}
+
+/** Only the latest work counts: this aborts the one before, and shows only its own problem. */
+export function inTurn(name: string, work: (signal: AbortSignal) => Promise<void>): void {
+  endTurn();
+  const { signal } = turn;
+  showProblem();
+  work(signal).catch((error: unknown) => {
+    if (!signal.aborted) showProblem(`${name}: ${messageOf(error)}`);
+  });
+}
+
 /** Takes files from a file input, and those dropped anywhere on the page. */
-export function onFile(input: HTMLInputElement, open: (file: File) => Promise<void>): void {
+export function onFile(input: HTMLInputElement, open: (file: File) => void): void {
   const take = (file?: File) => {
-    if (!file) return;
-    showProblem();
-    open(file).catch((error: unknown) => {
-      showProblem(`${file.name}: ${messageOf(error)}`);
-    });
+    if (file) open(file);
   };
   input.addEventListener("change", () => {
     take(input.files?.[0]);

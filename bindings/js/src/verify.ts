@@ -4,11 +4,14 @@ import packed from "upsweep:verify.wasm";
 import { download } from "./buffers.js";
 import { createContext, deviceName, type Context } from "./context.js";
 import { checkNames, messageOf, refuse } from "./error.js";
+import type { Failure } from "./failure.js";
 import { loader, type Instance } from "./module.js";
 import { Primitive } from "./primitive.js";
 import { withTrip, type Trip } from "./trip.js";
 import type { ContextOptions } from "./types.js";
-import { submit, usage } from "./webgpu.js";
+import { isLost, submit, usage } from "./webgpu.js";
+
+export { describeFailure, type Failure } from "./failure.js";
 
 /** Those of `upsweep verify`. */
 export interface VerifyOptions {
@@ -32,14 +35,6 @@ export interface VerifyOptions {
   /** Called before each case. */
   onCase?: (next: { number: number; name: string; done: number; total: number }) => void;
   onFailure?: (failure: Failure, device: string) => void;
-}
-
-export interface Failure {
-  case: number;
-  name: string;
-  /** The first wrong element, or why the case did not run. */
-  message: string;
-  command: string;
 }
 
 /** The JSON of `upsweep verify`. */
@@ -192,7 +187,10 @@ function commandFor({ seed, maxLog2, forms, minLog2, random }: Suite, number: nu
   return `npx upsweep-js verify --seed ${seed} --max-log2 ${maxLog2} ${which}`;
 }
 
-/** Checks every primitive on a device against the CPU. It is right if there are no `failures`. */
+/**
+ * Checks every primitive on a device against the CPU. It is right if there are no `failures`. A case
+ * that loses the device fails, and is the last.
+ */
 export async function verify(device: GPUDevice, options: VerifyOptions = {}): Promise<Verdict> {
   const start = performance.now();
   const module = await instantiate();
@@ -217,11 +215,12 @@ export async function verify(device: GPUDevice, options: VerifyOptions = {}): Pr
     const number = numberOf(verdict.cases);
     const test = module("make", suite, number);
     options.onCase?.({ number, name: test.name, done: verdict.cases, total });
-    const gpu = contexts.get(test.setting) ?? (await contextFor(test.options));
-    contexts.set(test.setting, gpu);
-    const message = await withTrip(gpu, (trip) => runCase(gpu, trip, module, test)).catch(
-      messageOf,
-    );
+    const attempt = async () => {
+      const gpu = contexts.get(test.setting) ?? (await contextFor(test.options));
+      contexts.set(test.setting, gpu);
+      return withTrip(gpu, (trip) => runCase(gpu, trip, module, test));
+    };
+    const message = await attempt().catch(messageOf);
     verdict.cases += 1;
     verdict.calls += test.callCount;
     verdict.largest_count = Math.max(verdict.largest_count, test.largestCount);
@@ -230,19 +229,12 @@ export async function verify(device: GPUDevice, options: VerifyOptions = {}): Pr
     const failure = { case: number, name: test.name, message, command };
     verdict.failures.push(failure);
     options.onFailure?.(failure, verdict.device);
+    if (isLost(device)) break;
   } while (
     verdict.cases < total &&
     performance.now() - start < (options.seconds ?? Infinity) * 1000
   );
   return verdict;
-}
-
-/** The lines that a bug report needs. */
-export function describeFailure(failure: Failure, device: string): string {
-  return `FAILED case ${failure.case}: ${failure.name}
-  ${failure.message}
-  device: ${device}
-  reproduce: ${failure.command}`;
 }
 
 export function summarize({ cases, calls, failures, largest_count, device }: Verdict): string {

@@ -1,4 +1,5 @@
 import type { Row } from "upsweep/bench";
+import type { Shown } from "./report-file.js";
 
 const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -17,11 +18,31 @@ export function formatSize(count: number): string {
   return count % 2 ** 10 === 0 ? `${count / 2 ** 10}K` : count.toLocaleString("en");
 }
 
+export const formatDevice = ({ name, subgroups }: Shown["device"]) =>
+  `${name}, ${subgroups ? "with" : "without"} subgroups`;
+
+export function formatRows(rows: Row[]): string {
+  const failed = rows.filter((row) => row.error !== undefined).length;
+  return `${rows.length} measured${failed > 0 ? `, ${failed} of them failed` : ""}`;
+}
+
+/** How a report was taken. An option that is zero or false was not used. */
+export function conditionsOf({ upsweep, device, options = {} }: Shown): string {
+  const used = Object.entries(options)
+    .filter(([, value]) => value)
+    .map(([name, value]) => `${name.replaceAll("_", " ")}: ${JSON.stringify(value)}`);
+  return [...used, upsweep && `Upsweep ${upsweep}`, device.driver, device.backend]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 /** What sets a row's series apart: all but its size. */
 export function seriesOf(row: Row): string {
   const bits = row.key_bits === undefined ? undefined : `${row.key_bits} bits`;
   const input = row.input === "uniform" ? undefined : row.input;
-  return [row.case, row.route ?? row.forced, bits, input].filter(Boolean).join(" · ");
+  return [row.case, row.route ?? row.forced, row.thresholds, bits, input]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function timesOf(row: Row): { gpu?: number; cpu?: number } {

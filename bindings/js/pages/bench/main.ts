@@ -1,135 +1,141 @@
 import { createContext, requestDevice } from "upsweep";
 import { describeDevice } from "upsweep/bench";
 import { messageOf } from "../../src/error.js";
-import { byId, onFile, showNoWebGpu, showProblem } from "../dom.js";
+import { byId, endTurn, foldOnPhones, inTurn, onFile, showNoWebGpu, showProblem } from "../dom.js";
 import { fitSizes, readChoices, showChoices } from "./choices.js";
+import { conditionsOf, formatDevice, formatRows } from "./format.js";
 import { showPlots } from "./plots.js";
-import { readReport, saveReport, type Shown } from "./report-file.js";
+import { readReport, saveReport, type Checked, type Shown } from "./report-file.js";
 import { showTables } from "./tables.js";
+import { showVerdicts } from "./verdicts.js";
 import type { Job, News } from "./worker.js";
 
-const runButton = byId("run", HTMLButtonElement);
-const verifyButton = byId("verify", HTMLButtonElement);
+const startButtons = ["run", "verify"].map((id) => byId(id, HTMLButtonElement));
 const cancelButton = byId("cancel", HTMLButtonElement);
 const exportButton = byId("export", HTMLButtonElement);
 const progress = byId("progress", HTMLProgressElement);
 const status = byId("status", HTMLElement);
+const settings = byId("settings", HTMLDetailsElement);
 
-let shown: Shown = { device: { name: "" }, results: [] };
-let verifying = false;
-let worker: Worker | undefined;
+/** This machine's GPU, if it has one. */
+let own: Shown["device"] | undefined;
+/** The latest run or file. */
+let shown: Shown | undefined;
+/** The latest Verify on this machine. Only another Verify replaces it. */
+let checked: Checked | undefined;
+/** The job in progress. A benchmark has `rows` of its own, even before they are shown. */
+let running: { worker: Worker; rows?: Shown["results"] } | undefined;
+
+function showState(): void {
+  for (const button of startButtons) button.disabled = !own || !!running;
+  cancelButton.disabled = !running;
+  exportButton.disabled = !shown?.results.length && !shown?.verify && !checked;
+  showVerdicts(checked, shown?.verify);
+}
 
 function show(report: Shown): void {
   shown = report;
-  const { device, results } = report;
-  const subgroups = device.subgroups ? "with" : "without";
-  byId("device", HTMLElement).textContent = `${device.name}, ${subgroups} subgroups`;
-  byId("results", HTMLElement).hidden = exportButton.disabled = results.length === 0;
-  if (results.length === 0) return;
-  showPlots(results);
-  showTables(results);
+  showState();
+  byId("results", HTMLElement).hidden = report.results.length === 0;
+  if (report.results.length === 0) return;
+  byId("device", HTMLElement).textContent = formatDevice(report.device);
+  byId("conditions", HTMLElement).textContent = conditionsOf(report);
+  showPlots(report.results);
+  showTables(report.results);
 }
 
-function summary(): string {
-  const failed = shown.results.filter((row) => row.error !== undefined).length;
-  return `${shown.results.length} measured${failed > 0 ? `, ${failed} of them failed` : ""}.`;
-}
-
-function stop(text: string): void {
-  if (worker) runButton.disabled = verifyButton.disabled = false;
-  worker?.terminate();
-  worker = undefined;
-  cancelButton.disabled = true;
-  status.textContent = text;
-}
-
-function fail(text: string): void {
-  stop("Stopped.");
-  showProblem(text);
+function stop(outcome: string, detail = running?.rows && `${formatRows(running.rows)}.`): void {
+  status.textContent = detail ? `${outcome}: ${detail}` : `${outcome}.`;
+  running?.worker.terminate();
+  running = undefined;
+  showState();
 }
 
 function hear(news: News): void {
   switch (news.kind) {
     case "started":
-      progress.max = news.rows;
-      show(news.report);
+      show({ ...news.report, results: running?.rows ?? [] });
       break;
     case "step":
       status.textContent = news.text;
+      progress.value = news.share;
       break;
     case "row":
-      progress.value = shown.results.push(news.row);
-      show(shown);
+      shown?.results.push(news.row);
+      if (shown) show(shown);
+      break;
+    case "checked":
+      checked = news.checked;
+      showState();
       break;
     case "finished":
-      stop(`Finished: ${summary()}`);
-      break;
-    case "case":
-      progress.max = news.total;
-      progress.value = news.done;
-      status.textContent = news.text;
-      break;
-    case "verified":
-      progress.value = progress.max;
-      stop(news.summary);
-      break;
-    case "wrong":
-      showProblem(`${byId("problem", HTMLElement).textContent}${news.text}\n`);
+      progress.value = 1;
+      stop(news.outcome, news.detail);
       break;
     case "failed":
-      fail(news.text);
+      stop("Stopped");
+      showProblem(news.text);
   }
 }
 
 function start(job: Job): void {
+  endTurn();
   showProblem();
-  const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  started.addEventListener("message", ({ data }: MessageEvent<News>) => {
-    if (worker === started) hear(data);
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.addEventListener("message", ({ data }: MessageEvent<News>) => {
+    if (running?.worker === worker) hear(data);
   });
-  started.addEventListener("error", () => {
-    fail("The benchmark's worker did not start.");
+  worker.addEventListener("error", () => {
+    hear({ kind: "failed", text: "The benchmark's worker did not start." });
   });
-  started.postMessage(job);
-  worker = started;
-  verifying = "verify" in job;
-  runButton.disabled = verifyButton.disabled = true;
-  cancelButton.disabled = false;
-  progress.value = 0;
-  status.textContent = "Opening the device";
+  worker.postMessage(job);
+  running = { worker, rows: "benchmark" in job ? [] : undefined };
+  hear({ kind: "step", text: "Opening the device", share: 0 });
+  foldOnPhones(settings);
+  showState();
 }
 
 /** The worker opens its own device. This one only tells what it will find. */
-async function showDevice(): Promise<void> {
+async function showOwnDevice(): Promise<void> {
   await showChoices();
   const device = await requestDevice();
   fitSizes(device);
-  const described = describeDevice(await createContext(device), navigator.userAgent);
+  own = describeDevice(await createContext(device), navigator.userAgent);
   device.destroy();
-  if (shown.results.length === 0) show({ device: described, results: [] });
-  runButton.disabled = verifyButton.disabled = false;
+  byId("own-device", HTMLElement).textContent = `This GPU: ${formatDevice(own)}`;
+  showState();
 }
 
-runButton.addEventListener("click", () => {
+byId("run", HTMLButtonElement).addEventListener("click", () => {
   try {
     start({ benchmark: readChoices() });
   } catch (error) {
     showProblem(messageOf(error));
   }
 });
-verifyButton.addEventListener("click", () => {
+byId("verify", HTMLButtonElement).addEventListener("click", () => {
   start({ verify: { quick: byId("quick", HTMLInputElement).checked } });
 });
 cancelButton.addEventListener("click", () => {
-  stop(verifying ? "Cancelled." : `Cancelled: ${summary()}`);
+  stop("Cancelled");
 });
 exportButton.addEventListener("click", () => {
-  saveReport(shown);
+  const empty = { format: "upsweep-bench", version: 1, device: own ?? { name: "" }, results: [] };
+  saveReport({ ...(shown ?? empty), verify: checked ?? shown?.verify });
 });
-onFile(byId("open", HTMLInputElement), async (file) => {
-  show(await readReport(file));
-  stop(`${file.name}: ${summary()}`);
+onFile(byId("open", HTMLInputElement), (file) => {
+  inTurn(file.name, async (signal) => {
+    if (running)
+      throw new Error("not opened, since a run is in progress. Wait for it, or cancel it.");
+    const report = await readReport(file);
+    signal.throwIfAborted();
+    foldOnPhones(settings);
+    show(report);
+    progress.value = 0;
+    status.textContent = `${file.name}: ${formatRows(report.results)}.`;
+  });
 });
-showDevice().catch((error: unknown) => {
+showOwnDevice().catch((error: unknown) => {
+  byId("own-device", HTMLElement).textContent = "No WebGPU here";
   showNoWebGpu(messageOf(error));
 });

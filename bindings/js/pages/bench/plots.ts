@@ -3,8 +3,50 @@ import type { Row } from "upsweep/bench";
 import { byId, element } from "../dom.js";
 import { bandwidth, formatNumber, formatSize, formatTime, seriesOf, timesOf } from "./format.js";
 
-/** Steps of the golden angle keep any number of hues apart. */
-const colour = (index: number) => `oklch(76% 0.15 ${245 + 137.5 * index})`;
+/** Neighbouring hues differ in lightness too. With many series, their numbers tell them apart. */
+const colour = (index: number, count: number) =>
+  `oklch(${index % 2 === 0 ? 72 : 86}% 0.15 ${245 + (360 * index) / count})`;
+
+/** Marks each series with its number. They take turns among the sizes, to keep clear of each other. */
+function drawNumbers(plot: uPlot): void {
+  const { ctx } = plot;
+  const [counts, ...lines] = plot.data as (number | null)[][];
+  const seriesCount = lines.length / 2;
+  ctx.save();
+  Object.assign(ctx, {
+    font: `bold ${10 * uPlot.pxRatio}px system-ui`,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  for (let index = 0; index < seriesCount; index++) {
+    const points = counts.flatMap((count, at) => {
+      const value = lines[2 * index][at] ?? lines[2 * index + 1][at];
+      return count && value
+        ? [[plot.valToPos(count, "x", true), plot.valToPos(value, "y", true)]]
+        : [];
+    });
+    if (points.length === 0) continue;
+    const [x, y] = points[points.length - 1 - (index % points.length)];
+    ctx.fillStyle = colour(index, seriesCount);
+    ctx.beginPath();
+    ctx.arc(x, y, 8 * uPlot.pxRatio, 0, 2 * Math.PI);
+    ctx.fill();
+    ctx.fillStyle = "#0d1017";
+    ctx.fillText(String(index + 1), x, y);
+  }
+  ctx.restore();
+}
+
+/** Leaves out each size whose label would run into the one before it. */
+function spacedOut(plot: uPlot, counts: number[]): (number | null)[] {
+  let free = -Infinity;
+  return counts.map((count) => {
+    const [middle, half] = [plot.valToPos(count, "x"), 4 * formatSize(count).length + 4];
+    if (middle - half < free) return null;
+    free = middle + half;
+    return count;
+  });
+}
 
 /** uPlot declares its enums, but does not define them. */
 const logarithmic = 3 as unknown as uPlot.Scale.Distr;
@@ -42,7 +84,7 @@ class Plot {
           // Zero, a time too short to tell, has no place on a log scale.
           return (row && this.#value(row, timesOf(row)[clock])) || null;
         });
-        const stroke = colour(index);
+        const stroke = colour(index, groups.length);
         const style = clock === "gpu" ? { width: 2, points: { fill: stroke } } : { dash: [5, 4] };
         return { values, series: { stroke, spanGaps: true, ...style } };
       }),
@@ -52,6 +94,7 @@ class Plot {
     const options: uPlot.Options = {
       ...this.#size(),
       cursor: { show: false },
+      hooks: { draw: [drawNumbers] },
       scales: {
         x: {
           time: false,
@@ -66,7 +109,7 @@ class Plot {
           ...axis,
           size: 28,
           splits: () => counts,
-          filter: (_, all) => all,
+          filter: spacedOut,
           values: labels(formatSize),
         },
         { ...axis, size: 58, values: labels(this.#format) },
@@ -94,7 +137,7 @@ export function showPlots(rows: Row[]): void {
   for (const plot of plots) plot.draw(groups);
   const keys = names.map((name, index) => {
     const dot = element("i");
-    dot.style.background = colour(index);
+    dot.style.background = colour(index, names.length);
     return element("span", {}, dot, name);
   });
   byId("legend", HTMLElement).replaceChildren(...keys);

@@ -1,13 +1,20 @@
 // Reads and writes the JSON of `upsweep bench`.
 
 import type { Row } from "upsweep/bench";
+import type { Verdict } from "upsweep/verify";
 import * as v from "valibot";
 import { element } from "../dom.js";
 
+/** A Verify, which may have been cut short. */
+export type Checked = Pick<Verdict, "device" | "cases" | "failures">;
+
 /** What the page shows of a report. It keeps the rest for export. */
 export interface Shown {
-  device: { name: string; subgroups?: boolean };
+  upsweep?: string;
+  device: { name: string; subgroups?: boolean; backend?: string; driver?: string };
+  options?: Record<string, unknown>;
   results: Row[];
+  verify?: Checked;
 }
 
 const time = v.pipe(v.number(), v.finite(), v.minValue(0));
@@ -19,6 +26,7 @@ const row = v.looseObject({
   count: v.pipe(v.number(), v.safeInteger(), v.minValue(1)),
   input: v.string(),
   route: text,
+  thresholds: text,
   forced: text,
   error: text,
   algorithm: text,
@@ -30,12 +38,32 @@ const row = v.looseObject({
   kernels: v.optional(v.array(v.looseObject({ label: v.string(), us: time }))),
 });
 
-const report = v.looseObject({
-  format: v.literal("upsweep-bench"),
-  version: v.literal(1),
-  device: v.looseObject({ name: v.string(), subgroups: v.optional(v.boolean()) }),
-  results: v.pipe(v.array(row), v.nonEmpty("it is empty")),
+const failure = v.looseObject({
+  case: v.number(),
+  name: v.string(),
+  message: v.string(),
+  command: v.string(),
 });
+
+const report = v.pipe(
+  v.looseObject({
+    format: v.literal("upsweep-bench"),
+    version: v.literal(1),
+    upsweep: text,
+    device: v.looseObject({
+      name: v.string(),
+      subgroups: v.optional(v.boolean()),
+      backend: text,
+      driver: text,
+    }),
+    options: v.optional(v.looseObject({})),
+    results: v.array(row),
+    verify: v.optional(
+      v.looseObject({ device: v.string(), cases: v.number(), failures: v.array(failure) }),
+    ),
+  }),
+  v.check(({ results, verify }) => results.length > 0 || !!verify, "it has no results"),
+);
 
 export async function readReport(file: Blob): Promise<Shown> {
   const parsed = v.safeParse(report, JSON.parse(await file.text()), { abortEarly: true });

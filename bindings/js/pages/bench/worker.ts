@@ -2,19 +2,20 @@
 
 import { requestDevice } from "upsweep";
 import { Runner, type Report, type Row } from "upsweep/bench";
+import { deviceName } from "../../src/context.js";
 import { messageOf } from "../../src/error.js";
+import { checkAlive } from "../../src/webgpu.js";
 import type { Choices } from "./choices.js";
+import type { Checked } from "./report-file.js";
 
 export type Job = { benchmark: Choices } | { verify: { quick: boolean } };
 
 export type News =
-  | { kind: "started"; report: Report; rows: number }
-  | { kind: "step"; text: string }
+  | { kind: "started"; report: Report }
+  | { kind: "step"; text: string; share: number }
   | { kind: "row"; row: Row }
-  | { kind: "finished" }
-  | { kind: "case"; text: string; done: number; total: number }
-  | { kind: "verified"; summary: string }
-  | { kind: "wrong"; text: string }
+  | { kind: "checked"; checked: Checked }
+  | { kind: "finished"; outcome: string; detail?: string }
   | { kind: "failed"; text: string };
 
 function tell(news: News): void {
@@ -22,6 +23,7 @@ function tell(news: News): void {
 }
 
 async function run({ selection, validate }: Choices): Promise<void> {
+  let share = 0;
   const runner = new Runner({
     open: requestDevice,
     warmUpMs: 200,
@@ -30,28 +32,43 @@ async function run({ selection, validate }: Choices): Promise<void> {
     validate,
     residentOnly: true,
     onStep({ label }, step) {
-      tell({ kind: "step", text: `${label.case} of ${label.count.toLocaleString("en")}: ${step}` });
+      tell({
+        kind: "step",
+        text: `${label.case} of ${label.count.toLocaleString("en")}: ${step}`,
+        share,
+      });
     },
   });
   const [tasks, report] = await runner.start(selection, navigator.userAgent);
-  tell({ kind: "started", report, rows: tasks.length });
-  for (const task of tasks) tell({ kind: "row", row: await runner.measure(task) });
-  tell({ kind: "finished" });
+  tell({ kind: "started", report });
+  for (const [done, task] of tasks.entries()) {
+    share = done / tasks.length;
+    tell({ kind: "row", row: await runner.measure(task) });
+    checkAlive((await runner.context(task)).device);
+  }
+  tell({ kind: "finished", outcome: "Finished" });
 }
 
+/** The page is told all that is known after each case, since any may be the last. */
 async function check(quick: boolean): Promise<void> {
-  const { describeFailure, summarize, verify } = await import("upsweep/verify");
-  const report = await verify(await requestDevice(), {
+  const { summarize, verify } = await import("upsweep/verify");
+  const device = await requestDevice();
+  const checked: Checked = { device: deviceName(device), cases: 0, failures: [] };
+  const verdict = await verify(device, {
     quick,
     onCase({ number, name, done, total }) {
-      tell({ kind: "case", text: `Case ${number}: ${name}`, done, total });
+      tell({ kind: "step", text: `Case ${number}: ${name}`, share: done / total });
+      if (done > 0) tell({ kind: "checked", checked: { ...checked, cases: done } });
     },
-    onFailure(failure, device) {
-      tell({ kind: "wrong", text: describeFailure(failure, device) });
+    onFailure(failure, name) {
+      checked.device = name;
+      checked.failures.push(failure);
     },
   });
-  const outcome = report.failures.length === 0 ? "Verified" : "Failed";
-  tell({ kind: "verified", summary: `${outcome}: ${summarize(report)}` });
+  tell({ kind: "checked", checked: verdict });
+  checkAlive(device);
+  const outcome = verdict.failures.length === 0 ? "Verified" : "Failed";
+  tell({ kind: "finished", outcome, detail: summarize(verdict) });
 }
 
 addEventListener("message", ({ data }: MessageEvent<Job>) => {

@@ -1,29 +1,55 @@
 import { createContext, requestDevice, type Context } from "upsweep";
 import { messageOf } from "../../src/error.js";
-import { byId, onFile, showNoWebGpu, showProblem } from "../dom.js";
+import { isLost } from "../../src/webgpu.js";
+import { byId, endTurn, foldOnPhones, inTurn, onFile, showNoWebGpu, showProblem } from "../dom.js";
 import { Camera } from "./camera.js";
 import { createRenderer, type Renderer } from "./renderer.js";
-import { generateScene, readScene, type Scene } from "./scene.js";
+import { readScene } from "./scene-file.js";
+import { generateScene, recordBytes, type Scene } from "./scene.js";
 
 const canvas = byId("view", HTMLCanvasElement);
+const controls = byId("controls", HTMLDetailsElement);
 const counts = byId("count", HTMLSelectElement);
+const caption = byId("scene", HTMLElement);
 const camera = new Camera(canvas);
 
-let current: { scene: Scene; renderer: Renderer } | undefined;
-let latest: Scene | undefined;
+/** `choice` is its index in the list of generated scenes, or 0 for a file. */
+let current: { scene: Scene; renderer: Renderer; caption: string; choice: number } | undefined;
 
-async function showScene(gpu: Context, scene: Scene): Promise<void> {
-  latest = scene;
-  const renderer = await createRenderer(gpu, navigator.gpu.getPreferredCanvasFormat(), scene);
-  if (latest !== scene) {
-    renderer.destroy();
-    return;
-  }
-  current?.renderer.destroy();
-  current = { scene, renderer };
-  camera.reset();
-  byId("scene", HTMLElement).textContent =
-    `${scene.name}: ${scene.count.toLocaleString("en")} splats`;
+type Source = (onProgress: (share: number) => void) => Scene | Promise<Scene>;
+
+/** The scene before stays until this one is on the GPU, and also if that fails. */
+function load(gpu: Context, name: string, choice: number, source: Source): void {
+  inTurn(name, async (signal) => {
+    caption.textContent = `Loading ${name}`;
+    try {
+      // Lets the page show that before a scene is generated.
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      const scene = await source((share) => {
+        signal.throwIfAborted();
+        caption.textContent = `Loading ${name}: ${Math.floor(100 * share)}%`;
+      });
+      signal.throwIfAborted();
+      const renderer = await createRenderer(
+        gpu,
+        navigator.gpu.getPreferredCanvasFormat(),
+        scene.records,
+      );
+      if (signal.aborted) {
+        renderer.destroy();
+        return;
+      }
+      current?.renderer.destroy();
+      const count = (scene.records.length / recordBytes).toLocaleString("en");
+      current = { scene, renderer, caption: `${name}: ${count} splats`, choice };
+      camera.reset();
+    } finally {
+      if (!signal.aborted) {
+        caption.textContent = current?.caption ?? "No scene";
+        counts.selectedIndex = current?.choice ?? 0;
+      }
+    }
+  });
 }
 
 function fitCanvas(): void {
@@ -37,12 +63,13 @@ function fitCanvas(): void {
   }
 }
 
-async function drawFrames(device: GPUDevice): Promise<never> {
+/** Until the device is lost. */
+async function drawFrames(device: GPUDevice): Promise<void> {
   const surface = canvas.getContext("webgpu") as GPUCanvasContext;
   surface.configure({ device, format: navigator.gpu.getPreferredCanvasFormat() });
   let previousFrame = Promise.resolve(undefined);
   let counted = { frames: 0, since: performance.now() };
-  for (let before = performance.now(); ;) {
+  for (let before = performance.now(); !isLost(device);) {
     const now = await new Promise(requestAnimationFrame);
     if (byId("spin", HTMLInputElement).checked) camera.yaw += Math.min(now - before, 100) / 4000;
     before = now;
@@ -66,39 +93,39 @@ async function drawFrames(device: GPUDevice): Promise<never> {
     byId("rate", HTMLElement).textContent = `${rate.toFixed(rate < 10 ? 1 : 0)} frames a second`;
     counted = { frames: 0, since: now };
   }
-}
-
-function report(error: unknown): void {
-  showProblem(messageOf(error));
+  byId("rate", HTMLElement).textContent = "";
 }
 
 async function start(device: GPUDevice): Promise<void> {
   device.addEventListener("uncapturederror", ({ error }) => {
     showProblem(error.message);
   });
-  void device.lost.then(({ message }) => {
-    showProblem(`The GPU was lost; reload the page. ${message}`);
-  });
   const gpu = await createContext(device);
   const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
-  onFile(byId("open", HTMLInputElement), async (file) => {
-    await showScene(
-      gpu,
-      await readScene(file, Math.min(maxStorageBufferBindingSize, maxBufferSize)),
-    );
-    counts.selectedIndex = -1; // So that any of them brings the knot back.
+  const mostBytes = Math.min(maxStorageBufferBindingSize, maxBufferSize);
+  onFile(byId("open", HTMLInputElement), (file) => {
+    if (isLost(device)) return;
+    load(gpu, file.name, 0, (onProgress) => readScene(file, mostBytes, onProgress));
   });
 
   for (const count of [25_000, 250_000, 1_000_000, 4_000_000]) {
     counts.add(new Option(count.toLocaleString("en"), String(count)));
   }
-  counts.selectedIndex = device.adapterInfo.isFallbackAdapter ? 0 : 1;
+  counts.selectedIndex = device.adapterInfo.isFallbackAdapter ? 1 : 2;
   const generate = () => {
-    showScene(gpu, generateScene(Number(counts.value))).catch(report);
+    const count = Number(counts.value);
+    load(gpu, "A generated knot", counts.selectedIndex, () => generateScene(count));
   };
   counts.addEventListener("change", generate);
   generate();
-  byId("controls", HTMLElement).hidden = false;
+  foldOnPhones(controls);
+  controls.hidden = false;
+
+  void device.lost.then(({ message }) => {
+    controls.hidden = true;
+    endTurn();
+    showProblem(`The GPU was lost; reload the page. ${message}`);
+  });
   await drawFrames(device);
 }
 
@@ -106,4 +133,6 @@ requestDevice()
   .then(start, (error: unknown) => {
     showNoWebGpu(messageOf(error));
   })
-  .catch(report);
+  .catch((error: unknown) => {
+    showProblem(messageOf(error));
+  });

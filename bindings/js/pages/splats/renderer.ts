@@ -1,11 +1,12 @@
 // One frame: cull, compact, sort and draw, in one submit. The count of visible splats never leaves
 // the GPU.
 
-import { createBuffer, upload, Workspace, type Context } from "upsweep";
+import type { Context } from "upsweep";
+import { Trip } from "../../src/trip.js";
 import common from "./common.wgsl";
 import cullSource from "./cull.wgsl";
 import drawSource from "./draw.wgsl";
-import type { Scene } from "./scene.js";
+import { recordBytes } from "./scene.js";
 
 export interface Renderer {
   draw(target: GPUTextureView, camera: Float32Array, sorted: boolean): void;
@@ -30,25 +31,39 @@ function createPipelines(device: GPUDevice, format: GPUTextureFormat) {
   ]);
 }
 
+/** Rejects, and keeps nothing, if the device has no memory for the splats. */
 export async function createRenderer(
   gpu: Context,
   format: GPUTextureFormat,
-  scene: Scene,
+  records: Uint8Array,
 ): Promise<Renderer> {
-  const { device } = gpu;
-  const { count } = scene;
-  const buffers = {
-    camera: createBuffer(device, 80, GPUBufferUsage.UNIFORM),
-    splats: upload(device, scene.records),
-    depths: createBuffer(device, 4 * count),
-    keys: createBuffer(device, 4 * count),
-    order: createBuffer(device, 4 * count),
-    visible: createBuffer(device, 4),
-    command: createBuffer(device, 16, GPUBufferUsage.INDIRECT),
-  };
-  const { camera, splats, depths, keys, order, visible, command } = buffers;
+  const memory = new Trip(gpu.device);
+  try {
+    return {
+      draw: await prepare(gpu, memory, format, records),
+      destroy: memory.destroy.bind(memory),
+    };
+  } catch (error) {
+    memory.destroy();
+    throw error;
+  }
+}
 
-  const workspace = new Workspace();
+async function prepare(
+  gpu: Context,
+  memory: Trip,
+  format: GPUTextureFormat,
+  records: Uint8Array,
+): Promise<Renderer["draw"]> {
+  const { device } = gpu;
+  const { workspace } = memory;
+  const count = records.length / recordBytes;
+  const splats = memory.input(records);
+  const [depths, keys, order, visible] = [count, count, count, 1].map((n) => memory.output(4 * n));
+  const camera = memory.input(new Uint8Array(80), GPUBufferUsage.UNIFORM);
+  const command = memory.input(new Uint8Array(16), GPUBufferUsage.INDIRECT);
+  await memory.allocated();
+
   const select = await gpu.select({ type: "f32", predicate: "return x > 0.0;" });
   const sort = await gpu.sort({ key: "f32", value: "u32", order: "descending" });
   const indirect = await gpu.indirect({ command: "draw-instances" });
@@ -69,33 +84,27 @@ export async function createRenderer(
     });
   const [cullGroup, drawGroup] = [groupOf(cull, depths), groupOf(draw, order)];
 
-  return {
-    draw(view, uniforms, sorted) {
-      device.queue.writeBuffer(camera, 0, uniforms);
-      const encoder = device.createCommandEncoder();
+  return (view, uniforms, sorted) => {
+    device.queue.writeBuffer(camera, 0, uniforms);
+    const encoder = device.createCommandEncoder();
 
-      const compute = encoder.beginComputePass();
-      compute.setPipeline(cull);
-      compute.setBindGroup(0, cullGroup);
-      compute.dispatchWorkgroups(Math.min(Math.ceil(count / 128), 65535));
-      compact.record(compute);
-      if (sorted) sortByDepth.record(compute);
-      writeCommand.record(compute);
-      compute.end();
+    const compute = encoder.beginComputePass();
+    compute.setPipeline(cull);
+    compute.setBindGroup(0, cullGroup);
+    compute.dispatchWorkgroups(Math.min(Math.ceil(count / 128), 65535));
+    compact.record(compute);
+    if (sorted) sortByDepth.record(compute);
+    writeCommand.record(compute);
+    compute.end();
 
-      const clearValue = [0.035, 0.045, 0.07, 1];
-      const render = encoder.beginRenderPass({
-        colorAttachments: [{ view, clearValue, loadOp: "clear", storeOp: "store" }],
-      });
-      render.setPipeline(draw);
-      render.setBindGroup(0, drawGroup);
-      render.drawIndirect(command, 0);
-      render.end();
-      device.queue.submit([encoder.finish()]);
-    },
-    destroy() {
-      for (const buffer of Object.values(buffers)) buffer.destroy();
-      workspace.destroy();
-    },
+    const clearValue = [0.035, 0.045, 0.07, 1];
+    const render = encoder.beginRenderPass({
+      colorAttachments: [{ view, clearValue, loadOp: "clear", storeOp: "store" }],
+    });
+    render.setPipeline(draw);
+    render.setBindGroup(0, drawGroup);
+    render.drawIndirect(command, 0);
+    render.end();
+    device.queue.submit([encoder.finish()]);
   };
 }

@@ -1,19 +1,15 @@
 // Splats in the layout of a .splat file: a position and a scale of 3 f32s each, then 4 bytes of
 // colour and 4 of rotation.
 
-export type Vector = [number, number, number];
+import type { Framing } from "./framing.js";
 
-export interface Scene {
-  name: string;
+export interface Scene extends Framing {
   records: Uint8Array;
-  count: number;
-  centre: Vector;
-  radius: number;
   /** 1 where y points up, and -1 where it points down, as in captured scenes. */
   up: number;
 }
 
-const recordBytes = 32;
+export const recordBytes = 32;
 
 function gaussian(): number {
   return Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
@@ -44,58 +40,6 @@ export function generateScene(count: number): Scene {
     const colour = [channel(0), channel(2.1), channel(4.2), haze ? 45 : 150];
     records.set([...colour, 255, 128, 128, 128], i * recordBytes + 24);
   }
-  const bytes = new Uint8Array(records.buffer);
-  return {
-    name: "A generated knot",
-    records: bytes,
-    count,
-    centre: [0, 0, 0],
-    radius: 1.75,
-    up: 1,
-  };
-}
-
-const quantile = (values: number[], share: number) =>
-  values.sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-
-/** `mostBytes` is the device's largest binding. */
-export async function readScene(file: File, mostBytes: number): Promise<Scene> {
-  const count = file.size / recordBytes;
-  if (count === 0 || !Number.isInteger(count)) {
-    throw new Error(
-      `a .splat file holds records of ${recordBytes} bytes, and this has ${file.size} bytes`,
-    );
-  }
-  if (file.size > mostBytes) {
-    throw new Error(
-      `it has ${count} splats; this device holds ${Math.floor(mostBytes / recordBytes)}`,
-    );
-  }
-  const records = new Uint8Array(await file.arrayBuffer());
-  const floats = new Float32Array(records.buffer);
-
-  // Quantiles of a sample frame the scene, whatever strays it has.
-  const taken = Math.min(count, 2000);
-  const sample = Array.from({ length: taken }, (_, i) => {
-    const at = 8 * Math.floor((i * count) / taken);
-    return [...floats.subarray(at, at + 6)];
-  }).filter((numbers) => numbers.every(Number.isFinite) && numbers.slice(3).every((s) => s >= 0));
-  if (sample.length < 0.9 * taken)
-    throw new Error("its positions and scales are not a .splat file's");
-  const centre = [0, 1, 2].map((axis) =>
-    quantile(
-      sample.map((p) => p[axis]),
-      0.5,
-    ),
-  ) as Vector;
-  const reach = (p: number[]) =>
-    Math.hypot(...centre.map((c, axis) => p[axis] - c)) + Math.max(...p.slice(3));
-  return {
-    name: file.name,
-    records,
-    count,
-    centre,
-    radius: quantile(sample.map(reach), 0.8) || 1,
-    up: -1,
-  };
+  const framing: Framing = { centre: [0, 0, 0], radius: 1.75, distance: 5.25 };
+  return { records: new Uint8Array(records.buffer), ...framing, up: 1 };
 }
