@@ -54,6 +54,13 @@ Algorithm algorithm_of(const Variant& variant) {
   return variant.route ? variant.route->algorithm : variant.algorithm;
 }
 
+/// Whether the case's descriptor leaves an `algorithm` open. A route reaches more cases than these.
+bool takes_algorithm(const Case& entry) {
+  using enum Work;
+  if (entry.work == scan) return !entry.parameters.hierarchical;
+  return entry.work == sort_keys || entry.work == sort_pairs || entry.work == argsort;
+}
+
 bool applies(const Variant& variant, const Case& entry) {
   const Algorithm algorithm = algorithm_of(variant);
   if (algorithm == Algorithm::automatic) return true;
@@ -87,7 +94,10 @@ bool takes_key_bits(const Case& entry) {
 /// Adds a case at one size, for each distribution and key width. If none of the variants applies
 /// to it, it runs as it does by default.
 Status add_tasks(Task task, const Selection& selection, std::vector<Task>& tasks) {
-  std::erase_if(task.variants, [&](const Variant& v) { return !applies(v, task.entry); });
+  std::erase_if(task.variants, [&](const Variant& v) {
+    const bool is_ignored = v.algorithm != Algorithm::automatic && !takes_algorithm(task.entry);
+    return is_ignored || !applies(v, task.entry);
+  });
   if (task.variants.empty()) task.variants.emplace_back();
   for (const std::string& text : selection.thresholds) {
     const auto sides = core::split(text, '=');
