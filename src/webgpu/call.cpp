@@ -22,6 +22,7 @@ BoundCall::BoundCall(std::shared_ptr<const webgpu::Commands> commands)
 void BoundCall::record_kernel(WGPUComputePassEncoder pass, std::size_t index) const {
   if (pass == nullptr || index >= commands_->steps.size()) return;
   const webgpu::Commands::Step& step = commands_->steps[index];
+  wgpuComputePassEncoderPushDebugGroup(pass, webgpu::string_view(commands_->labels[index]));
   wgpuComputePassEncoderSetPipeline(pass, step.pipeline);
   wgpuComputePassEncoderSetBindGroup(pass, 0, step.bind_group, 0, nullptr);
   if (step.indirect.get() != nullptr) {
@@ -29,6 +30,7 @@ void BoundCall::record_kernel(WGPUComputePassEncoder pass, std::size_t index) co
   } else {
     wgpuComputePassEncoderDispatchWorkgroups(pass, step.groups_x, step.groups_y, 1);
   }
+  wgpuComputePassEncoderPopDebugGroup(pass);
 }
 
 void BoundCall::record(WGPUComputePassEncoder pass) const {
@@ -37,7 +39,11 @@ void BoundCall::record(WGPUComputePassEncoder pass) const {
 
 void BoundCall::record(WGPUCommandEncoder encoder) const {
   if (encoder == nullptr) return;
-  const webgpu::Handle pass{wgpuCommandEncoderBeginComputePass(encoder, nullptr)};
+  // The pass is named for the primitive, which starts the last label.
+  const std::string_view last = labels().empty() ? std::string_view{} : labels().back();
+  const WGPUComputePassDescriptor named{nullptr,
+                                        webgpu::string_view(last.substr(0, last.find('/')))};
+  const webgpu::Handle pass{wgpuCommandEncoderBeginComputePass(encoder, &named)};
   record(pass.get());
   wgpuComputePassEncoderEnd(pass);
 }
