@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "progress.hpp"
 #include "requests.hpp"
 #include "upsweep/host/benchmark.hpp"
 
@@ -119,10 +120,10 @@ Status run(const DemoRequest& request, const GlobalOptions& options) {
              request.points);
   std::fflush(stdout);
 
-  const Cloud cloud = make_cloud(request.points);
-  const auto gpu = on_gpu(*device, cloud);
+  const Cloud cloud = with_progress("making points", [&] { return make_cloud(request.points); });
+  const auto gpu = with_progress("timing the device", [&] { return on_gpu(*device, cloud); });
   if (!gpu) return gpu.error();
-  const Frame cpu = on_cpu(cloud);
+  const Frame cpu = with_progress("timing the CPU", [&] { return on_cpu(cloud); });
   if (gpu->sorted_tiles != cpu.sorted_tiles) {
     return Error{ErrorCode::device, "the device's sort differs from std::stable_sort"};
   }

@@ -6,6 +6,7 @@
 
 #include "npy.hpp"
 #include "numbers.hpp"
+#include "progress.hpp"
 #include "requests.hpp"
 
 namespace upsweep::cli {
@@ -64,7 +65,9 @@ Status run(const HistogramRequest& request, const GlobalOptions& options) {
       samples->type(), bins.edges.empty() ? Binning::even : Binning::edges, /*close_last=*/true};
   return with_device(options, [&](const host::Device& device, Outputs& outputs) {
     std::vector<std::uint32_t> counts(bins.count);
-    const Status ok = host::histogram(device, descriptor, {samples->bytes(), counts, bins});
+    const Status ok = with_progress("counting", [&] {
+      return host::histogram(device, descriptor, {samples->bytes(), counts, bins});
+    });
     return ok ? save_u32(request.output, counts, {counts.size()}, outputs) : ok;
   });
 }

@@ -6,7 +6,18 @@
 
 #include <fmt/format.h>
 
+#include "progress.hpp"
+
 namespace upsweep::cli {
+namespace {
+
+Status write_array(const std::filesystem::path& path, std::string_view header,
+                   std::span<const std::byte> data, Outputs& outputs) {
+  return with_progress("writing",
+                       [&] { return outputs.add(path, {std::as_bytes(std::span{header}), data}); });
+}
+
+} // namespace
 
 static_assert(std::endian::native == std::endian::little, "WebGPU's buffers are little-endian");
 
@@ -50,7 +61,9 @@ Result<NpyArray> NpyArray::load(const std::filesystem::path& path, Paths outputs
   }
 
   NpyArray array{header->dtype, header->shape, header->count};
-  if (const Status ok = file->read(header->data_offset, array.bytes()); !ok) return ok.error();
+  const Status ok =
+      with_progress("reading", [&] { return file->read(header->data_offset, array.bytes()); });
+  if (!ok) return ok.error();
   array.swap_if_big_endian();
   return array;
 }
@@ -58,7 +71,7 @@ Result<NpyArray> NpyArray::load(const std::filesystem::path& path, Paths outputs
 Status NpyArray::save(const std::filesystem::path& path, Outputs& outputs) && {
   swap_if_big_endian();
   const std::string header = format_npy_header(dtype_, shape_);
-  return outputs.add(path, {std::as_bytes(std::span{header}), bytes()});
+  return write_array(path, header, bytes(), outputs);
 }
 
 void NpyArray::swap_if_big_endian() {
@@ -71,7 +84,7 @@ void NpyArray::swap_if_big_endian() {
 Status save_u32(const std::filesystem::path& path, std::span<const std::uint32_t> numbers,
                 const Shape& shape, Outputs& outputs) {
   const std::string header = format_npy_header({.descr = "<u4"}, shape);
-  return outputs.add(path, {std::as_bytes(std::span{header}), std::as_bytes(numbers)});
+  return write_array(path, header, std::as_bytes(numbers), outputs);
 }
 
 } // namespace upsweep::cli

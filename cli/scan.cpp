@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "npy.hpp"
+#include "progress.hpp"
 #include "requests.hpp"
 
 namespace upsweep::cli {
@@ -13,8 +14,10 @@ Status print_reduction(const host::Device& device, const NpyArray& input, Op op)
   const bool indexed = op == Op::argmin || op == Op::argmax;
   Indexed<T> result{};
   const auto output = std::as_writable_bytes(std::span{&result, 1});
-  Status ok = host::reduce(device, {.type = input.type(), .op = op},
-                           {input.bytes(), indexed ? output : output.first(sizeof(T))});
+  Status ok = with_progress("reducing", [&] {
+    return host::reduce(device, {.type = input.type(), .op = op},
+                        {input.bytes(), indexed ? output : output.first(sizeof(T))});
+  });
   if (!ok) return ok;
   if (indexed) {
     fmt::print("{}\n", result.index);
@@ -40,7 +43,9 @@ Status run(const ScanRequest& request, const GlobalOptions& options) {
   }
   return with_device(options, [&](const host::Device& device, Outputs& outputs) {
     NpyArray& result = wide ? *wide : *array;
-    const Status ok = host::scan(device, descriptor, {array->bytes(), result.bytes()});
+    const Status ok = with_progress("scanning", [&] {
+      return host::scan(device, descriptor, {array->bytes(), result.bytes()});
+    });
     return ok ? std::move(result).save(request.output, outputs) : ok;
   });
 }

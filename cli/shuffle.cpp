@@ -2,6 +2,7 @@
 
 #include "npy.hpp"
 #include "numbers.hpp"
+#include "progress.hpp"
 #include "requests.hpp"
 
 namespace upsweep::cli {
@@ -24,7 +25,8 @@ Status run(const ShuffleRequest& request, const GlobalOptions& options) {
   const auto seed = whole_number("--seed", request.seed, ~std::uint64_t{0});
   if (!seed) return seed.error();
   return with_device(options, [&](const host::Device& device, Outputs& outputs) {
-    const auto order = device.permutation(*count, *seed);
+    const auto order =
+        with_progress("shuffling", [&] { return device.permutation(*count, *seed); });
     return order ? save_u32(request.output, *order, {*count}, outputs) : order.error();
   });
 }

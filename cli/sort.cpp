@@ -5,6 +5,7 @@
 
 #include "npy.hpp"
 #include "numbers.hpp"
+#include "progress.hpp"
 #include "requests.hpp"
 
 namespace upsweep::cli {
@@ -72,7 +73,7 @@ Status run(const SortRequest& request, const GlobalOptions& options) {
   }
 
   return with_device(options, [&](const host::Device& device, Outputs& outputs) {
-    Status ok = host::sort(device, descriptor, arrays);
+    Status ok = with_progress("sorting", [&] { return host::sort(device, descriptor, arrays); });
     const Shape shape = keys->shape();
     if (ok && !request.keys_out.empty()) ok = std::move(*keys).save(request.keys_out, outputs);
     if (ok && !request.values_out.empty()) {

@@ -9,6 +9,7 @@
 
 #include "gpu_job.hpp"
 #include "input_file.hpp"
+#include "progress.hpp"
 #include "report.hpp"
 #include "webgpu/runtime.hpp"
 
@@ -84,7 +85,7 @@ public:
 
 private:
   static void show(const Task& task, std::string_view step) {
-    show_progress(fmt::format("{} of {}: {}", task.entry.name, task.count, step));
+    cli::show_progress(fmt::format("{} of {}: {}", task.entry.name, task.count, step));
   }
 
   /// The first variant of a task times the `baselines`, and the others reuse them.

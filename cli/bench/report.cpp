@@ -5,12 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "progress.hpp"
 #include "tuning/routing.hpp"
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#define UPSWEEP_HAS_ISATTY
-#endif
 
 namespace upsweep::bench {
 namespace {
@@ -113,7 +109,7 @@ void print_row(const Json& row, const BenchOptions& options) {
   std::string variant = row.contains("route") ? "  " + text("route") : "";
   if (row.contains("key_bits")) variant += fmt::format("  {}-bit keys", number("key_bits"));
 
-  show_progress("");
+  cli::show_progress("");
   fmt::print(label_columns, text("case"), size, text("input"));
   if (row.contains("error")) {
     fmt::print(" failed{}: {}\n", variant, text("error"));
@@ -134,12 +130,6 @@ void print_row(const Json& row, const BenchOptions& options) {
     }
   }
   std::fflush(stdout);
-}
-
-void show_progress([[maybe_unused]] std::string_view text) {
-#ifdef UPSWEEP_HAS_ISATTY
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K{}", text);
-#endif
 }
 
 } // namespace upsweep::bench

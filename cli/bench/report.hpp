@@ -46,7 +46,4 @@ void print_line(const Json& json);
 void print_heading(const host::Device& device, const BenchOptions& options);
 void print_row(const Json& row, const BenchOptions& options);
 
-/// One line on a terminal's stderr, which the next replaces. Empty text clears it.
-void show_progress(std::string_view text);
-
 } // namespace upsweep::bench

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "gpu_job.hpp"
+#include "progress.hpp"
 #include "report.hpp"
 #include "tuning/routing.hpp"
 
@@ -152,7 +153,7 @@ std::size_t worthwhile(std::span<const Size> sizes) {
 Status tune_workload(Devices& devices, const Routed& routed, std::uint32_t max_log2,
                      Deadline deadline, std::vector<Route>& routes) {
   const std::string_view workload = name(routed.workload);
-  show_progress(fmt::format("{}: the built-in routes", workload));
+  cli::show_progress(fmt::format("{}: the built-in routes", workload));
   auto sizes = prepare_sizes(devices, routed.case_name, max_log2);
   if (!sizes) return sizes.error();
 
@@ -160,10 +161,11 @@ Status tune_workload(Devices& devices, const Routed& routed, std::uint32_t max_l
   for (const std::string_view text : routed.candidates) {
     if (tried > 0 && std::chrono::steady_clock::now() >= deadline) break;
     ++tried;
-    show_progress(fmt::format("{}: {} of {}, {}", workload, tried, routed.candidates.size(), text));
+    cli::show_progress(
+        fmt::format("{}: {} of {}, {}", workload, tried, routed.candidates.size(), text));
     const auto route = parse_route(text);
     const Status timed = route ? try_candidate(*sizes, *route) : route.error();
-    show_progress("");
+    cli::show_progress("");
     if (timed) continue;
     if (Status healthy = devices.chosen.status(); !healthy) return healthy;
     fmt::print(stderr, "upsweep: {} {} is left out: {}\n", workload, text, timed.error().message);
@@ -266,7 +268,7 @@ Status run_tune(const TuneOptions& options, const cli::GlobalOptions& global) {
     const Deadline now = std::chrono::steady_clock::now();
     const Deadline deadline = now + ((end - now) / (chosen.size() - i + (thresholds ? 1 : 0)));
     Status tuned = tune_workload(*devices, chosen[i], max_log2, deadline, profile.routes);
-    show_progress("");
+    cli::show_progress("");
     if (!tuned) return tuned;
   }
   Status ok = thresholds ? tune_thresholds(*devices, end, profile) : Status{};
