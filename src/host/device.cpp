@@ -66,6 +66,10 @@ Result<DeviceBuffer> Device::buffer(std::uint64_t bytes, WGPUBufferUsage usage) 
 }
 
 Status Device::check_view(const View& view, std::uint64_t count, std::size_t element_size) {
+  return check_transfer(view, count, element_size);
+}
+
+Status check_transfer(const View& view, std::uint64_t count, std::size_t element_size) {
   const auto refuse = [](std::string why) {
     return Error{ErrorCode::invalid_argument, std::move(why)};
   };
@@ -91,7 +95,8 @@ Status Device::write_bytes(const View& to, Bytes data) const {
 
 Status Device::read_bytes(const View& from, WritableBytes out) const {
   if (Status fits = check_view(from, out.size(), 1); !fits) return fits;
-  return out.empty() ? wait() : gpu_->staging.read(from.buffer, from.offset, out);
+  if (Status alive = gpu_->check_alive({{from.buffer}}); !alive) return alive;
+  return read_unchecked(*this, from, out);
 }
 
 Status Device::submit_commands(const std::function<Status(WGPUCommandEncoder)>& record) const {

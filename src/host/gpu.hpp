@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/host_arrays.hpp"
 #include "host/staging.hpp"
 #include "upsweep/host/device.hpp"
 
@@ -26,6 +27,17 @@ Result<Adapter> choose_adapter(std::string_view name);
 
 /// How many elements of this size go to the device at once: at least one.
 std::uint64_t chunk_length(const Device& device, std::uint64_t element_size);
+
+core::HostArray contents_of(const Input& array);
+/// Whether an empty array stands for this argument. For any other, it means that there is none.
+bool is_needed(const table::Argument& argument);
+
+/// Refuses a view that is null or strided, or that does not hold the elements.
+Status check_transfer(const View& view, std::uint64_t count, std::size_t element_size);
+
+/// Device::read() of a view that holds `out`, in a buffer that cannot have been destroyed. On
+/// wgpu-native, finding that out takes a large part of a small call's time.
+Status read_unchecked(const Device& device, const View& from, WritableBytes out);
 
 /// Sorts checked host arrays that are too long for the device, `length` keys at a time.
 Status sort_in_runs(const Device& device, SortDescriptor descriptor, SortArrays arrays,

@@ -30,6 +30,12 @@ public:
     (*answer)->ready = true;
   }
 
+  /// The answer, if it has come. It polls the instance once, and does not wait.
+  std::optional<T> poll(WGPUInstance instance) const {
+    if (!answer_->ready) wgpuInstanceProcessEvents(instance);
+    return answer_->ready ? answer_->value : std::nullopt;
+  }
+
   T wait(WGPUInstance instance) const { return *wait(instance, {}); }
 
   /// Gives up when `stop` returns true. Spins while a prompt answer matters, then sleeps for a

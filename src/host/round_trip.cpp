@@ -35,13 +35,6 @@ bool overlap(const Input& a, const Input& b) {
          start(a) < start(b) + b.size() && start(b) < start(a) + a.size();
 }
 
-core::HostArray contents_of(const Input& array) {
-  if (array.resident()) return {array.size()};
-  return {array.size(), [bytes = array.host()](std::uint64_t first, std::span<std::uint32_t> out) {
-            std::memcpy(out.data(), &bytes[first * word], out.size_bytes());
-          }};
-}
-
 bool is_output(const Argument& argument) {
   return argument.role == Role::output || argument.role == Role::output_count;
 }
@@ -60,6 +53,17 @@ Span part_of(const Span& array, const Argument& argument, std::uint64_t first,
 }
 
 } // namespace
+
+core::HostArray contents_of(const Input& array) {
+  if (array.resident()) return {array.size()};
+  return {array.size(), [bytes = array.host()](std::uint64_t first, std::span<std::uint32_t> out) {
+            std::memcpy(out.data(), &bytes[first * word], out.size_bytes());
+          }};
+}
+
+bool is_needed(const Argument& argument) {
+  return argument.presence == Presence::required || argument.presence == Presence::in_place;
+}
 
 /// The GPU buffers are kept from call to call, so only one may run on a device at a time.
 ///
@@ -98,9 +102,7 @@ public:
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       // Inputs are never changed, so an output cannot default to one. A missing array that the call
       // needs counts as an empty one, unless the Args have a view for it.
-      const Presence presence = arguments[i].presence;
       const View* view = arguments[i].view(call_.args);
-      const bool needed = presence == Presence::required || presence == Presence::in_place;
       std::optional<Input>& array = slots_[i].array;
       if (!array && view != nullptr && *view) {
         if (arguments[i].length == Length::per_element) {
@@ -108,7 +110,7 @@ public:
                        cat(arguments[i].name, " is a view in the Args; name it among the arrays")};
         }
         slots_[i].buffer = *view;
-      } else if (!array && view != nullptr && needed) {
+      } else if (!array && view != nullptr && is_needed(arguments[i])) {
         array.emplace();
       }
       if (array) sizes[i] = contents_of(*array);
@@ -187,6 +189,10 @@ public:
                       slot("output_indices").download, static_cast<SortArgs*>(call_.args)->bits},
                      std::min(longest_run, (count_ + 1) / 2));
     return sorted ? Result<std::size_t>{count_} : sorted.error();
+  }
+
+  static Status read(const Device& device, const View& from, WritableBytes out) {
+    return out.empty() ? device.wait() : device.gpu_->staging.read(from.buffer, from.offset, out);
   }
 
 private:
@@ -299,9 +305,11 @@ private:
         ok = device_.write(buffer, part_of(array->host(), argument, first, length));
       }
     }
-    if (ok) ok = device_.submit(*bound);
+    // Binding has just refused any destroyed buffer, so Device::check() would find none.
+    if (ok && device_.observer_) ok = device_.observer_(*bound);
+    if (ok) ok = device_.submit([&](WGPUCommandEncoder encoder) { bound->record(encoder); });
     std::uint32_t kept[1]{};
-    if (ok && output_count) ok = device_.read(output_count, std::span{kept});
+    if (ok && output_count) ok = read(device_, output_count, writable_bytes_of(kept));
 
     for (std::size_t i = 0; ok && i < slots_.size(); ++i) {
       const Argument& argument = arguments[i];
@@ -314,7 +322,7 @@ private:
         out = out.first(std::min<std::uint64_t>(out.size(), written * argument.element.bytes));
       }
       has_downloaded_ = true;
-      if (!out.empty()) ok = device_.read(slots_[i].buffer, out);
+      if (!out.empty()) ok = read(device_, slots_[i].buffer, out);
     }
     if (!ok) return ok.error();
     return output_count ? kept[0] : count_;
@@ -327,6 +335,10 @@ private:
   std::size_t buffers_taken_ = 0;
   bool has_downloaded_ = false; ///< A run that failed after this may have changed host memory.
 };
+
+Status read_unchecked(const Device& device, const View& from, WritableBytes out) {
+  return RoundTrip::read(device, from, out);
+}
 
 std::uint64_t chunk_length(const Device& device, std::uint64_t element_size) {
   const WGPULimits& limits = device.limits();

@@ -14,6 +14,8 @@ constexpr std::uint64_t piece_size = 8U << 20U;
 /// Up to here the queue's own staging is quicker, since it needs no submit.
 constexpr std::uint64_t small_write = 64U << 10U;
 
+} // namespace
+
 Pending<Status> start_mapping(WGPUBuffer buffer, WGPUMapMode mode) {
   Pending<Status> mapped;
   WGPUBufferMapCallbackInfo info{};
@@ -29,8 +31,6 @@ Pending<Status> start_mapping(WGPUBuffer buffer, WGPUMapMode mode) {
   wgpuBufferMapAsync(buffer, mode, 0, wgpuBufferGetSize(buffer), info);
   return mapped;
 }
-
-} // namespace
 
 Status Staging::reserve(Slot& slot, std::uint64_t size, WGPUBufferUsage usage) const {
   if (slot.size >= size) return {};
@@ -51,7 +51,6 @@ Status Staging::await_mapping(Slot& slot, WGPUMapMode mode) const {
 
 Status Staging::copy(WGPUBuffer from, std::uint64_t from_offset, WGPUBuffer to,
                      std::uint64_t to_offset, std::uint64_t size) const {
-  if (Status alive = gpu_->check_alive({{from, to}}); !alive) return alive;
   return gpu_->submit([&](WGPUCommandEncoder encoder) {
     wgpuCommandEncoderCopyBufferToBuffer(encoder, from, from_offset, to, to_offset, size);
     return Status{};
@@ -67,6 +66,7 @@ Status Staging::write(WGPUBuffer to, std::uint64_t offset, std::span<const std::
       return Status{};
     });
   }
+  if (Status alive = gpu_->check_alive({{to}}); !alive) return alive;
   for (std::uint64_t at = 0; at < data.size(); at += piece_size) {
     const std::uint64_t size = std::min(piece_size, data.size() - at);
     const std::uint64_t padded = whole_words(size);

@@ -18,6 +18,9 @@ class Gpu;
 inline constexpr std::uint64_t word = 4;
 constexpr std::uint64_t whole_words(std::uint64_t bytes) { return core::round_up(bytes, word); }
 
+/// Maps the whole buffer, once the work submitted so far is done with it.
+Pending<Status> start_mapping(WGPUBuffer buffer, WGPUMapMode mode);
+
 /// Moves bytes to and from GPU buffers in pieces, through mappable buffers that are kept: new ones
 /// would cost a page fault every 4 KiB. The host copies one piece while the GPU copies another.
 class Staging {
@@ -26,6 +29,7 @@ public:
 
   /// `offset` is a multiple of 4, and the last word is padded with zeros.
   Status write(WGPUBuffer to, std::uint64_t offset, std::span<const std::byte> data);
+  /// `from` must not have been destroyed.
   Status read(WGPUBuffer from, std::uint64_t offset, std::span<std::byte> out);
 
 private:
