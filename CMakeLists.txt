@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(upsweep VERSION 0.1.0 DESCRIPTION "GPU parallel primitives for WebGPU" LANGUAGES CXX)
 
 set(UPSWEEP_WEBGPU_TARGET "" CACHE STRING "The target that provides webgpu.h; found if empty")
+set(UPSWEEP_FETCH_WGPU "" CACHE STRING "A version of wgpu-native to download, such as 27.0.4.0")
 option(UPSWEEP_BUILD_CLI "Build the upsweep command" ${PROJECT_IS_TOP_LEVEL})
 option(UPSWEEP_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(UPSWEEP_BUILD_PYTHON "Build the Python package" OFF)

@@ -33,7 +33,7 @@ find_package_handle_standard_args(
   WebGPU
   REQUIRED_VARS WebGPU_LIBRARY WebGPU_INCLUDE_DIR
   REASON_FAILURE_MESSAGE
-    "Add wgpu-native's or Dawn's prefix to CMAKE_PREFIX_PATH, or name your own target in UPSWEEP_WEBGPU_TARGET."
+    "Set UPSWEEP_FETCH_WGPU=27.0.4.0 to download wgpu-native, add its or Dawn's prefix to CMAKE_PREFIX_PATH, or name your own target in UPSWEEP_WEBGPU_TARGET."
 )
 
 if(WebGPU_FOUND AND NOT TARGET WebGPU::WebGPU)

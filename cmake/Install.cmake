@@ -17,7 +17,7 @@ configure_package_config_file(
   INSTALL_DESTINATION "${installed_config}" PATH_VARS installed_sources
 )
 write_basic_package_version_file(package/upsweepConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/FindWebGPU.cmake cmake/Runtime.cmake DESTINATION "${installed_config}")
+install(FILES cmake/FetchWgpu.cmake cmake/FindWebGPU.cmake cmake/Runtime.cmake DESTINATION "${installed_config}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${installed_config}")
 
 if(UPSWEEP_BUILD_CLI)

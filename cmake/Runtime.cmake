@@ -3,7 +3,7 @@
 # against its own WebGPU: this file is installed, along with their sources.
 
 # Sets UPSWEEP_WEBGPU_TARGET, unless it is set: to a WebGPU target that the project already has, or
-# else to an installed library's. It stays empty if there is neither.
+# else to a fetched or installed library's. It stays empty if there is neither.
 macro(upsweep_find_webgpu)
   foreach(upsweep_known IN ITEMS WebGPU::WebGPU dawn::webgpu_dawn webgpu_dawn webgpu)
     if(NOT UPSWEEP_WEBGPU_TARGET AND TARGET ${upsweep_known})
@@ -11,6 +11,9 @@ macro(upsweep_find_webgpu)
     endif()
   endforeach()
   if(NOT UPSWEEP_WEBGPU_TARGET)
+    if(UPSWEEP_FETCH_WGPU)
+      include("${upsweep_modules}/FetchWgpu.cmake")
+    endif()
     list(PREPEND CMAKE_MODULE_PATH "${upsweep_modules}")
     find_package(WebGPU MODULE ${ARGN})
     list(POP_FRONT CMAKE_MODULE_PATH)

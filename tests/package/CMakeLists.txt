@@ -8,6 +8,7 @@ set(tools
     "WEBGPU_INCLUDE_DIR=${WebGPU_INCLUDE_DIR}" "WEBGPU_LIBRARY=${WebGPU_LIBRARY}"
 )
 add_pytest(package.cmake "${CMAKE_CURRENT_SOURCE_DIR}/test_cmake.py" COST 150 ENVIRONMENT "${tools}")
+add_pytest(package.fetch "${CMAKE_CURRENT_SOURCE_DIR}/test_fetch.py" COST 150 ENVIRONMENT "${tools}")
 if(UPSWEEP_BUILD_PYTHON)
   add_pytest(package.wheel "${CMAKE_CURRENT_SOURCE_DIR}/test_wheel.py" COST 150 ENVIRONMENT "${tools}")
 endif()

@@ -1,5 +1,7 @@
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -21,3 +23,10 @@ def run(tmp_path):
         return done.stdout
 
     return command
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A copy of the checkout. ccache has the objects of a build in its build/."""
+    left_out = shutil.ignore_patterns("build", ".*", "node_modules")
+    return shutil.copytree(Path(__file__).parents[2], tmp_path / "source", ignore=left_out)

@@ -10,13 +10,7 @@ target_include_directories(engine_webgpu SYSTEM INTERFACE "$ENV{WEBGPU_INCLUDE_D
 target_link_libraries(engine_webgpu INTERFACE "$ENV{WEBGPU_LIBRARY}")
 
 set(UPSWEEP_WEBGPU_TARGET engine_webgpu)
-if(UPSWEEP_GIT_URL)
-  include(FetchContent)
-  FetchContent_Declare(upsweep GIT_REPOSITORY "${UPSWEEP_GIT_URL}" GIT_TAG "${UPSWEEP_GIT_TAG}")
-  FetchContent_MakeAvailable(upsweep)
-else()
-  find_package(upsweep 0.1 REQUIRED)
-endif()
+find_package(upsweep 0.1 REQUIRED)
 
 add_executable(first first.cpp)
 target_link_libraries(first PRIVATE upsweep::host)
