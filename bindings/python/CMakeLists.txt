@@ -10,7 +10,7 @@ execute_process(
 )
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS src/call.cpp src/module.cpp src/threads.cpp)
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS src/call.cpp src/module.cpp src/plan.cpp src/threads.cpp)
 target_link_libraries(_core PRIVATE upsweep::host)
 target_include_directories(_core PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(_core PRIVATE UPSWEEP_VERSION="${PROJECT_VERSION}")
@@ -43,7 +43,15 @@ if(SKBUILD)
           "their folder with -Ccmake.define.UPSWEEP_WEBGPU_LICENCES=FOLDER."
       )
     endif()
-    set_target_properties(_core PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  endif()
+  set_target_properties(_core PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # conda's compilers add their environment to every RPATH, whatever CMake asks for. The module
+    # would then load that environment's Vulkan loader and drivers.
+    install(
+      CODE [[file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/upsweep/$<TARGET_FILE_NAME:_core>" NEW_RPATH "$ORIGIN")]]
+      COMPONENT python
+    )
   endif()
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # The machine that installs the wheel may have an older C++ library than this compiler's.
@@ -54,7 +62,7 @@ endif()
 
 set(package "${PROJECT_BINARY_DIR}/python/upsweep")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${package}>")
-file(GLOB files CONFIGURE_DEPENDS upsweep/*.py upsweep/*.pyi upsweep/py.typed)
+file(GLOB files CONFIGURE_DEPENDS upsweep/*.py upsweep/*.pyi upsweep/*.wgsl upsweep/py.typed)
 add_custom_command(
   OUTPUT copied.stamp
   COMMAND "${CMAKE_COMMAND}" -E copy ${files} "${package}"

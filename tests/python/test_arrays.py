@@ -1,6 +1,5 @@
 """Layouts, device arrays, threads and timing."""
 
-import operator
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -87,14 +86,8 @@ def test_the_gil_is_released():
         thread.join()
 
 
-def test_operators_on_device_arrays_are_right_or_refused():
+def test_only_one_element_is_true_or_false():
     x = upsweep.to_device([3, 1, 3])
-    for compare in (operator.eq, operator.ne, operator.lt):
-        for pair in ((x, 3), (3, x), (x, x), (x, upsweep.sort(x))):
-            with pytest.raises(TypeError):
-                compare(*pair)
-    with pytest.raises(TypeError):
-        operator.contains(x, 3)
     with pytest.raises(ValueError, match="neither true nor false"):
         bool(x)
     assert [bool(upsweep.to_device([n])) for n in (0, 5)] == [False, True]
@@ -144,4 +137,4 @@ def test_benchmark_labels_the_kernels(random):
     with pytest.raises(ValueError, match="nothing"):
         upsweep.benchmark(np.sort, [1])
     with pytest.raises(TypeError, match="astype"):
-        upsweep.benchmark(upsweep.sum, np.ones(3))
+        upsweep.benchmark(upsweep.sum, np.ones(3, complex))

@@ -145,11 +145,9 @@ X = np.arange(4, dtype="u4")
         (lambda: upsweep.scan(X, initial=-1), ValueError, "initial is -1"),
         (lambda: upsweep.scan(X, "argmin", initial=(0.5, 0)), ValueError, "initial is"),
         (lambda: upsweep.sort_pairs(X, np.ones((4, 3), "u1")), TypeError, "3 bytes"),
-        (lambda: upsweep.select(X.astype("f2"), "return true;"), TypeError, "32-bit numbers"),
         (lambda: upsweep.scan(X, "argmin", initial=1), ValueError, "initial is 1"),
-        (lambda: upsweep.scan(X.astype("u1")), TypeError, "widen"),
         (lambda: upsweep.scan(X.reshape(2, 2)), ValueError, "one dimension"),
-        (lambda: upsweep.sort(X.reshape(2, 2), 0), ValueError, "axis is 0"),
+        (lambda: upsweep.sort(X.reshape(2, 2), 2), ValueError, "axis 2"),
         (lambda: upsweep.sort(X, bits=(0, 33)), ValueError, "bits"),
         (lambda: upsweep.sort(np.array(["a"])), TypeError, "astype"),
         (lambda: upsweep.sort(np.array([None])), TypeError, "object"),
@@ -162,7 +160,7 @@ X = np.arange(4, dtype="u4")
         (lambda: upsweep.gather(X, [0.0]), TypeError, "integers"),
         (lambda: upsweep.select(X, X), TypeError, "must be bool"),
         (lambda: upsweep.select(X, [True]), ValueError, "mask has shape"),
-        (lambda: upsweep.select(X.astype(float), "return x > 1.0;"), TypeError, "astype"),
+        (lambda: upsweep.select(X.astype(float), "return x > 1.0;"), ValueError, "f64_less"),
         (lambda: upsweep.segmented_sort(X, [0, 3, 2, 4]), ValueError, r"offsets\[2\] is 2"),
         (lambda: upsweep.segmented_scan(X, []), ValueError, "offsets have shape"),
         (lambda: upsweep.permutation(-1, 0), ValueError, "n is -1"),
@@ -173,3 +171,10 @@ X = np.arange(4, dtype="u4")
 def test_refusals_name_the_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_narrow_numbers_are_widened(on):
+    x = np.arange(-100, 100, dtype="i1")
+    on.same(upsweep.scan(on(x), initial=1000), np.cumsum(x, dtype="i4") + 1000)
+    on.same(upsweep.select(on(x), "return x < -90;"), x[x < -90])
+    assert upsweep.reduce(on(x.astype("f2")), "argmin").tolist() == (-100, 0)

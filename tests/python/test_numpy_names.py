@@ -75,11 +75,26 @@ def test_float_sums(on):
     np.testing.assert_allclose(upsweep.sum(on(x)), np.sum(x, dtype=float), rtol=1e-5)
 
 
-@pytest.mark.parametrize("dtype", ["f2", "f8", "c8"])
+@pytest.mark.parametrize("dtype", ["f2", "f8"])
+def test_sums_of_other_floats(on, dtype):
+    x = (np.arange(60) / 4).astype(dtype).reshape(6, 10)  # Their sums are exact.
+    on.same(upsweep.cumsum(on(x), 0), np.cumsum(x, 0))
+    on.same(upsweep.sum(on(x), 0, keepdims=True), np.sum(x, 0, keepdims=True))
+
+
+def test_other_axes_and_times(on, random):
+    x = random("i8", (5, 4, 3)).view("m8[s]")  # The least int64 is NaT.
+    on.same(upsweep.sort(on(x), 0, "stable"), np.sort(x, 0))
+    on.same(upsweep.argsort(on(x), 1), np.argsort(x, 1, stable=True))
+    on.same(upsweep.sort(on(x), descending=True), -np.sort(-x))
+    on.same(upsweep.unique(on(x), True, True, True), np.unique(x, True, True, True))
+    on.same(upsweep.top_k(on(x.view("i8")), 2, axis=0)[0], np.sort(x.view("i8"), 0)[:2:-1])
+
+
 @pytest.mark.parametrize("function", [upsweep.sum, upsweep.cumsum, upsweep.scan, upsweep.reduce])
-def test_impossible_sums_say_what_to_do(function, dtype):
+def test_impossible_sums_say_what_to_do(function):
     with pytest.raises(TypeError, match="astype"):
-        function(np.ones(3, dtype))
+        function(np.ones(3, complex))
 
 
 def same_histogram(on, x, *args):

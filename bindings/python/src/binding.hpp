@@ -57,13 +57,38 @@ private:
   host::Device device_;
 };
 
-/// The first `size` bytes of a buffer.
+/// Bytes of a buffer.
 struct Storage {
   host::DeviceBuffer buffer;
   std::size_t size = 0;
+  std::size_t offset = 0;
 
   ~Storage();
 };
+
+/// Sets members of a descriptor or of an Args from a dict.
+void read_members(nb::handle given, const std::vector<table::Member>& members);
+
+/// Returns `use(descriptor, args)` for the primitive of that name, with both read from the dicts.
+template <class Use>
+auto with_primitive(std::string_view primitive, const nb::dict& fields, const nb::dict& options,
+                    const Use& use) {
+  const auto read = [&]<class Descriptor>(Descriptor descriptor) {
+    static const table::Table table = table::table_of(descriptor);
+    typename Descriptor::Args args;
+    read_members(fields, table::members(table.descriptor, &descriptor));
+    read_members(options, table::members(table.args, &args));
+    return use(descriptor, args);
+  };
+#define UPSWEEP_READ(Name, name)                                                                   \
+  if (primitive == #name) return read(Name##Descriptor{});
+  UPSWEEP_PRIMITIVES(UPSWEEP_READ)
+#undef UPSWEEP_READ
+  raise({.message = "there is no primitive named " + std::string{primitive}});
+}
+
+/// Adds `Planner`, which plans calls for an executor in Python.
+void bind_planner(nb::module_& module);
 
 /// Runs the primitive of that name. The dicts hold its fields and its arrays, as its table names
 /// them. Returns what Device::run() does.
@@ -78,7 +103,7 @@ template <class Byte> struct nanobind::detail::type_caster<upsweep::host::Memory
 
   bool from_python(handle source, std::uint8_t flags, cleanup_list* cleanup) noexcept {
     if (upsweep::python::Storage* storage = nullptr; try_cast(source, storage) && storage) {
-      value = Value{storage->buffer}.subspan(0, storage->size);
+      value = Value{storage->buffer}.subspan(storage->offset, storage->size);
       return true;
     }
     // A converted copy would swallow an output.

@@ -29,13 +29,6 @@ std::size_t choose(nb::handle given, std::string_view what, const Choices& choic
   raise({.message = cat(what, " is ", nb::repr(given).c_str(), "; it must be one of ", all)});
 }
 
-void read_members(nb::handle given, const std::vector<table::Member>& members) {
-  for (const auto [key, value] : nb::cast<nb::dict>(given)) {
-    const table::Member& member = members[choose(key, "a field", members, &table::Member::name)];
-    read(value, member.name, member.value);
-  }
-}
-
 Bound read_bound(nb::handle given) {
   Bound bound{nb::cast<double>(given)};
   if (nb::isinstance<nb::int_>(given)) {
@@ -90,27 +83,22 @@ template <class Memory> std::vector<host::Named<Memory>> read_arrays(const nb::d
   return arrays;
 }
 
-template <class Descriptor>
-std::size_t call(SharedDevice& device, const nb::dict& fields, const nb::dict& options,
-                 const host::Arrays& arrays) {
-  static const table::Table table = table::table_of(Descriptor{});
-  Descriptor descriptor;
-  typename Descriptor::Args args;
-  read_members(fields, table::members(table.descriptor, &descriptor));
-  read_members(options, table::members(table.args, &args));
-  return device.get<std::size_t>(
-      [&](const host::Device& d) { return d.run(descriptor, arrays, std::move(args)); });
-}
-
 } // namespace
+
+void read_members(nb::handle given, const std::vector<table::Member>& members) {
+  for (const auto [key, value] : nb::cast<nb::dict>(given)) {
+    const table::Member& member = members[choose(key, "a field", members, &table::Member::name)];
+    read(value, member.name, member.value);
+  }
+}
 
 std::size_t call(SharedDevice& device, std::string_view primitive, const nb::dict& descriptor,
                  const nb::dict& args, const nb::dict& inputs, const nb::dict& outputs) {
   const host::Arrays arrays{read_arrays<host::Input>(inputs), read_arrays<host::Output>(outputs)};
-#define UPSWEEP_CALL(Name, name)                                                                   \
-  if (primitive == #name) return call<Name##Descriptor>(device, descriptor, args, arrays);
-  UPSWEEP_PRIMITIVES(UPSWEEP_CALL)
-  raise({.message = cat("there is no primitive named ", primitive)});
+  return with_primitive(primitive, descriptor, args, [&](const auto& described, auto& options) {
+    return device.get<std::size_t>(
+        [&](const host::Device& d) { return d.run(described, arrays, std::move(options)); });
+  });
 }
 
 } // namespace upsweep::python

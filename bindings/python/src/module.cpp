@@ -92,11 +92,11 @@ Result<Storage> allocate(const Device& device, std::size_t bytes) {
 
 /// The first bytes of a storage. They are copied if they would hold on to much more memory.
 Result<Storage> first(const Device& device, const Storage& from, std::size_t bytes) {
-  if (bytes >= from.buffer.size() / 3) return Storage{from.buffer, bytes};
+  if (bytes >= from.buffer.size() / 3) return Storage{from.buffer, bytes, from.offset};
   auto to = allocate(device, bytes);
   if (!to || bytes == 0) return to;
   const Status copied = device.submit([&](WGPUCommandEncoder encoder) {
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, from.buffer, 0, to->buffer, 0,
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, from.buffer, from.offset, to->buffer, 0,
                                          (bytes + 3) / 4 * 4);
   });
   return copied ? to : copied.error();
@@ -112,8 +112,8 @@ void bind_memory(nb::class_<SharedDevice>& device) {
   device.def("write", [](SharedDevice& self, const Storage& to, const host::Input& from) {
     self.run([&](const Device& d) { return d.write(to.buffer, from.host()); });
   });
-  device.def("read", [](SharedDevice& self, const Storage& from, const host::Output& to) {
-    self.run([&](const Device& d) { return d.read(from.buffer, to.host()); });
+  device.def("read", [](SharedDevice& self, const host::Input& from, const host::Output& to) {
+    self.run([&](const Device& d) { return host::read_unchecked(d, from.view(), to.host()); });
   });
   device.def("chunk_length", [](const SharedDevice& self, std::uint64_t element_size) {
     return host::chunk_length(self.device(), element_size);
@@ -163,7 +163,11 @@ NB_MODULE(_core, module) {
     });
     return all;
   });
-  const nb::class_<Storage> storage{module, "Storage"};
+  nb::class_<Storage>{module, "Storage"}.def(
+      "part", [](const Storage& self, std::size_t offset, std::size_t bytes) {
+        return Storage{self.buffer, bytes, self.offset + offset};
+      });
+  bind_planner(module);
 
   nb::class_<SharedDevice> device{module, "Device"};
   device.def("__init__", upsweep::python::open);

@@ -4,24 +4,25 @@ A result lives where the first argument does: NumPy in, NumPy out, and a DeviceA
 DeviceArray out. No function changes its arguments.
 """
 
-from . import _core
+from . import _core, _indexing, _protocols  # noqa: F401 (DeviceArray's methods are in these.)
 from ._arrays import DeviceArray, to_device
 from ._benchmark import Timing, benchmark
 from ._bins import bincount, histogram, multisplit
+from ._buffers import from_buffer
 from ._device import Adapter, Device, adapters, default_device, set_default_device
 from ._moves import gather, permutation, scatter, shuffle, transform
+from ._reductions import cumsum, sum
 from ._scans import (
     Monoid,
-    cumsum,
     reduce,
     reduce_by_key,
     scan,
     segmented_reduce,
     segmented_scan,
-    sum,
 )
-from ._selection import flatnonzero, partition, run_length, select, unique
+from ._selection import flatnonzero, partition, run_length, select
 from ._sorts import argsort, segmented_sort, sort, sort_pairs, top_k
+from ._unique import unique
 
 __version__ = _core.version
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "cumsum",
     "default_device",
     "flatnonzero",
+    "from_buffer",
     "gather",
     "histogram",
     "multisplit",

@@ -1,86 +1,21 @@
-"""Device arrays, and the steps that treat them and NumPy's alike."""
+"""The steps that treat device arrays and NumPy's alike."""
 
 from __future__ import annotations
 
 import math
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, NoReturn, SupportsIndex, TypeAlias, TypeVar, cast
+from typing import Any, SupportsIndex, TypeAlias, TypeVar, cast
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core
 from ._device import Device, default_device
-
-Shape: TypeAlias = tuple[int, ...]
-
-
-class DeviceArray:
-    """An immutable array in GPU memory, made by `to_device` or by a call on another."""
-
-    def __init__(
-        self, device: Device, storage: _core.Storage, shape: Shape, dtype: np.dtype[Any]
-    ) -> None:
-        self._device, self._storage, self._shape, self._dtype = device, storage, shape, dtype
-        self._as_offsets: dict[int, Array] = {}  # By the length that they were checked for.
-
-    @property
-    def device(self) -> Device:
-        return self._device
-
-    @property
-    def shape(self) -> Shape:
-        return self._shape
-
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        return self._dtype
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    def __len__(self) -> int:
-        if not self.shape:
-            raise TypeError("an array of no dimensions has no length")
-        return self.shape[0]
-
-    def __bool__(self) -> bool:
-        if self.size != 1:
-            raise ValueError(f"an array of {self.size} elements is neither true nor false")
-        return bool(self.numpy())
-
-    def __eq__(self, other: object) -> NoReturn:
-        raise TypeError(
-            "a DeviceArray has no == or !=; compare x.numpy(), or select() by a WGSL predicate"
-        )
-
-    __hash__ = object.__hash__
-
-    def reshape(self, shape: int | Shape) -> DeviceArray:
-        """The same memory in another shape. One length may be -1."""
-        resolved = np.broadcast_to(False, self.size).reshape(shape).shape
-        return viewed(self, resolved, self.dtype)
-
-    def numpy(self) -> NDArray[Any]:
-        """Waits for the elements, and copies them to the host."""
-        out = np.empty(self.shape, self.dtype)
-        self.device._open.read(self._storage, memory(out))
-        return out
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if copy is False:
-            raise ValueError("a DeviceArray reaches the host only by a copy")
-        return np.asarray(self.numpy(), dtype)
-
-    def __repr__(self) -> str:
-        return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device={self.device})"
-
+from ._device_array import DeviceArray as DeviceArray
+from ._snippets import Scope, number_name
+from ._terms import Operation, Stored, snippet
+from ._terms import Shape as Shape
 
 A = TypeVar("A", NDArray[Any], DeviceArray)
 Array: TypeAlias = NDArray[Any] | DeviceArray
@@ -93,7 +28,7 @@ def to_device(x: Operand, device: Device | None = None) -> DeviceArray:
         return x
     host = packed(np.asanyarray(x))
     array = on_device(device or default_device(), host.shape, host.dtype)
-    array.device._open.write(array._storage, memory(host))
+    array.device._open.write(memory(array), memory(host))
     return array
 
 
@@ -122,12 +57,12 @@ def vector(name: str, x: A) -> A:
     return x
 
 
-def memory(x: Array) -> _core._Memory:
+def memory(x: Array) -> Any:
     """A packed array as _core takes it."""
-    return x._storage if isinstance(x, DeviceArray) else x.reshape(-1).view(np.uint8)
+    return x._memory() if isinstance(x, DeviceArray) else x.reshape(-1).view(np.uint8)
 
 
-def device_of(*arrays: Array | None) -> Device:
+def device_of(*arrays: object) -> Device:
     devices = {x.device for x in arrays if isinstance(x, DeviceArray)}
     if len(devices) > 1:
         raise ValueError("the arrays are on different devices; move one with to_device()")
@@ -144,11 +79,14 @@ def call(
     """Runs any primitive on packed arrays, and returns its output count if it has one.
 
     Every name is that of the primitive's C++ table, which also checks the call. A struct is a dict,
-    an enum is a string, and None leaves a field or an array out.
+    an enum is a string, and None leaves a field or an array out. The descriptor's `wgsl` may be a
+    Scope.
     """
     device = device_of(*inputs.values(), *outputs.values())
     read = {name: memory(x) for name, x in inputs.items() if x is not None}
     written = {name: memory(x) for name, x in outputs.items() if x is not None}
+    if isinstance(scope := descriptor.get("wgsl"), Scope):
+        descriptor, read = descriptor | {"wgsl": scope.fields}, read | scope.arrays
     return device._open.call(primitive, descriptor, args, read, written)
 
 
@@ -159,8 +97,10 @@ def room(x: Array, itemsize: int = 0) -> int:
 
 def on_device(device: Device, shape: Shape, dtype: DTypeLike) -> DeviceArray:
     """Zeros."""
-    storage = device._open.allocate(math.prod(shape) * np.dtype(dtype).itemsize)
-    return DeviceArray(device, storage, shape, np.dtype(dtype))
+    size, dtype = math.prod(shape), np.dtype(dtype)
+    return DeviceArray(
+        device, Stored(dtype, device._open.allocate(size * dtype.itemsize), size), shape
+    )
 
 
 def beside(x: A, shape: Shape, dtype: DTypeLike) -> A:
@@ -181,8 +121,8 @@ def first(x: A, count: int) -> A:
     """x[:count] of a result that nothing else refers to. It lets go of the unused memory."""
     shape = (count, *x.shape[1:])
     if isinstance(x, DeviceArray):
-        storage = x.device._open.first(x._storage, count * row_size(x))
-        return DeviceArray(x.device, storage, shape, x.dtype)
+        storage = x.device._open.first(memory(x), count * row_size(x))
+        return DeviceArray(x.device, Stored(x.dtype, storage, math.prod(shape)), shape)
     x.resize(shape, refcheck=False)
     return x
 
@@ -190,29 +130,35 @@ def first(x: A, count: int) -> A:
 def viewed(x: A, shape: Shape, dtype: DTypeLike) -> A:
     """The same bytes as another array."""
     if isinstance(x, DeviceArray):
-        return DeviceArray(x.device, x._storage, shape, np.dtype(dtype))
+        return x._retyped(shape, np.dtype(dtype))
     return x.reshape(-1).view(np.uint8).view(dtype).reshape(shape)
 
 
 def converted(x: A, dtype: DTypeLike) -> A:
-    """Integers as another integer type. Only unsigned ones may widen to 64 bits.
-
-    On the device, a 64-bit one that is no uint32 becomes 2^32 - 1.
-    """
-    old, new = x.dtype.itemsize, np.dtype(dtype).itemsize
-    if old == new:
+    """Integers as another integer type."""
+    if x.dtype.itemsize == np.dtype(dtype).itemsize and not is_pending(x):
         return viewed(x, x.shape, dtype)
-    if not isinstance(x, DeviceArray):
-        return x.astype(dtype)
-    word = "select(x.x, ~0u, x.y != 0u)" if old == 8 else "u32(x)"
-    descriptor: dict[str, object] = {
-        "inputs": [{"name": "x", "type": type_name(x)}],
-        "type": f"u{8 * new}",
-        "body": f"return vec2u({word}, 0u);" if new == 8 else f"return {word};",
-    }
-    out = on_device(x.device, x.shape, dtype)
-    call("transform", descriptor, {"inputs[0]": x}, {"output": out})
-    return out
+    result: A = x.astype(dtype)
+    return result
+
+
+def is_pending(x: Array) -> bool:
+    """Whether the array is an expression that has not been computed."""
+    return isinstance(x, DeviceArray) and isinstance(x._term, Operation)
+
+
+def fused(
+    x: DeviceArray, dtype: DTypeLike, input: DeviceArray | None = None
+) -> tuple[DeviceArray, str, Scope] | None:
+    """How a kernel of one input can compute a pending x.astype(dtype) itself, if it can.
+
+    Returns that input, which is one of the expression's arrays unless it is given, and the snippet.
+    """
+    if not is_pending(x) or x.size > room(x, 8):
+        return None
+    given = None if input is None else input._contiguous()
+    body, inputs, scope = snippet(x.astype(dtype)._term, most_inputs=1, x=given)
+    return next(((DeviceArray(x.device, read, x.shape), body, scope) for read in inputs), None)
 
 
 def row_size(x: Array) -> int:
@@ -224,12 +170,7 @@ def row_size(x: Array) -> int:
 
 def type_name(x: Array) -> str:
     """The library's name for the type of the elements."""
-    if x.dtype.kind not in "buif" or x.dtype.itemsize > 8:
-        raise TypeError(
-            f"WebGPU cannot compute with {x.dtype}; "
-            "convert it to integers or floats of at most 64 bits with astype()"
-        )
-    return f"{x.dtype.kind.replace('b', 'u')}{x.dtype.itemsize * 8}"
+    return number_name(x.dtype)
 
 
 def whole(name: str, number: SupportsIndex, most: int = 2**32 - 1) -> int:
@@ -250,6 +191,8 @@ def positions(name: str, given: Operand) -> Array:
     if isinstance(x, np.ndarray) and x.size != 0 and x.dtype != np.uint32:
         whole(f"the least of {name}", x.min())
         whole(f"the greatest of {name}", x.max())
+    if isinstance(x, DeviceArray) and x.dtype.itemsize == 8:
+        x = np.minimum(x.astype(np.uint64), 2**32 - 1)
     return converted(x, np.uint32)
 
 
@@ -260,24 +203,33 @@ def cuts(offsets: Operand, length: int) -> Array:
         raise ValueError(f"offsets have shape {x.shape}; they must be a vector that starts at 0")
     if not isinstance(x, DeviceArray):
         return positions("offsets", x)
+    x = x.copy()
     if length not in x._as_offsets:
         words, host = positions("offsets", x), x.numpy()
         if host[0] != 0 or host[-1] != length or (host[1:] < host[:-1]).any():
             raise ValueError(f"offsets are {host}; they must rise from 0 to the length, {length}")
         x._as_offsets[length] = words
-    return x._as_offsets[length]
+    return cast(Array, x._as_offsets[length])
+
+
+def moved_axis(x: A, source: int | range, destination: int | range) -> A:
+    view: A = np.moveaxis(cast(Any, x), source, destination)
+    return view
 
 
 def along(x: A, axis: int | None) -> A:
-    """The packed array, flat if `axis` is None."""
+    """The packed array with `axis` last, or flat if that is None."""
     x = packed(x)
     if axis is None:
         return x.reshape(-1)
-    if x.ndim == 0 or operator.index(axis) not in (-1, x.ndim - 1):
-        raise ValueError(
-            f"axis is {axis} of shape {x.shape}; it must be None or the last: see numpy.moveaxis"
-        )
-    return x
+    if normalize_axis_index(axis, x.ndim) == x.ndim - 1:
+        return x
+    return packed(moved_axis(x, axis, -1))
+
+
+def back(x: A, axis: int | None) -> A:
+    """Moves the last axis to where along() took it from."""
+    return x if axis is None or axis in (-1, x.ndim - 1) else moved_axis(x, -1, axis)
 
 
 def row_length(x: Array) -> int:

@@ -5,12 +5,20 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from . import _core
+from ._device_array import DeviceArray
 
 
 class Timing(NamedTuple):
     median_us: float
     clock: str  # "gpu" for timestamps, or "cpu" on a device without them.
     kernels: list[tuple[str, float]]  # Labels and microseconds, in order. Each is timed apart.
+
+
+def _compute(result: object) -> None:
+    """Runs the expressions that a result still waits for."""
+    for part in result if isinstance(result, tuple | list) else [result]:
+        if isinstance(part, DeviceArray):
+            part._stored()
 
 
 def benchmark(
@@ -31,7 +39,9 @@ def benchmark(
     for name, seconds in (("warm_up", warm_up), ("busy", busy)):
         if not 0 <= seconds < math.inf:
             raise ValueError(f"{name} is {seconds}; it must be zero or more seconds")
-    calls = _core.benchmark(lambda: function(*args, **kwargs), warm_up, busy, bool(kernels))
+    calls = _core.benchmark(
+        lambda: _compute(function(*args, **kwargs)), warm_up, busy, bool(kernels)
+    )
     if not calls:
         raise ValueError("the function ran nothing on the GPU")
     clocks, medians, parts = zip(*calls, strict=True)

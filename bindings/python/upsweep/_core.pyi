@@ -9,11 +9,17 @@ from numpy.typing import NDArray
 version: str
 max_count: int
 max_bins: int
+persistent_bytes: int
 
-class Storage: ...
+class Storage:
+    def part(self, offset: int, size: int, /) -> Storage: ...
 
 _Memory: TypeAlias = Storage | NDArray[np.uint8]
 _Adapter: TypeAlias = tuple[str, str, str, str, bool, bool]
+
+_Range: TypeAlias = tuple[int, int, int]  # A buffer's number, an offset and a size.
+# A label, a kernel, its bindings, its workgroups, and the indirect arguments that replace those.
+_Dispatch: TypeAlias = tuple[str, int, list[_Range], tuple[int, int], _Range | None]
 
 def adapters() -> list[_Adapter]: ...
 def wgsl_size(type: str, /) -> int: ...
@@ -42,3 +48,30 @@ class Device:
         outputs: dict[str, _Memory],
         /,
     ) -> int: ...
+
+class Planner:
+    def __init__(
+        self,
+        subgroups: bool,
+        threads: int,
+        workgroup_bytes: int,
+        groups: int,
+        storage_buffers: int,
+        binding_bytes: int,
+        name: str,
+        vendor_id: int,
+        software: bool,
+        /,
+    ) -> None: ...
+    def plan(
+        self,
+        primitive: str,
+        descriptor: dict[str, object],
+        args: dict[str, object],
+        arrays: dict[str, tuple[int, int, int, NDArray[np.uint8] | None]],
+        buffers: list[tuple[int, int]],
+        /,
+    ) -> tuple[bytes, list[int], list[_Dispatch], int | None]:
+        """The parameters, the scratch's sizes, the dispatches, and the count if it is known."""
+    def kernel(self, kernel: int, /) -> tuple[str, str, list[str]]: ...
+    def explain(self, kernel: int, message: str, /) -> str: ...

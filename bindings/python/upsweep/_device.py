@@ -3,7 +3,7 @@
 import os
 import threading
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from . import _core
 
@@ -40,8 +40,20 @@ class Device:
         text = b"" if profile is None else Path(profile).read_bytes()
         if profile is not None and not text:
             raise ValueError(f"{profile}: the profile is empty")
-        self._open = _core.Device(adapter, subgroups, default_limits, text, str(profile))
+        self._open: _core.Device = _core.Device(
+            adapter, subgroups, default_limits, text, str(profile)
+        )
         self.adapter = Adapter(*self._open.adapter())
+
+    @classmethod
+    def from_wgpu(cls, device: Any) -> "Device":
+        """Runs calls on a wgpu.GPUDevice of wgpu-py, in the order of its queue."""
+        from ._wgpu import Executor  # Only these users need wgpu-py.
+
+        shared = cls.__new__(cls)
+        shared._open = cast(_core.Device, Executor(device))
+        shared.adapter = Adapter(*shared._open.adapter())
+        return shared
 
     def wait(self) -> None:
         """Waits for the calls on device arrays so far."""

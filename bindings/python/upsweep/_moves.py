@@ -27,6 +27,7 @@ from ._arrays import (
     whole,
 )
 from ._device import Device
+from ._snippets import Uniforms, scope_of
 
 LARGEST_SEED = 2**64 - 1
 
@@ -79,11 +80,13 @@ def transform(
     *,
     shape: Shape | None = None,
     device: Device | None = None,
+    uniforms: Uniforms = None,
 ) -> Array:
     """Each element by a WGSL function body, which sees the inputs by name, and the flat index `i`.
 
     The result has the first input's shape and dtype, and is where that input is. Without inputs
     it has `shape` and is uint32 by default. With a `device`, it stays there.
+    `uniforms` are the members of `u`.
     """
     arrays = {name: operand(x) for name, x in inputs.items()}
     first = next(iter(arrays.values()), None)
@@ -104,7 +107,7 @@ def transform(
     listed = {f"inputs[{k}]": x for k, x in enumerate(arrays.values())}
     call(
         "transform",
-        {"inputs": typed, "type": type_name(out), "body": body},
+        {"inputs": typed, "type": type_name(out), "body": body, "wgsl": scope_of(uniforms)},
         listed,
         {"output": out},
     )

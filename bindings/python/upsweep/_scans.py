@@ -1,7 +1,7 @@
 """Scans and reductions. Float results have the same bits on every run on one device."""
 
 import contextlib
-from typing import Any, Literal, NamedTuple, TypeAlias, overload
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,18 +11,15 @@ from ._arrays import (
     A,
     Array,
     Operand,
-    along,
     beside,
-    by_rows,
     call,
-    converted,
     cuts,
     first,
     operand,
-    row_length,
     type_name,
     vector,
 )
+from ._snippets import Uniforms, scope_of, widened
 
 
 class Monoid(NamedTuple):
@@ -31,6 +28,7 @@ class Monoid(NamedTuple):
     type: str
     identity: str
     combine: str
+    uniforms: Uniforms = None  # The members of `u`.
 
 
 Op: TypeAlias = Literal["add", "mul", "min", "max", "and", "or", "xor", "argmin", "argmax"] | Monoid
@@ -43,31 +41,23 @@ class Fold(NamedTuple):
     dtype: np.dtype[Any]  # Of the results.
 
 
+def indexed(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The results of argmin and argmax."""
+    return np.dtype([("value", dtype), ("index", np.uint32)], align=True)
+
+
 def _fold(x: Array, op: Op) -> Fold:
     if isinstance(op, Monoid):
         if (size := _core.wgsl_size(op.type)) != x.dtype.itemsize:
             raise TypeError(
                 f"the monoid's type takes {size} bytes, but {x.dtype} takes {x.dtype.itemsize}"
             )
-        return Fold({"monoid": op._asdict()}, x.dtype)
+        monoid = {"type": op.type, "identity": op.identity, "combine": op.combine}
+        return Fold({"monoid": monoid, "wgsl": scope_of(op.uniforms)}, x.dtype)
     if not isinstance(op, str):
         raise ValueError(f"op is {op!r}; it must be a Monoid or a name such as 'add'")
-    name = type_name(x)
-    if name in ("f16", "f64"):
-        raise TypeError(f"upsweep has no {x.dtype} arithmetic; pass x.astype(numpy.float32)")
-    indexed = np.dtype([("value", x.dtype), ("index", np.uint32)], align=True)
-    return Fold({"type": name, "op": op}, indexed if op.startswith("arg") else x.dtype)
-
-
-def _numpy_sum(x: A) -> tuple[A, Fold]:
-    """The elements and the fold of a sum that widens integers to 64 bits as it loads them."""
-    if x.dtype.kind not in "bui" or x.dtype.itemsize == 8:
-        return x, _fold(x, "add")
-    high = "x >> 31u" if x.dtype.kind == "i" else "0"
-    widen = f"return bitcast<vec2u>(vec2i(x, {high}));"
-    dtype = np.dtype(np.uint64 if x.dtype.kind == "u" else np.int64)
-    fields: dict[str, object] = {"type": "u64", "transform": {"input": "i32", "body": widen}}
-    return converted(x, np.int32), Fold(fields, dtype)
+    dtype = widened(x.dtype)
+    return Fold({"type": type_name(x), "op": op}, indexed(dtype) if op.startswith("arg") else dtype)
 
 
 def _holds(scalar: NDArray[Any], value: Any) -> bool:
@@ -90,56 +80,6 @@ def _initial(value: object, dtype: np.dtype[Any]) -> bytes | None:
     raise ValueError(f"initial is {value!r}; it must be one {dtype}")
 
 
-def _scan_rows(x: A, fold: Fold) -> A:
-    out, row = beside(x, x.shape, fold.dtype), row_length(x)
-    if row != 0:
-        call(
-            "segmented_scan",
-            fold.fields,
-            {"input": x},
-            {"output": out},
-            segments={"row_length": row},
-        )
-    else:
-        call("scan", fold.fields, {"input": x}, {"output": out})
-    return out
-
-
-def _reduce(x: Array, fold: Fold, initial: object = None) -> Any:
-    out = np.empty(1, fold.dtype)
-    start = _initial(initial, fold.dtype)
-    call("reduce", fold.fields, {"input": x}, {"output": out}, initial=start)
-    return out[0]
-
-
-def _reduce_rows(x: A, fold: Fold) -> A:
-    out = beside(x, x.shape[:-1], fold.dtype)
-    arguments = (fold.fields, {"input": x}, {"output": out})
-    if row := row_length(x):
-        call("segmented_reduce", *arguments, segments={"row_length": row})
-    elif x.size != 0:
-        call("reduce", *arguments)
-    return out
-
-
-def cumsum(x: A, axis: int | None = None) -> A:
-    """As numpy.cumsum: bools and integers widen to 64 bits."""
-    x, fold = _numpy_sum(along(x, axis))
-    return by_rows(lambda rows: (_scan_rows(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
-
-
-@overload
-def sum(x: Operand, axis: None = None) -> np.number[Any]: ...
-@overload
-def sum(x: A, axis: int) -> A: ...
-def sum(x: Any, axis: int | None = None) -> Any:
-    """As numpy.sum: bools and integers widen to 64 bits."""
-    x, fold = _numpy_sum(along(x, axis))
-    if x.ndim == 1:
-        return _reduce(x, fold)
-    return by_rows(lambda rows: (_reduce_rows(rows, fold),), x, itemsize=fold.dtype.itemsize)[0]
-
-
 def scan(
     x: A,
     op: Op = "add",
@@ -148,7 +88,7 @@ def scan(
     initial: object = None,
     append_total: bool = False,
 ) -> A:
-    """The running results of a vector, in its own dtype: integers wrap.
+    """The running results of a vector, in its own dtype, of at least 32 bits: integers wrap.
 
     `initial` is combined in first. argmin and argmax give records of `value` and `index`.
     `append_total` adds the total as one more element, which turns lengths into offsets.
@@ -164,7 +104,10 @@ def scan(
 def reduce(x: Operand, op: Op = "add", *, initial: object = None) -> Any:
     """All elements combined, as a NumPy scalar of their dtype. None give the identity."""
     elements = operand(x)
-    return _reduce(elements, _fold(elements, op), initial)
+    how, dtype = _fold(elements, op)
+    out = np.empty(1, dtype)
+    call("reduce", how, {"input": elements}, {"output": out}, initial=_initial(initial, dtype))
+    return out[0]
 
 
 def segmented_scan(x: A, offsets: Operand, op: Op = "add", *, exclusive: bool = False) -> A:

@@ -1,9 +1,6 @@
 """Calls that keep some elements, in order. They wait for the count, to know the result's shape."""
 
-from typing import Any, Literal, overload
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ._arrays import (
     A,
@@ -14,8 +11,9 @@ from ._arrays import (
     beside,
     call,
     converted,
+    device_of,
     first,
-    in_byte_order_of,
+    fused,
     moved_beside,
     on_device,
     operand,
@@ -25,24 +23,19 @@ from ._arrays import (
     to_device,
     type_name,
     vector,
-    viewed,
 )
-from ._moves import gather
-from ._sorts import Sorter, argsort, sort
+from ._snippets import Uniforms, scope_of
+from ._terms import stored_name
 
 
-def _split(x: A, where: Operand | str, keeps_all: bool) -> tuple[A, int]:
+def _split(x: A, where: Operand | str, uniforms: Uniforms, keeps_all: bool) -> tuple[A, int]:
     flags: Array | None = None
+    how: dict[str, object]
     if isinstance(where, str):
         x = vector("x", x)
         if not where.strip():
             raise ValueError("the predicate is empty; it needs a WGSL body with a `return`")
-        if type_name(x) not in ("u32", "i32", "f32", "u64", "i64"):
-            raise TypeError(
-                f"a predicate takes 32-bit numbers and 64-bit integers, not {x.dtype}; "
-                "pass a mask, or convert x with astype()"
-            )
-        how = {"type": type_name(x), "predicate": where}
+        how = {"type": type_name(x), "predicate": where, "wgsl": scope_of(uniforms)}
     else:
         x, flags, size = packed(x), operand(where), row_size(packed(x))
         if flags.dtype != np.bool_ and flags.size != 0:
@@ -53,48 +46,50 @@ def _split(x: A, where: Operand | str, keeps_all: bool) -> tuple[A, int]:
             raise TypeError(f"an element has {size} bytes; pad it to a multiple of 4")
         number = size in (1, 2, 4, 8)
         how = {"type": f"u{size * 8}"} if number else {"element": f"array<u32, {size // 4}>"}
+        if uniforms is not None:
+            raise TypeError("uniforms are for a WGSL predicate, not for a mask")
+        if (
+            isinstance(x, DeviceArray)
+            and isinstance(flags, DeviceArray)
+            and x.ndim == 1
+            and x.dtype.kind in "uif"
+            and device_of(x, flags)
+            and (joined := fused(flags, bool, x))
+        ):
+            how, flags = {"type": type_name(x), "predicate": joined[1], "wgsl": joined[2]}, None
     out = beside(x, x.shape, x.dtype)
     descriptor = {**how, "flag": "u8", "partition": keeps_all}
     return out, call("select", descriptor, {"input": x, "flags": flags}, {"output": out})
 
 
-def select(x: A, where: Operand | str) -> A:
+def select(x: A, where: Operand | str, *, uniforms: Uniforms = None) -> A:
     """x[where], for a bool vector, or the elements that pass WGSL such as "return x > 0.5;"."""
-    out, kept = _split(x, where, False)
+    out, kept = _split(x, where, uniforms, False)
     return first(out, kept)
 
 
-def partition(x: A, where: Operand | str) -> tuple[A, int]:
+def partition(x: A, where: Operand | str, *, uniforms: Uniforms = None) -> tuple[A, int]:
     """What `select` keeps followed by what it drops, and how many it keeps.
 
     This is the library's partition, not NumPy's.
     """
-    return _split(x, where, True)
+    return _split(x, where, uniforms, True)
 
 
 def _nonzero(flat: DeviceArray) -> DeviceArray:
-    bits = int(type_name(flat)[1:])
-    indices = on_device(flat.device, flat.shape, np.uint32)
-    if bits == 8:
-        kept = call("select", {"flag": "u8"}, {"flags": flat}, {"output_indices": indices})
-    else:
-        # Shifting a float's sign out makes -0 zero.
-        shift = (32 - bits) % 32 + 1 if flat.dtype.kind == "f" else 0
-        test = f"(x.x | (x.y << {shift}u))" if bits == 64 else f"(x << {shift}u)"
-        words = converted(
-            viewed(flat, flat.shape, f"u{bits // 8}"), np.uint64 if bits == 64 else np.uint32
+    flags, indices = flat.astype(bool), on_device(flat.device, flat.shape, np.uint32)
+    how: dict[str, object]
+    if joined := fused(flags, bool):
+        x, predicate, scope = joined
+        how, inputs = (
+            {"type": stored_name(x.dtype), "predicate": predicate, "wgsl": scope},
+            {"input": x},
         )
-        how: dict[str, object] = {"type": type_name(words), "predicate": f"return {test} != 0u;"}
-        kept = call("select", how, {"input": words}, {"output_indices": indices})
-    return converted(first(indices, kept), np.intp)
-
-
-def _run_starts(ordered: DeviceArray) -> DeviceArray:
-    starts = beside(ordered, ordered.shape, np.uint32)
-    runs = call(
-        "unique", {"key": type_name(ordered)}, {"keys": ordered}, {"output_indices": starts}
+    else:
+        how, inputs = {"flag": "u8"}, {"flags": flags}
+    return converted(
+        first(indices, call("select", how, inputs, {"output_indices": indices})), np.intp
     )
-    return first(starts, runs)
 
 
 def flatnonzero(x: A) -> A:
@@ -114,49 +109,3 @@ def run_length(x: A) -> tuple[A, A]:
     outputs = {"output_keys": firsts, "output_lengths": lengths}
     runs = call("run_length", {"key": type_name(x)}, {"keys": x}, outputs)
     return first(firsts, runs), first(lengths, runs)
-
-
-def _unique(flat: DeviceArray, with_index: bool) -> list[Any]:
-    """The distinct elements, their counts, and perhaps their first indices."""
-    ordered = beside(flat, flat.shape, flat.dtype)
-    order = beside(flat, flat.shape, np.uint32) if with_index else None
-    Sorter().run(flat, out=ordered, indices=order)
-    return [*run_length(ordered), *([] if order is None else [gather(order, _run_starts(ordered))])]
-
-
-def _unique_in_chunks(flat: NDArray[Any], with_index: bool, step: int) -> list[Any]:
-    """The same past one binding. Chunks share an element, so that no run's start is missed."""
-    order = argsort(flat) if with_index else None
-    ordered = sort(flat) if order is None else flat[order]
-    later = [
-        _run_starts(to_device(ordered[at : at + step])).numpy()[1:] + np.intp(at)
-        for at in range(0, flat.size, step - 1)
-    ]
-    starts = np.concatenate([[0], *later])
-    return [
-        ordered[starts],
-        np.diff(starts, append=flat.size),
-        *([] if order is None else [order[starts]]),
-    ]
-
-
-@overload
-def unique(
-    x: A, *, return_index: Literal[False] = ..., return_counts: Literal[False] = ...
-) -> A: ...
-@overload
-def unique(x: A, *, return_index: bool = ..., return_counts: bool = ...) -> tuple[A, ...]: ...
-def unique(x: Any, *, return_index: bool = False, return_counts: bool = False) -> Any:
-    """As numpy.unique: the sorted distinct elements, with all NaNs as one."""
-    flat = along(x, None)
-    type_name(flat)
-    if isinstance(flat, DeviceArray) or flat.size <= room(flat, 8):
-        values, counts, *extras = _unique(to_device(flat), return_index)
-    else:
-        values, counts, *extras = _unique_in_chunks(flat, return_index, room(flat))
-    if return_counts:
-        extras.append(counts)
-    distinct = in_byte_order_of(x, moved_beside(x, values))
-    if not extras:
-        return distinct
-    return (distinct, *(moved_beside(x, converted(extra, np.intp)) for extra in extras))

@@ -1,6 +1,7 @@
 """Sorts and top-k. All are stable, and -0 equals +0. A sort puts NaN last, descending too."""
 
 import math
+import operator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from ._arrays import (
     DeviceArray,
     Operand,
     along,
+    back,
     beside,
     by_rows,
     call,
@@ -23,6 +25,7 @@ from ._arrays import (
     moved_beside,
     on_device,
     operand,
+    packed,
     room,
     row_length,
     type_name,
@@ -88,12 +91,9 @@ class Sorter:
         device, row = device_of(keys), row_length(keys)
         fits = isinstance(keys, DeviceArray) or keys.size <= room(keys, 8)
         order: Any = on_device(device, keys.shape, "u4") if fits else np.empty(keys.shape, "u4")
-        if row == 0:
-            self.run(keys, indices=order)
-        else:
-            columns = operand(np.broadcast_to(np.arange(row, dtype="u4"), keys.shape))
-            unused = on_device(device, keys.shape, keys.dtype)
-            self.run(keys, out=unused, values=columns, values_out=order)
+        self.run(keys, indices=order)
+        if row != 0:
+            order = order % row  # They count from the start of the whole array.
         return (moved_beside(keys, converted(order, dtype)),)
 
 
@@ -101,23 +101,62 @@ def _value_size(keys: Array, values: Array) -> int:
     return math.prod(values.shape[keys.ndim :]) * values.dtype.itemsize
 
 
-def sort(x: A, axis: int | None = -1, *, descending: bool = False, bits: Bits = None) -> A:
-    """As numpy.sort. `bits` is a range [begin, end) of the key to compare."""
-    return in_byte_order_of(x, by_rows(Sorter(descending, bits).keys, along(x, axis))[0])
+def to_keys(x: A, descending: bool = False) -> A:
+    """Numbers as they are, and times as integers that put NaT, the least int64, last."""
+    if x.dtype.kind not in "mM":
+        return x
+    return x.view(np.int64) if descending else x.view(np.int64) - 1
+
+
+def from_keys(keys: A, dtype: np.dtype[Any], descending: bool = False) -> A:
+    if dtype.kind not in "mM":
+        return keys
+    return (keys if descending else keys + 1).view(dtype)
+
+
+def _check_options(kind: Any, order: None, stable: bool | None) -> None:
+    """Every kind that NumPy takes is served by the stable sort."""
+    if order is not None:
+        raise TypeError("records cannot be sorted; sort by their fields, with lexsort()")
+    if kind is not None or stable is not None:
+        np.sort(np.empty(0), kind=kind, stable=stable)
+
+
+def sort(
+    x: A,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool = False,
+    bits: Bits = None,
+) -> A:
+    """As numpy.sort, and always stable. `bits` is a range [begin, end) of the key to compare."""
+    _check_options(kind, order, stable)
+    rows = along(x, axis)
+    (keys,) = by_rows(Sorter(descending, bits).keys, to_keys(rows, descending))
+    return in_byte_order_of(x, back(from_keys(keys, rows.dtype, descending), axis))
 
 
 def argsort(
     x: A,
     axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
     *,
+    stable: bool | None = None,
     descending: bool = False,
     bits: Bits = None,
     dtype: DTypeLike = np.intp,
 ) -> A:
-    """As numpy.argsort with kind="stable". A 32-bit `dtype` saves widening the indices."""
+    """As numpy.argsort, and always stable. A 32-bit `dtype` saves widening the indices."""
+    _check_options(kind, order, stable)
     if np.dtype(dtype) not in (np.int32, np.uint32, np.int64, np.uint64):
         raise TypeError(f"dtype is {np.dtype(dtype)}; indices are integers of 32 or 64 bits")
-    return by_rows(lambda rows: Sorter(descending, bits).order(rows, dtype), along(x, axis))[0]
+    x = packed(x)
+    keys = to_keys(along(x.reshape(1) if x.ndim == 0 else x, axis), descending)
+    return back(by_rows(lambda rows: Sorter(descending, bits).order(rows, dtype), keys)[0], axis)
 
 
 def sort_pairs(
@@ -150,12 +189,12 @@ def segmented_sort(x: A, offsets: Operand, *, descending: bool = False, bits: Bi
     return Sorter(descending, bits, cuts(offsets, x.size)).keys(x)[0]
 
 
-def top_k(x: A, k: int, *, largest: bool = True) -> tuple[A, A]:
-    """The k largest or smallest along the last axis, best first, and their uint32 indices.
+def top_k(x: A, k: int, *, largest: bool = True, axis: int = -1) -> tuple[A, A]:
+    """The k largest or smallest along an axis, best first, and their uint32 indices.
 
     Ties go to the lowest index. NaN is greatest, so it comes first among the largest.
     """
-    x = along(x, -1)
+    x = along(x, operator.index(axis))
     k, descriptor = whole("k", k, x.shape[-1]), {"key": type_name(x), "largest": largest}
 
     def of_rows(rows: A) -> tuple[A, A]:
@@ -167,4 +206,4 @@ def top_k(x: A, k: int, *, largest: bool = True) -> tuple[A, A]:
         return best, indices
 
     best, indices = by_rows(of_rows, x)
-    return best, indices
+    return back(best, axis), back(indices, axis)

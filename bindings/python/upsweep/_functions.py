@@ -1,0 +1,218 @@
+"""NumPy's functions that run on device arrays only. Each is found by its name, as numpy.NAME."""
+
+import functools
+import math
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.typing import DTypeLike
+
+from . import _casts
+from ._arrays import DeviceArray, device_of, moved_axis, on_device, operand, to_device
+from ._reductions import Axes, accumulate, position, reduce
+from ._selection import flatnonzero
+from ._terms import Shape
+from ._ufuncs import as_dtype, weak
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "shape": operator.attrgetter("shape"),
+    "ndim": operator.attrgetter("ndim"),
+    "size": lambda x, axis=None: np.size(np.empty(x.shape, "V0"), axis),
+    "reshape": lambda x, shape: x.reshape(shape),
+    "ravel": DeviceArray.ravel,
+    "copy": DeviceArray.copy,
+    "astype": _casts.astype,
+    "result_type": lambda *xs: np.result_type(
+        *(x.dtype if isinstance(x, DeviceArray) else x for x in xs)
+    ),
+    "prod": functools.partial(reduce, np.multiply),
+    "cumprod": functools.partial(accumulate, np.multiply),
+    "argmin": functools.partial(position, "argmin"),
+    "argmax": functools.partial(position, "argmax"),
+}
+
+
+def _function(function: Callable[..., Any]) -> Callable[..., Any]:
+    FUNCTIONS[function.__name__.lstrip("_")] = function
+    return function
+
+
+def _view(name: str, x: DeviceArray, *args: Any, **kwargs: Any) -> DeviceArray:
+    return x._rearranged(lambda layout: np.asarray(getattr(np, name)(layout, *args, **kwargs)))
+
+
+def _reduce(ufunc: np.ufunc, x: DeviceArray, axis: Axes = None, *, keepdims: bool = False) -> Any:
+    return reduce(ufunc, x, axis, keepdims=keepdims)
+
+
+for _name in (
+    "broadcast_to",
+    "diagonal",
+    "expand_dims",
+    "flip",
+    "moveaxis",
+    "squeeze",
+    "swapaxes",
+    "transpose",
+):
+    FUNCTIONS[_name] = functools.partial(_view, _name)
+for _names, _ufunc in [
+    ("min amin", np.minimum),
+    ("max amax", np.maximum),
+    ("all", np.logical_and),
+    ("any", np.logical_or),
+]:
+    FUNCTIONS |= dict.fromkeys(_names.split(), functools.partial(_reduce, _ufunc))
+
+
+@_function
+def _count_nonzero(x: DeviceArray, axis: Axes = None, *, keepdims: bool = False) -> Any:
+    return reduce(np.add, x.astype(bool), axis, np.intp, keepdims=keepdims)
+
+
+def _count(x: DeviceArray, axis: Axes) -> np.intp:
+    """How many elements each result of a reduction has."""
+    axes = range(x.ndim) if axis is None else normalize_axis_tuple(axis, x.ndim)
+    return np.intp(math.prod(x.shape[k] for k in axes))
+
+
+def _divided(total: Any, count: Any) -> Any:
+    """NumPy divides in float64, which gives the float32 quotient if both numbers are float32."""
+    if total.dtype == np.float32 and count < 2**24 and count % 1 == 0:
+        return total / np.float32(count)
+    return (total / count).astype(total.dtype)
+
+
+@_function
+def _mean(
+    x: DeviceArray, axis: Axes = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
+) -> Any:
+    count, is_half = _count(x, axis), dtype is None and x.dtype == np.float16
+    if dtype is None and x.dtype.kind in "bui":
+        # An integer sum is exact, and far quicker than one of float64 in software.
+        exact = np.int64 if x.dtype.itemsize < 8 and count < 2**31 else np.float64
+        return reduce(np.add, x, axis, exact, keepdims=keepdims) / count
+    mean = _divided(
+        reduce(np.add, x, axis, np.float32 if is_half else dtype, keepdims=keepdims), count
+    )
+    return mean.astype(np.float16) if is_half else mean
+
+
+@_function
+def _var(
+    x: DeviceArray,
+    axis: Axes = None,
+    dtype: DTypeLike | None = None,
+    *,
+    ddof: float = 0,
+    keepdims: bool = False,
+) -> Any:
+    squares = np.square(x - _mean(x, axis, dtype, keepdims=True))
+    total = reduce(np.add, squares, axis, dtype, keepdims=keepdims)
+    return _divided(total, np.maximum(_count(x, axis) - ddof, 0))
+
+
+@_function
+def _std(x: DeviceArray, *args: Any, **kwargs: Any) -> Any:
+    variance = _var(x, *args, **kwargs)
+    return np.sqrt(variance).astype(variance.dtype)
+
+
+@_function
+def _nonzero(x: DeviceArray) -> tuple[DeviceArray, ...]:
+    if x.ndim == 0:
+        raise ValueError("an array of no dimensions has no indices")
+    flat: Any = flatnonzero(x)
+    if x.ndim == 1:
+        return (flat,)
+    words = flat.astype(np.uint32)
+    return tuple(
+        (words // math.prod(x.shape[k + 1 :]) % x.shape[k]).astype(np.intp) for k in range(x.ndim)
+    )
+
+
+@_function
+def _where(condition: Any, *choices: Any) -> Any:
+    if not choices:
+        return _nonzero(condition)
+    if len(choices) != 2:
+        raise ValueError("either both or neither of x and y should be given")
+    yes, no = map(weak, choices)
+    device, dtype = device_of(condition, yes, no), np.result_type(yes, no)
+    test = as_dtype(device, condition, np.dtype(bool))
+    return _casts.where(test, as_dtype(device, yes, dtype), as_dtype(device, no, dtype))
+
+
+@_function
+def _clip(x: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    x, low, high = operand(x), min if a_min is None else a_min, max if a_max is None else a_max
+    if x.dtype.kind in "ui":  # A Python integer past the dtype's range is no bound.
+        low = None if type(low) is int and low <= np.iinfo(x.dtype).min else low
+        high = None if type(high) is int and high >= np.iinfo(x.dtype).max else high
+    x = x.astype(np.result_type(x, *(weak(bound) for bound in (low, high) if bound is not None)))
+    x = x if low is None else np.maximum(x, low)
+    return x if high is None else np.minimum(x, high)
+
+
+@_function
+def _round(x: Any, decimals: int = 0) -> Any:
+    if x.dtype.kind in "ui" and decimals >= 0:
+        return x.copy()
+    if x.dtype.kind != "f" or abs(decimals) > 22:
+        raise TypeError(f"a DeviceArray of {x.dtype} cannot be rounded to {decimals} decimals")
+    scale = 10.0 ** abs(operator.index(decimals))
+    if decimals == 0:
+        return np.rint(x)
+    return np.rint(x * scale) / scale if decimals > 0 else np.rint(x / scale) * scale
+
+
+@_function
+def _diff(x: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
+    if n < 0:
+        raise ValueError(f"n is {n}; it must not be negative")
+    if n != 0 and (prepend is not None or append is not None):
+        edge = [*x.shape]
+        edge[normalize_axis_index(axis, x.ndim)] = 1
+        parts = [operand(part) for part in (prepend, x, append) if part is not None]
+        x = _concatenate([np.broadcast_to(p, edge) if p.ndim == 0 else p for p in parts], axis)
+    for _ in range(n):
+        before = (slice(None),) * normalize_axis_index(axis, x.ndim)
+        later, earlier = x[(*before, slice(1, None))], x[(*before, slice(-1))]
+        x = later != earlier if x.dtype == bool else later - earlier
+    return x
+
+
+@_function
+def _take(x: Any, indices: Any, axis: int | None = None) -> Any:
+    at: Any = operand(indices)
+    x = to_device(x, device_of(x, at))
+    at = at.astype(np.intp) if at.dtype == bool else at
+    if axis is None or x.ndim == 0:
+        return x.reshape(-1)[at]
+    return x[(*[slice(None)] * normalize_axis_index(axis, x.ndim), at)]
+
+
+@_function
+def _concatenate(arrays: Sequence[Any], axis: int | None = 0) -> DeviceArray:
+    if isinstance(arrays, DeviceArray):
+        raise TypeError("the arrays to join must be in a list or a tuple")
+    given: list[Any] = [weak(x) for x in arrays]
+    device, dtype = device_of(*given), np.result_type(*given)
+    parts = [as_dtype(device, x, dtype) for x in given]
+    if axis is None:
+        parts, axis = [x.reshape(-1) for x in parts], 0
+    shape: Shape = np.concatenate([np.empty(x.shape, "V0") for x in parts], axis).shape
+    axis = normalize_axis_index(axis, len(shape))
+    out, offset = on_device(device, (shape[axis], *shape[:axis], *shape[axis + 1 :]), dtype), 0
+    for x in parts:
+        (moved_axis(x, axis, 0) if axis else x)._write(out._memory().part(offset, x.nbytes))
+        offset += x.nbytes
+    return moved_axis(out, 0, axis)
+
+
+@_function
+def _stack(arrays: Sequence[Any], axis: int = 0) -> Any:
+    return _concatenate([np.expand_dims(operand(x), axis) for x in arrays], axis)
