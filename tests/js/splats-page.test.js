@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { choose, open, phone, serve, textOf, withoutWebGpu } from "./browser.js";
 import { built } from "./project.js";
-import { blue, green, person, plyFile, plyHeader, red, shell, splatFile } from "./splat-files.js";
+import { blue, person, plyFile, plyHeader, red, shell, splatFile } from "./splat-files.js";
 
 const url = `${await serve(join(built, "pages"))}splats.html`;
 
