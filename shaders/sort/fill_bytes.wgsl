@@ -8,23 +8,31 @@ var<workgroup> starts: array<u32, 256>;
 
 // The last digit that starts at or before `index`.
 fn digit_at(index: u32) -> u32 {
-  var digit = 0u;
+  var found = 0u;
   for (var half = 128u; half != 0u; half /= 2u) {
-    digit += select(0u, half, starts[digit + half] <= index);
+    found += select(0u, half, starts[found + half] <= index);
   }
-  return digit;
+  return found;
 }
 
+var<private> digit: u32;     // At the start of the thread's last vector.
+var<private> digit_end: u32; // Where its keys end.
+
 fn write_keys(first: u32) {
+  if first >= digit_end {
+    digit = digit_at(first);
+    digit_end = select(starts[(digit + 1u) % 256u], 0xffffffffu, digit == 255u);
+  }
   var keys = array<array<u32, 1>, VECTOR>();
-  let digit = digit_at(first);
   for (var i = 0u; i < VECTOR; i++) { // unroll
     keys[i][0] = digit ^ params.flip;
   }
-  if (digit != 255u) & (starts[(digit + 1u) % 256u] < first + VECTOR) {
-    for (var i = 0u; i < VECTOR; i++) { // unroll
-      keys[i][0] = digit_at(first + i) ^ params.flip;
-    }
+  if first + VECTOR <= min(digit_end, work.count) {
+    keys_out_write_vector(first, keys);
+    return;
+  }
+  for (var i = 0u; i < VECTOR; i++) { // unroll
+    keys[i][0] = digit_at(first + i) ^ params.flip;
   }
   if first + VECTOR <= work.count {
     keys_out_write_vector(first, keys);

@@ -5,27 +5,25 @@
 namespace upsweep::core {
 namespace {
 
+// The elements before the first cache line that starts in the array, if one starts with an element.
+std::uint32_t head_of(const Policy& policy, const Array& array) {
+  const auto bytes =
+      static_cast<std::uint32_t>(round_up(array.offset, policy.cache_line_bytes) - array.offset);
+  return array.packed() && bytes % array.bytes == 0 ? bytes / array.bytes : 0;
+}
+
 void dispatch_copy(Planner& planner, std::string_view label, const Array& input,
                    const Array& output, const Extent& count) {
-  const std::uint32_t threads = planner.threads();
-  const Policy& policy = planner.policy();
   const bool by_words = output.words() > 2;
-  const std::uint32_t length =
-      by_words ? 0 : packed_vector_length(std::max(input.bytes, output.bytes));
-  const std::uint32_t rows =
-      std::min(policy.words_in_flight / 4, policy.elements_in_flight / std::max(length, 1U));
+  const std::uint32_t vector =
+      by_words ? 0 : map_vector_length(output.bytes, std::max(input.bytes, output.bytes));
+  Launch launch{"kernels/copy", planner.threads()};
+  launch.flag("BY_WORDS", by_words).read("input", input, vector);
+  if (!by_words)
+    return plan_map(planner, label, std::move(launch), output, count, input.words(), vector);
   const std::uint32_t tile =
-      by_words ? ceil_div(threads * rows * 4, output.words()) : threads * rows * length;
-  planner.dispatch(label,
-                   Launch{"kernels/copy", threads}
-                       .flag("BY_WORDS", by_words)
-                       .constant("TILE", tile)
-                       .constant("ROWS", rows)
-                       .constant("VECTOR", length)
-                       .constant("ITEMS", rows * length)
-                       .read("input", input, length)
-                       .write("output", output, length),
-                   {count, tile});
+      ceil_div(launch.threads() * planner.policy().words_in_flight, output.words());
+  planner.dispatch(label, launch.constant("TILE", tile).write("output", output), {count, tile});
 }
 
 } // namespace
@@ -42,20 +40,40 @@ Status check_element(Payload element) {
   return element.bytes <= 2 ? Status{} : check_payload("element", element);
 }
 
+// Wider vectors are no quicker where they are aligned, and far slower where they are not.
+std::uint32_t map_vector_length(std::uint32_t output_bytes, std::uint32_t widest_bytes) {
+  if (output_bytes >= 8 || widest_bytes > 8) return 1;
+  return std::max(widest_bytes < 4 ? 1 : vector_length(widest_bytes), 4 / output_bytes);
+}
+
+void plan_map(Planner& planner, std::string_view label, Launch launch, const Array& output,
+              const Extent& count, std::uint32_t input_words, std::uint32_t vector) {
+  const std::uint32_t rows =
+      ceil_div(planner.policy().words_in_flight, vector * std::max(input_words, output.words()));
+  const std::uint32_t tile = launch.threads() * rows * vector;
+  launch.flag("BY_ELEMENTS", vector == 1)
+      .constant("TILE", tile)
+      .constant("ROWS", rows)
+      .constant("VECTOR", vector)
+      .constant("ITEMS", rows * vector)
+      .write("output", output, vector)
+      .param("head", head_of(planner.policy(), output));
+  planner.require_storage_buffers(launch, 0);
+  planner.dispatch(label, std::move(launch), {count, tile});
+}
+
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count) {
   if (same_place(input, output)) return;
   const Policy& policy = planner.policy();
   const std::uint32_t n = count.capacity;
-  if (output.offset % 16 == 0 || count.gpu || !output.packed() || output.bytes > 8 ||
+  if (output.offset % 16 == 0 || count.gpu || !output.packed() || !output.narrow() ||
       output.offset % output.bytes != 0 ||
       std::uint64_t{n} * output.bytes < policy.long_copy_bytes) {
     return dispatch_copy(planner, label, input, output, count);
   }
-  // With its ends apart, the rest is stored in whole vectors and cache lines.
-  const auto head =
-      static_cast<std::uint32_t>(round_up(output.offset, policy.cache_line_bytes) - output.offset) /
-      output.bytes;
+  // With its ends apart, the rest is stored in whole words.
+  const std::uint32_t head = head_of(policy, output);
   const std::uint32_t body = round_down(n - head, 16 / output.bytes);
   for (const auto& [first, length] :
        {std::pair{0U, head}, {head, body}, {head + body, n - head - body}})

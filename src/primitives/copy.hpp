@@ -26,6 +26,14 @@ inline std::uint32_t packed_vector_length(std::uint32_t bytes) {
   return bytes < 4 ? 16 / bytes : vector_length(bytes);
 }
 
+/// The elements that a thread of tile/map.wgsl moves together, from the sizes of the output's and
+/// of the widest array's.
+std::uint32_t map_vector_length(std::uint32_t output_bytes, std::uint32_t widest_bytes);
+
+/// Dispatches a kernel that includes tile/map.wgsl, and reads `input_words` for each element.
+void plan_map(Planner& planner, std::string_view label, Launch launch, const Array& output,
+              const Extent& count, std::uint32_t input_words, std::uint32_t vector);
+
 /// Elements of both have the same words; narrow ones are widened or cut.
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count);

@@ -56,12 +56,14 @@ bool plan_histogram_by_buckets(Planner& planner, const HistogramJob& job) {
   const Shape shape{planner, job.output.length};
   const std::uint32_t tile = shape.tile();
   const std::uint32_t tiles = ceil_div(job.count.capacity, tile);
-  const bool pays = job.count.capacity >= std::max(policy.split_histogram, job.output.length / 2) &&
-                    tile >= 4 * shape.buckets;
+  const bool pays =
+      job.count.capacity >=
+          std::max(policy.split_histogram, job.output.length / policy.split_bins_per_sample) &&
+      tile >= policy.least_split_run * shape.buckets;
   Launch split{"kernels/histogram_split", shape.split_threads};
   job.binning(split.read("input", job.input, 1).param("first_index", job.first_index));
   if (!pays || !shape.split_fits() || std::uint64_t{tiles} * tile * 2 > device.max_binding_bytes ||
-      !check_storage_buffers(split.ports, 3, device)) {
+      !check_storage_buffers(split.ports, 4, device)) {
     return false;
   }
 
@@ -77,6 +79,7 @@ bool plan_histogram_by_buckets(Planner& planner, const HistogramJob& job) {
       .write("samples", samples)
       .write("runs", runs)
       .atomic("totals", totals)
+      .atomic("output", job.output)
       .param("buckets", shape.buckets)
       .param("bucket_bits", bucket_bits)
       .param("copies",

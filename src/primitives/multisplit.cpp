@@ -18,8 +18,7 @@ SortJob sort_by_bucket(Planner& planner, const SortJob& streams, const BinRule::
   const Array buckets = planner.scratch(4, streams.count.capacity);
   Launch launch{"kernels/assign_bins", planner.threads()};
   bins.attach(launch);
-  const std::uint32_t chunk =
-      add_visit(planner, launch, streams.keys.in, !streams.keys.in.narrow());
+  const std::uint32_t chunk = add_visit(planner, launch, streams.keys.in, false);
   planner.dispatch("assign", launch.write("output", buckets), {streams.count, chunk});
 
   const auto bits = static_cast<std::uint32_t>(std::bit_width(bins.count - 1));

@@ -10,7 +10,7 @@
 
 #include "primitives/algebra.hpp"
 #include "primitives/implementation.hpp"
-#include "sort/job.hpp"
+#include "sort/network.hpp"
 
 namespace upsweep::core {
 namespace {
@@ -60,8 +60,7 @@ public:
     const std::uint32_t spare = k_ / policy_.top_k_spare_share + policy_.top_k_spare_keys;
     const std::uint32_t room = is_long(rows) ? k_ + spare : k_;
     if (rows.width > policy_.top_k_sorted_row && room <= rows.width / 2) rows = select(rows, room);
-    planner_.dispatch("results", launch("results", planner_.threads(), sorted(rows), results),
-                      {rows_.times(k_), planner_.threads()});
+    sort(rows, results);
   }
 
 private:
@@ -102,12 +101,16 @@ private:
   // Ranking takes time with the square of k.
   bool picks(const Rows& rows) const {
     return k_ <= std::min(policy_.top_k_most_picked, pick_threads() / 2) &&
+           k_ * policy_.top_k_keys_per_pick <= rows.width &&
            k_ * k_ <= std::uint64_t{rows.width} * policy_.top_k_pick_pairs;
   }
 
   void pick(const Rows& rows, const Rows& out) {
     const std::uint32_t tile = std::min(std::bit_ceil(rows.width), pick_threads() * rows.batch());
-    const std::uint32_t tiles = ceil_div(rows.width, tile);
+    // Tiles are cut to fit the caller's rows, whose length seldom changes. Other lengths follow the
+    // count, and would need many kernels.
+    const bool fits = rows.is_callers && rows_.capacity > 1;
+    const std::uint32_t tiles = (rows.width + (fits ? tile / 2 : tile - 1)) / tile;
     const bool is_short = rows_.capacity * rows.width <= policy_.top_k_short_pick;
     // A short call is done sooner if each thread has less to do.
     const std::uint32_t items = is_short ? rows.vector() : rows.batch();
@@ -122,10 +125,11 @@ private:
         "pick",
         launch("pick", threads, rows, picked)
             .constant("TEAM", team)
-            .constant("ITEMS", tile / team)
-            .constant("FOLD", std::min(team / least_team, 16U))
+            .constant("ITEMS", fits ? ceil_div(rows.width, tiles * team) : tile / team)
+            .constant("FOLD", std::min(team / least_team, policy_.top_k_pick_fold))
             .constant("LIST", list)
-            .constant("STEP", std::min(least_team, std::clamp(least_team / 4, 2U, 16U)))
+            .constant("STEP",
+                      std::min(least_team, std::clamp(least_team / 4, 2U, policy_.top_k_pick_step)))
             .param("tiles", tiles),
         {rows_.times(tiles), threads / team});
     if (tiles > 1) pick(picked, out);
@@ -146,19 +150,21 @@ private:
     const std::uint32_t resident = std::bit_floor(policy_.resident_threads);
     const std::uint32_t vectors = std::bit_ceil(rows.width) / rows.vector();
     // Enough for one long row to fill the GPU.
-    const std::uint32_t strands = std::max(
-        {2 * std::bit_ceil(k_), 32U, std::min(resident / threads, vectors / (4 * threads))});
+    const std::uint32_t strands =
+        std::max({2 * std::bit_ceil(k_), policy_.top_k_least_strands,
+                  std::min(resident / threads, vectors / (batch_vectors * threads))});
     const std::uint32_t stripes = std::max(vectors / strands, batch_vectors);
     // More parts leave less to read again, and more to fold.
     const std::uint32_t most = std::min(threads, stripes / batch_vectors);
     const std::uint32_t least = std::min(most, 1U << bits_for(stripes) / 2);
+    const std::uint32_t all_parts = policy_.top_k_parts_per_thread * resident;
     const std::uint32_t parts =
-        std::clamp(2 * resident / strands / std::bit_ceil(rows_.capacity), least, most);
+        std::clamp(all_parts / strands / std::bit_ceil(rows_.capacity), least, most);
     const std::uint32_t rankers = std::clamp(
         std::max(strands / policy_.top_k_strands_per_ranker, threads / strands), 1U, threads);
     // Sorted keys meet the limit by whole vectors.
-    const std::uint32_t room =
-        std::max(strands, 256U) * rows.vector() * policy_.top_k_list_slots / 2;
+    const std::uint32_t room = std::max(strands, policy_.top_k_least_listed) * rows.vector() *
+                               policy_.top_k_list_slots / 2;
 
     const auto entries = [&](std::uint32_t count) {
       return planner_.scratch(rows.keys.words() * 4 + 4, count);
@@ -166,7 +172,7 @@ private:
     const std::uint32_t all_strands = rows_.capacity * strands;
     // Unlike the number of parts, this never shrinks as the count grows.
     const Array part_bests =
-        entries(std::clamp(2 * resident, all_strands * least, all_strands * most));
+        entries(std::clamp(all_parts, all_strands * least, all_strands * most));
     const Array strand_bests = entries(all_strands);
     const Array limits = entries(rows_.capacity);
     const Array list = entries(rows_.capacity * room);
@@ -231,7 +237,8 @@ private:
   Rows select(const Rows& rows, std::uint32_t room) {
     const Rows out = scratch_rows(rows.key, room);
     const std::uint32_t resident = policy_.resident_threads / radix_threads(rows);
-    if (rows.width <= policy_.top_k_lone_row || rows_.capacity * 3 > resident) {
+    if (rows.width <= policy_.top_k_lone_row ||
+        rows_.capacity * policy_.top_k_least_chunks > resident) {
       planner_.dispatch("select", radix_launch("select", rows, out), {rows_});
       return out;
     }
@@ -240,7 +247,8 @@ private:
     const std::uint32_t tiles = ceil_div(rows.width, radix_threads(rows) * rows.batch());
     const std::uint32_t chunks = std::min(tiles, resident / rows_.capacity);
     // So many that the worst of the threads' best samples is most likely past the k-th key.
-    const std::uint32_t samples = is_long(rows) ? std::min(3 * rows.width / k_, rows.batch()) : 0;
+    const std::uint32_t samples =
+        is_long(rows) ? std::min(policy_.top_k_sampled_results * rows.width / k_, rows.batch()) : 0;
     const std::uint32_t turns = rows.key.digits(bits_for(bins(rows))) + (samples != 0 ? 1 : 0);
     // Unlike the number of workgroups, this never shrinks as the count grows.
     const std::uint32_t most_groups = std::min(rows_.capacity * tiles, resident);
@@ -269,17 +277,25 @@ private:
   }
 
   // The sort is stable, so padding still loses every tie.
-  Rows sorted(const Rows& rows) {
+  void sort(const Rows& rows, const Rows& out) {
+    const Network network = choose_network(planner_, rows.key, rows.width);
+    if (rows.width <= std::min(network.size(), policy_.short_row_bytes / network.token_bytes)) {
+      const std::uint32_t levels = bits_for(rows.width);
+      Launch first = launch("network", network.threads, rows, out);
+      network.attach(first).constant("KEYS_IN_WORDS", rows.keys.words()).param("levels", levels);
+      return planner_.dispatch("network", std::move(first), {rows_, network.size() >> levels});
+    }
     const Extent count = rows.is_callers ? job_.count : rows_.times(rows.width);
-    Rows out = rows;
+    Rows sorted = rows;
     if (rows.is_callers) {
-      out.keys = scratch_keys(count.capacity);
-      out.columns = planner_.scratch(4, count.capacity);
+      sorted.keys = scratch_keys(count.capacity);
+      sorted.columns = planner_.scratch(4, count.capacity);
     }
     plan_segmented_sort(planner_,
-                        {rows.key, count, {rows.keys, out.keys}, {rows.columns, out.columns}},
+                        {rows.key, count, {rows.keys, sorted.keys}, {rows.columns, sorted.columns}},
                         rows_of(count, rows.width));
-    return out;
+    planner_.dispatch("results", launch("results", planner_.threads(), sorted, out),
+                      {rows_.times(k_), planner_.threads()});
   }
 
   Planner& planner_;

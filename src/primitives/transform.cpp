@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "primitives/copy.hpp"
 #include "primitives/implementation.hpp"
 
 namespace upsweep::core {
@@ -59,7 +60,9 @@ Status check_names(const TransformDescriptor& d) {
 Result<Implementation> implement(const TransformDescriptor& d) {
   if (const Status valid = check_names(d); !valid) return valid.error();
   UserCode user{d.wgsl};
-  std::uint32_t widest = add_element(user, "element", d.element, d.type, "Result", "result");
+  const std::uint32_t result_bytes =
+      add_element(user, "element", d.element, d.type, "Result", "result");
+  std::uint32_t widest = result_bytes;
   std::vector<std::string> types(d.inputs.size());
   std::vector<UserCode::Parameter> parameters;
   for (std::size_t k = 0; k < d.inputs.size(); ++k) {
@@ -73,10 +76,9 @@ Result<Implementation> implement(const TransformDescriptor& d) {
   user.add_function("body", "transform", parameters, "Result", d.body);
   if (!user.status()) return user.status().error();
 
-  // Four numbers of 32 bits are one 16-byte load. Wider elements are vectors by themselves.
-  const std::uint32_t vector = widest <= 8 ? 4 : 1;
+  const std::uint32_t vector = map_vector_length(result_bytes, widest);
   Shader shader = user.shader();
-  shader.constant("VECTOR", vector).text(compute_functions(d, vector));
+  shader.text(compute_functions(d, vector));
   return planned_by<TransformArgs>(
       [shader, vector](Planner& planner, const TransformArgs& args, const CheckedCall& call) {
         Launch launch{"kernels/transform", planner.threads()};
@@ -88,12 +90,7 @@ Result<Implementation> implement(const TransformDescriptor& d) {
           launch.read(cat("input", k), inputs[k], vector);
           words += inputs[k].words();
         }
-        const std::uint32_t rows =
-            ceil_div(planner.policy().words_in_flight, vector * std::max(words, output.words()));
-        launch.constant("ROWS", rows).write("output", output, vector);
-        planner.require_storage_buffers(launch, 0);
-        planner.dispatch("transform", std::move(launch),
-                         {call.count(), planner.threads() * rows * vector});
+        plan_map(planner, "transform", std::move(launch), output, call.count(), words, vector);
       },
       user.shader());
 }

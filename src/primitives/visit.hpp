@@ -16,7 +16,7 @@ inline Grid visiting_grid(const Planner& planner, const Extent& count, std::uint
 
 /// Gives a launch what tile/visit.wgsl needs, and returns the elements in a chunk. Without
 /// `vectors` a visit may start anywhere, and neighbouring threads visit neighbours, which suits a
-/// kernel that stores a word for each narrow element.
+/// kernel that stores a word for each element.
 inline std::uint32_t add_visit(const Planner& planner, Launch& launch, const Array& input,
                                bool vectors = true) {
   const std::uint32_t words = planner.policy().words_in_flight;

@@ -21,13 +21,10 @@ Network with_token(const SortJob& job) {
   return with_positions(job.key);
 }
 
-} // namespace
-
-Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t length,
-                       std::uint32_t most) {
+Network with_shape(const Planner& planner, Network network, std::uint32_t length,
+                   std::uint32_t most) {
   const Policy& policy = planner.policy();
   const Capabilities& device = planner.target().device();
-  Network network = with_token(job);
   const std::uint32_t room = std::min(policy.network_bytes, device.max_workgroup_bytes);
   const std::uint32_t largest = std::bit_floor(
       std::min({room / network.token_bytes, device.max_threads * policy.network_items, most}));
@@ -39,6 +36,17 @@ Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t
   network.threads = std::max(size / items, least_threads);
   network.items = size / network.threads;
   return network;
+}
+
+} // namespace
+
+Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t length,
+                       std::uint32_t most) {
+  return with_shape(planner, with_token(job), length, most);
+}
+
+Network choose_network(const Planner& planner, const KeyOrder& key, std::uint32_t length) {
+  return with_shape(planner, with_positions(key), length, max_count);
 }
 
 Launch& Network::attach(Launch& launch) const {
@@ -69,10 +77,12 @@ Network shaped_network(const KeyOrder& key, std::uint32_t threads, std::uint32_t
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length) {
   const Network network = choose_network(planner, job, row_length);
   const std::uint32_t levels = bits_for(row_length);
-  planner.dispatch(
-      "network",
-      network.launch(job, "rows").param("row_length", row_length).param("levels", levels),
-      {job.count, (network.size() >> levels) * row_length});
+  planner.dispatch("network",
+                   network.launch(job, "rows")
+                       .flag("IS_DENSE", std::has_single_bit(row_length))
+                       .param("row_length", row_length)
+                       .param("levels", levels),
+                   {job.count, (network.size() >> levels) * row_length});
 }
 
 } // namespace upsweep::core

@@ -27,6 +27,9 @@ struct Network {
 Network choose_network(const Planner& planner, const SortJob& job, std::uint32_t length,
                        std::uint32_t most = max_count);
 
+/// The same, with tokens that hold their keys' positions.
+Network choose_network(const Planner& planner, const KeyOrder& key, std::uint32_t length);
+
 /// The rows must fit in the largest tile.
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length);
 

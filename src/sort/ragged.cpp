@@ -80,10 +80,8 @@ SortStream plan_last_merge(Planner& planner, const SortStream& stream, const Ext
 }
 
 // See sort/parts/chunk.wgsl.
-void plan_medium(Planner& planner, const SortJob& job, const Lists& lists, const SortTile& block,
-                 std::uint32_t merges) {
-  const Planner::Scope scope{planner, "medium segments"};
-  const Extent chunks = planner.gpu_extent(lists.chunk_count(), lists.chunks.length);
+void plan_chunks(Planner& planner, const SortJob& job, const Array& list, const Extent& chunks,
+                 const SortTile& block, std::uint32_t merges) {
   SortJob blocks = job;
   SortJob last{job.key};
   if (merges != 0) {
@@ -94,7 +92,7 @@ void plan_medium(Planner& planner, const SortJob& job, const Lists& lists, const
   planner.dispatch("chunks",
                    block_launch(planner, blocks, block, "chunk", last.keys.in, last.values.in)
                        .constant("CHUNK_BITS", bits_for(block.size()))
-                       .read("chunks", lists.chunks),
+                       .read("chunks", list),
                    {chunks});
 
   // Any tile can merge, and the smallest leaves room for the most workgroups.
@@ -114,7 +112,7 @@ void plan_medium(Planner& planner, const SortJob& job, const Lists& lists, const
     search.constant("CHUNK_BITS", bits_for(block.size()))
         .constant("TILE", network.size())
         .constant("PROBES", planner.policy().merge_probes)
-        .read("chunks", lists.chunks)
+        .read("chunks", list)
         .read("keys_in", merge.keys.in, 1)
         .write("cuts", cuts)
         .param("merges_left", left);
@@ -133,19 +131,42 @@ void plan_long(Planner& planner, SortJob job, const Lists& lists, const SortTile
   sweep.plan_passes();
 }
 
+std::uint32_t merges_for(std::uint32_t length, const SortTile& block) {
+  return bits_for(ceil_div(length, block.size()));
+}
+
+// A merge costs about as much as a pass, and the blocks as one more.
+std::uint32_t cheap_merges(const Planner& planner, const SortJob& job, const SortTile& block) {
+  return std::min(merges_for(planner.policy().merged_keys, block), job.key.digits(8) - 1);
+}
+
 } // namespace
+
+bool plan_merged_rows(Planner& planner, const SortJob& job, std::uint32_t row_length,
+                      const SortTile& block) {
+  const std::uint32_t merges = merges_for(row_length, block);
+  if (merges > cheap_merges(planner, job, block)) return false;
+  const std::uint32_t chunks_in_row = ceil_div(row_length, block.size());
+  const Extent chunks = job.count.tiles(row_length).times(chunks_in_row);
+  const Array list = planner.scratch(12, chunks.capacity);
+  planner.dispatch("list",
+                   Launch{"sort/network/list_rows", least_threads}
+                       .read("elements", planner.value_of(job.count))
+                       .write("chunks", list)
+                       .param("row_length", row_length)
+                       .param("chunks_in_row", chunks_in_row)
+                       .param("chunk_keys", block.size()),
+                   {chunks, least_threads});
+  plan_chunks(planner, job, list, chunks, block, merges);
+  return true;
+}
 
 void plan_ragged_sort(Planner& planner, const SortJob& job, const SegmentList& segments,
                       const RaggedShape& shape) {
-  const auto merges_for = [&](std::uint32_t length) {
-    return bits_for(ceil_div(length, shape.block.size()));
-  };
-  // A merge costs about as much as a pass, and the blocks as one more. But a long segment must be
-  // longer than a pass's tile.
-  const std::uint32_t cheaper =
-      std::min(merges_for(planner.policy().merged_keys), job.key.digits(8) - 1);
-  const std::uint32_t merges =
-      std::min(std::max(cheaper, merges_for(shape.pass.size())), merges_for(job.count.capacity));
+  // A long segment must be longer than a pass's tile.
+  const std::uint32_t merges = std::min(
+      std::max(cheap_merges(planner, job, shape.block), merges_for(shape.pass.size(), shape.block)),
+      merges_for(job.count.capacity, shape.block));
   const Network network = choose_network(planner, job, shape.short_keys);
   const Lists lists =
       plan_lists(planner, job, segments, shape, network.size(), shape.block.size() << merges);
@@ -158,7 +179,11 @@ void plan_ragged_sort(Planner& planner, const SortJob& job, const SegmentList& s
                          .read("batches", lists.batches),
                      {batches});
   }
-  if (lists.chunks) plan_medium(planner, job, lists, shape.block, merges);
+  if (lists.chunks) {
+    const Planner::Scope scope{planner, "medium segments"};
+    const Extent chunks = planner.gpu_extent(lists.chunk_count(), lists.chunks.length);
+    plan_chunks(planner, job, lists.chunks, chunks, shape.block, merges);
+  }
   if (lists.spans) plan_long(planner, job, lists, shape.pass);
 }
 

@@ -17,6 +17,10 @@ struct RaggedShape {
 void plan_ragged_sort(Planner& planner, const SortJob& job, const SegmentList& segments,
                       const RaggedShape& shape);
 
+/// Sorts rows as medium segments are. Plans nothing and returns false if passes would be quicker.
+bool plan_merged_rows(Planner& planner, const SortJob& job, std::uint32_t row_length,
+                      const SortTile& block);
+
 /// The running maximum of `count` offsets, in scratch.
 Array plan_rising(Planner& planner, const Array& offsets, const Extent& count);
 

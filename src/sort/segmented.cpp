@@ -1,7 +1,7 @@
 // Chooses how a segmented sort runs. Short rows share the tiles of a network. Other rows take a
 // workgroup each, and so do segments that are few or about a block long; those that turn out longer
-// take a merge or OneSweep's passes, which the GPU skips if there are none. Any other mix of
-// lengths is a ragged sort.
+// take a merge or OneSweep's passes, which the GPU skips if there are none. Rows of a few
+// blocks are merged in pairs. Any other mix of lengths is a ragged sort.
 
 #include <algorithm>
 #include <bit>
@@ -21,14 +21,22 @@ SortTile large_tile(const Planner& planner, SortJob job) {
   return choose_tile(planner.target(), job, true);
 }
 
-// The smallest tile that holds `length` keys, or else the largest. Few shapes mean few kernels.
-SortTile tile_for(const Planner& planner, const SortJob& job, std::uint32_t length) {
+// The smallest tile that holds `length` keys, or else the largest. It is cut to fit a row, but not
+// a length that follows the count, since few shapes mean few kernels.
+SortTile tile_for(const Planner& planner, const SortJob& job, std::uint32_t length, bool is_row) {
   const Policy& policy = planner.policy();
   SortTile tile = large_tile(planner, job);
   Route& route = tile.route;
+  const std::uint32_t step = is_row ? 1 : 4;
   const std::uint32_t threads = std::min(route.threads, policy.least_block_threads);
-  if (length <= threads * round_down(route.items, 4)) route.threads = threads;
-  route.items = std::min(route.items, round_up(ceil_div(std::max(length, 1U), route.threads), 4));
+  if (length <= threads * round_down(route.items, step)) route.threads = threads;
+  if (is_row && length < policy.small_block && length <= least_threads * route.items) {
+    // One thread looks after each value of a digit.
+    route.threads = least_threads;
+    tile.digit_bits = std::min(tile.digit_bits, bits_for(least_threads));
+  }
+  route.items =
+      std::min(route.items, round_up(ceil_div(std::max(length, 1U), route.threads), step));
   return tile;
 }
 
@@ -41,7 +49,17 @@ SortTile tile_for_segment(const Planner& planner, const SortJob& job, const Segm
       segments.offsets
           ? std::max<std::uint64_t>(mean * policy.block_slack / 100, policy.least_block)
           : segments.row_length;
-  return tile_for(planner, job, static_cast<std::uint32_t>(std::min<std::uint64_t>(n, wanted)));
+  return tile_for(planner, job, static_cast<std::uint32_t>(std::min<std::uint64_t>(n, wanted)),
+                  !segments.offsets);
+}
+
+// Its size is a power of two.
+SortTile chunk_tile(const Planner& planner, const SortJob& job, const SegmentList& segments) {
+  SortTile block = large_tile(planner, job);
+  Route& route = block.route;
+  route.threads = std::bit_floor(tile_for_segment(planner, job, segments).route.threads);
+  route.items = std::bit_floor(std::max(route.items, 2U));
+  return block;
 }
 
 // A merge has two dispatches to OneSweep's five or more, which counts if no segment is long.
@@ -68,11 +86,17 @@ void plan_workgroup_each(Planner& planner, const SortJob& job, const SegmentList
     return planner.dispatch("segments", std::move(launch), grid);
   }
 
+  const bool merges_at_once = merges_long_segments(planner, job, segments, tile);
+  if (!offsets && !merges_at_once &&
+      plan_merged_rows(planner, job, segments.row_length, chunk_tile(planner, job, segments))) {
+    return;
+  }
+
   // `any_long` follows the spans, since a ninth binding is past the default limit.
   const std::uint32_t tiles = job.count.tiles(tile.size()).capacity;
   const Array spans = planner.scratch(8, tiles * 2 + 1);
   launch.atomic("spans", spans).param("any_long_at", tiles * 2);
-  if (merges_long_segments(planner, job, segments, tile)) {
+  if (merges_at_once) {
     planner.dispatch("short segments", launch.write("status", {}).param("passes", 0), grid);
     const Planner::Scope scope{planner, "long segments"};
     return plan_merge_sort(planner, job, tile, spans);
@@ -101,10 +125,7 @@ std::uint32_t network_keys(const Planner& planner, const SortJob& job, const Sor
 
 RaggedShape ragged_shape(const Planner& planner, const SortJob& job, const SegmentList& segments) {
   const SortTile pass = large_tile(planner, job);
-  SortTile block = pass;
-  Route& route = block.route;
-  route.threads = std::bit_floor(tile_for_segment(planner, job, segments).route.threads);
-  route.items = std::bit_floor(std::max(route.items, 2U));
+  const SortTile block = chunk_tile(planner, job, segments);
   return {network_keys(planner, job, block, planner.policy().short_segment_bytes), block, pass};
 }
 

@@ -32,7 +32,8 @@ struct Policy {
   std::uint32_t words_in_flight = 16;     ///< That a thread loads at once, if they are neighbours.
   std::uint32_t gathers_in_flight = 4;    ///< The same, if they lie anywhere.
   std::uint32_t elements_in_flight = 32;  ///< Narrow ones take a register each once unpacked.
-  /// From here on a copy to an unaligned view repays a dispatch for each of its ends.
+  /// From here on a copy of narrow elements to an unaligned view repays a dispatch for each of its
+  /// ends.
   std::uint32_t long_copy_bytes = 1U << 26U;
   /// Scratch that the kernel which reads a GPU count also clears. More would make a small count pay
   /// for a large capacity.
@@ -61,7 +62,9 @@ struct Policy {
   std::uint32_t histogram_passes = 2;       ///< Over the samples, each for as many bins as fit.
   /// From so many samples on, more bins than that are counted by buckets.
   std::uint32_t split_histogram = 1U << 21U;
-  std::uint32_t histogram_buckets = 128; ///< More only if their bins would not fit.
+  std::uint32_t split_bins_per_sample = 2; ///< Not if there are more bins than this,
+  std::uint32_t least_split_run = 4;       ///< nor if a tile has fewer samples for each bucket.
+  std::uint32_t histogram_buckets = 128;   ///< More only if their bins would not fit.
   std::uint32_t histogram_split_threads = 512;
   std::uint32_t histogram_bucket_threads = 1024;
   std::uint32_t histogram_bucket_rows = 3; ///< Vectors that a thread gathers at once.
@@ -71,9 +74,12 @@ struct Policy {
 
   // Top-k.
 
-  std::uint32_t top_k_most_picked = 90; ///< The largest k that is picked from tiles.
-  std::uint32_t top_k_pick_pairs = 4;   ///< Nor may its square be more than this for each key.
+  std::uint32_t top_k_most_picked = 90;  ///< The largest k that is picked from tiles.
+  std::uint32_t top_k_pick_pairs = 4;    ///< Nor may its square be more than this for each key.
+  std::uint32_t top_k_keys_per_pick = 8; ///< A row with fewer keys for each result is sorted.
   std::uint32_t top_k_pick_threads = 256;
+  std::uint32_t top_k_pick_fold = 16;          ///< The most threads that one delegate stands for.
+  std::uint32_t top_k_pick_step = 16;          ///< The most entries that a thread compares at once.
   std::uint32_t top_k_short_pick = 1U << 20U;  ///< Up to so many keys, a thread holds one vector.
   std::uint32_t top_k_list_slots = 2;          ///< For keys that meet a limit, for each delegate.
   std::uint32_t top_k_sieved_row = 3U << 14U;  ///< A shorter row is not sieved,
@@ -82,9 +88,16 @@ struct Policy {
   std::uint32_t top_k_sieve_pairs = 1U << 22U;
   std::uint32_t top_k_keys_per_pair = 4;
   std::uint32_t top_k_strands_per_ranker = 32;
+  std::uint32_t top_k_least_strands = 32;
+  std::uint32_t top_k_least_listed = 256;   ///< A sieve's list has room as if for so many strands.
+  std::uint32_t top_k_parts_per_thread = 2; ///< Of a sieve, for each resident thread.
   std::uint32_t top_k_sorted_row = 1024; ///< Up to here, a sort is quicker than a radix selection,
   std::uint32_t top_k_lone_row = 1U << 15U; ///< and up to here, one workgroup is quicker than many.
+  std::uint32_t top_k_least_chunks = 3;     ///< It is too, unless each row can have so many.
   std::uint32_t top_k_bins = 2048;
+  /// Of the best k, how many a sampling thread expects to meet. With more, the k-th key is less
+  /// often past the guess; with fewer, the guess is narrower.
+  std::uint32_t top_k_sampled_results = 3;
   /// From here on, a sample costs less than a pass, and so does sorting spare keys: one in so many,
   /// and so many more.
   std::uint32_t top_k_long_row = 1U << 20U;
@@ -111,7 +124,7 @@ struct Policy {
   std::uint32_t network_items = 16;      ///< A thread's tokens,
   std::uint32_t least_network_items = 8; ///< or so few, if they hold a row.
   std::uint32_t short_row_bytes = 2048;  ///< Of a row's tokens, up to which the network beats bins.
-  std::uint32_t short_segment_bytes = 4096; ///< The same, where blocks cannot be cut to size.
+  std::uint32_t short_segment_bytes = 8192; ///< The same, where blocks cannot be cut to size.
   std::uint32_t listed_tiles = 16;          ///< Whose segments one workgroup groups by length.
   std::uint32_t merged_keys = 32768; ///< Longer segments take radix passes instead of merges.
   std::uint32_t merge_probes = 3;    ///< That a search for a merge's cut makes at once.
@@ -123,6 +136,7 @@ struct Policy {
   std::uint32_t block_slack = 175;   ///< A block's size, in percent of the mean length.
   std::uint32_t least_block = 2048;  ///< A smaller one would leave too many segments to the passes.
   std::uint32_t least_block_threads = 256;
+  std::uint32_t small_block = 1024;      ///< A shorter row takes the smallest workgroup instead.
   std::uint32_t block_items = 18;        ///< More keys and their labels would not fit in registers.
   std::uint32_t block_route = 1U << 20U; ///< Blocks take the route of at least so many keys.
   /// Keys for which a merge is bearable even if, against the odds, they are all one segment.

@@ -117,7 +117,7 @@ const SegmentedCase token_cases[] = {
 };
 
 TEST(NetworkMatrix, RowsAndRaggedSegments) {
-  for (const std::uint32_t length : {3U, 350U})
+  for (const std::uint32_t length : {3U, 350U, 1300U})
     check_rows(small_networks(), {{.value = u32}, true}, length);
   check_ragged(small_networks(), {{.key = f32}}, 4096);
 }
@@ -126,6 +126,13 @@ TEST(Network, RowsOfEveryToken) {
   for (const SegmentedCase& test : token_cases) {
     for (const std::uint32_t length : {1U, 2U, 3U, 8U, 17U, 32U, 100U, 256U, 1024U})
       check_rows(small_networks(), test, length);
+  }
+}
+
+// One merge or two, and a short last row that needs fewer.
+TEST(Network, RowsOfAFewBlocksAreMerged) {
+  for (const SegmentedCase& test : token_cases) {
+    for (const std::uint32_t length : {1025U, 2048U}) check_rows(small_networks(), test, length);
   }
 }
 

@@ -47,11 +47,11 @@ TEST(Copy, BetweenNeighboursInOneBuffer) {
   }
 }
 
-TEST(Copy, LongOnesMoveTheirEndsApart) {
+TEST(Copy, UnalignedEndsMoveApart) {
   ContextOptions options = base_options();
   options.thresholds = {{"long_copy_bytes", 1024}};
   const Context context = make_context(options);
-  for (const std::uint32_t size : {1U, 4U, 8U}) {
+  for (const std::uint32_t size : {1U, 2U, 4U, 8U}) {
     for (const std::uint32_t to : {0U, 4U, 8U}) {
       const Bytes input = random_bytes(std::size_t{5001} * size);
       const host::DeviceBuffer out = tight_buffer(Bytes(input.size(), poison), to);

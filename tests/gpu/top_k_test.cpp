@@ -79,6 +79,7 @@ TEST(TopKMatrix, EachMethod) {
     check_top_k(as_if_long(), {{u32}, random_bits(50'001, 0xfff), k});
   }
   check_top_k(defaults(), {{u32}, random_bits(10'003, 0xff), 8, 256});
+  check_top_k(defaults(), {{u32}, random_bits(10'003, 0xff), 40, 100});
 }
 
 TEST(TopK, AnyK) {

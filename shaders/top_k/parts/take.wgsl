@@ -22,19 +22,34 @@ fn take_tile(row: Row, tile: u32, slot: u32) {
   }
 }
 
+// For BATCH neighbouring keys, a bit for each that is below the bracket, and from bit 16 on for each
+// that is not above it. The loads coalesce, and the bits then change threads through `counters`.
+fn mark_keys(row: Row, tile: u32, bracket: Bracket) -> u32 {
+  let scores = load_batch(row, tile + thread * VECTOR, THREADS * VECTOR);
+  var loaded = 0u;
+  for (var i = 0u; i < BATCH; i++) { // unroll
+    if precedes(scores[i], bracket.low) { loaded |= 1u << i; }
+    if !precedes(bracket.high, scores[i]) { loaded |= 0x10000u << i; }
+  }
+  atomicStore(&counters[thread], loaded);
+  workgroupBarrier();
+  var marks = 0u;
+  for (var r = 0u; r < ROWS; r++) { // unroll
+    let vector = thread * ROWS + r;
+    let bits = atomicLoad(&counters[vector % THREADS]) >> (vector / THREADS * VECTOR);
+    marks |= (bits & (((1u << VECTOR) - 1u) * 0x10001u)) << (r * VECTOR);
+  }
+  return marks;
+}
+
 // `earlier` counts the keys before `begin` that are below the bracket, and within it.
 fn take_keys(row: Row, begin: u32, end: u32, bracket: Bracket, earlier: vec2u) {
   var counts = earlier;
   for (var tile = begin; tile < end; tile += TILE) {
     let first = tile + thread * BATCH;
-    let scores = load_batch(row, first, VECTOR);
-    var better = 0u;
-    var wanted = 0u;
-    for (var i = 0u; i < BATCH; i++) { // unroll
-      if precedes(scores[i], bracket.low) { better |= 1u << i; }
-      if !precedes(bracket.high, scores[i]) { wanted |= 1u << i; }
-    }
-    workgroupBarrier();
+    let marks = mark_keys(row, tile, bracket);
+    let better = marks & 0xffffu;
+    var wanted = marks >> 16u;
     let scanned = workgroup_scan(countOneBits(better) | (countOneBits(wanted ^ better) << 16u));
     let first_slot = slot_after(counts, bracket);
     var before = counts + vec2u(scanned.before & 0xffffu, scanned.before >> 16u);

@@ -1,4 +1,5 @@
-// A tile is as many rows as fit when each is padded to 2^params.levels keys.
+// A tile is as many rows as fit when each is padded to 2^params.levels keys. It IS_DENSE if they
+// need no padding.
 //
 // Each file of this folder defines MERGES and:
 //
@@ -22,6 +23,7 @@ fn find_tile(group: u32) -> u32 {
 }
 
 fn source_of(at: u32) -> u32 {
+  if IS_DENSE { return select(PADDING, tile_first + at, tile_first + at <= own_source); }
   let column = at & ((1u << params.levels) - 1u);
   let index = tile_first + (at >> params.levels) * params.row_length + column;
   return select(PADDING, index, (column < params.row_length) & (index <= own_source));
