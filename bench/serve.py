@@ -84,6 +84,7 @@ def upsweep_library(resident: bool) -> Library:
         "select": lambda c, x: up.select(x, "return x % 2u == 1u;"),
         "run_length": lambda c, x: up.run_length(x),
         "permutation": lambda c: up.permutation(c.count, 1, device=device),
+        "median": lambda c, x: up.nth_element(x, c.count // 2)[0],
         "top_k": lambda c, x: up.top_k(x, min(c.k, c.count)),
         "segmented_sort": by_segment(up.sort, up.segmented_sort),
         "segmented_sum": by_segment(up.sum, up.segmented_reduce),
@@ -138,6 +139,7 @@ def torch_library() -> Library:
         "segmented_sort": lambda c, x: torch.sort(x).values,
         "segmented_sum": lambda c, x: x.sum(-1),
         "segmented_scan": lambda c, x: x.cumsum(-1),
+        "median": lambda c, x: torch.sort(x).values[c.count // 2],  # Quicker than kthvalue.
         "top_k": lambda c, x: torch.topk(x, min(c.k, c.count)),
         "histogram": histogram,
     }

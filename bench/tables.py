@@ -60,6 +60,8 @@ TABLES = {
         + at(24, "row-top-8-of-256")
         + at(23, "row-top-2048-of-32768")
         + at(26, "top-k-f32-1024 top-k-f32-2m")
+        + at([16, 24], "median-f32")
+        + at(6_000_000, "argsort-fused-depths")
         + at(28, "histogram-u8")
         + at(24, "histogram-ids")
         + at(26, "scan-i64 argmax-f32 sort-keys-u8"),

@@ -72,6 +72,11 @@ CallConfig random_config(Kind kind, Random& random) {
   case Kind::indirect:
   case Kind::permutation: break;
   }
+  if ((kind == Kind::sort || kind == Kind::top_k || kind == Kind::nth_element) &&
+      random.one_in(5)) {
+    config.snippet = true;
+    config.type = random.pick({u8, u16, u32, u64, f32});
+  }
   return config;
 }
 
@@ -104,11 +109,14 @@ std::string describe(const CallConfig& config) {
        config.nan_last ? "descending, NaN last" : "descending");
   note(config.other_way && is(scan, segmented_scan), "exclusive");
   note(config.other_way && is(select), "partition");
-  note(config.other_way && is(top_k), "smallest");
-  note(config.snippet, is(select) ? "predicate" : "monoid");
-  note(config.rows && is(segmented_reduce, segmented_scan, segmented_sort, top_k), "rows");
+  note(config.other_way && is(top_k, nth_element), "smallest");
+  note(config.snippet, is(select)                     ? "predicate"
+                       : is(sort, top_k, nth_element) ? "computed keys"
+                                                      : "monoid");
+  note(config.rows && is(segmented_reduce, segmented_scan, segmented_sort, top_k, nth_element),
+       "rows");
   note(config.in_place && !is(copy, gather, histogram, indirect, permutation, reduce, scatter,
-                              segmented_reduce, top_k),
+                              segmented_reduce, top_k, nth_element),
        "in place");
   note(config.layout != Layout::aligned, layouts[static_cast<int>(config.layout)]);
   return text;

@@ -27,7 +27,7 @@ struct CallConfig {
   Binning binning = Binning::bit_field;
   Algorithm algorithm = Algorithm::automatic;
   bool other_way = false; ///< Descending, exclusive, partition, smallest, or a closed last bin.
-  bool snippet = false;   ///< A predicate, or a monoid that does not commute.
+  bool snippet = false;   ///< A predicate, computed keys, or a monoid that does not commute.
   bool extras = false;    ///< With the optional arguments.
   bool rows = false;      ///< Rows instead of offsets, or instead of one array.
   bool in_place = false;

@@ -13,24 +13,51 @@ Order order_of(const CallConfig& config) {
   return config.other_way ? Order::descending : Order::ascending;
 }
 
+// A call's `keys`: as they are, or pairs of words that a snippet computes them from.
+struct Keys {
+  Array array;
+  Values values;
+  Transform transform;
+
+  explicit Keys(Script& s)
+      : array(s.config.snippet ? s.input("keys", 8, s.draw(u64, s.capacity)) : s.source("keys")),
+        values(s.read(array, s.n)) {
+    if (!s.config.snippet) return;
+    const Type type = s.config.type;
+    transform = {"vec2u", type == u64   ? "return vec2u(x.y ^ (i / 8u), x.x % 3u);"
+                          : type == f32 ? "return f32(i32((x.x ^ x.y ^ (i / 8u)) % 999u) - 500);"
+                                        : "return x.x ^ x.y ^ (i / 8u);"};
+    for (std::uint32_t i = 0; i < s.n; ++i) {
+      const std::uint64_t x = values[i] & low_bytes(4);
+      const std::uint64_t y = (values[i] >> 32U) ^ (i / 8);
+      values[i] = type == u64   ? ((x % 3) << 32U) | y
+                  : type == f32 ? key_of(f32, static_cast<int>((x ^ y) % 999) - 500)
+                                : (x ^ y) & low_bytes(size_of(type));
+    }
+  }
+};
+
 // The arrays of a sort, a segmented sort or a multisplit.
 struct Streams {
-  Array keys, values, output_keys, output_values, output_indices;
+  Keys keys;
+  Array values, output_keys, output_values, output_indices;
 
-  explicit Streams(Script& s)
-      : keys(s.source("keys")), values(s.noise("values", s.config.payload, s.capacity)) {
-    if (s.config.output != SortOutput::indices) output_keys = s.output_for("output_keys", keys);
+  explicit Streams(Script& s) : keys(s), values(s.noise("values", s.config.payload, s.capacity)) {
+    if (s.config.output != SortOutput::indices && !s.config.snippet)
+      output_keys = s.output_for("output_keys", keys.array);
+    if (s.config.output != SortOutput::indices && s.config.snippet && (!values || s.config.extras))
+      output_keys = s.output("output_keys", size_of(s.config.type), s.capacity);
     output_values = s.output_for("output_values", values);
     if (s.config.output != SortOutput::keys)
       output_indices = s.output("output_indices", 4, s.capacity);
   }
 
   template <class Args> Args reorder(Script& s, const Indices& order, Args args) const {
-    s.gather(keys, output_keys, order);
+    s.write(output_keys, permuted(keys.values, order));
     s.gather(values, output_values, order);
     s.write(output_indices, order);
     s.offer(output_keys);
-    args.keys = keys;
+    args.keys = keys.array;
     args.values = values;
     args.count = s.count;
     args.output_keys = output_keys;
@@ -53,6 +80,44 @@ void sort_as(const CallConfig& config, std::span<std::uint32_t> order, const Val
   std::ranges::stable_partition(
       order, [&](std::uint32_t i) { return !std::isnan(key_value(config.type, keys[i])); });
 }
+
+// What top-k and the n-th element share.
+struct Selection {
+  Keys keys;
+  Segmentation rows;
+
+  explicit Selection(Script& s) : keys(s) {
+    const std::uint32_t longest = std::max(s.capacity, 1U);
+    rows = s.rows(s.config.rows ? 1 + s.random.any_scale(longest - 1) : longest);
+  }
+
+  // Each row has room for k results, and gets `wanted` of them, from place `first` on.
+  template <class Descriptor>
+  void call(Script& s, typename Descriptor::Args args, std::size_t first, std::uint32_t k,
+            std::uint32_t wanted) const {
+    const CallConfig& f = s.config;
+    const Array best =
+        f.extras ? s.output("output_keys", size_of(f.type), rows.capacity * k) : Array{};
+    const Array places = s.output("output_indices", 4, rows.capacity * k);
+    for_range(0, rows.offsets.size() - 1, s.n, [&](std::size_t row) {
+      const auto within = std::span{keys.values}.subspan(rows.offsets[row],
+                                                         rows.offsets[row + 1] - rows.offsets[row]);
+      Indices order = iota(within.size());
+      sort_by_keys(order, within, f.type, f.other_way ? Order::ascending : Order::descending);
+      for (std::size_t i = 0; i < std::min<std::size_t>({k, wanted, order.size()}); ++i) {
+        const std::uint32_t place = order[std::min(first + i, order.size() - 1)];
+        s.write(best, row * k + i, within[place]);
+        s.write(places, row * k + i, place);
+      }
+    });
+    args.keys = keys.array;
+    args.count = s.count;
+    args.row_length = f.rows ? rows.given.row_length : 0;
+    args.output_keys = best;
+    args.output_indices = places;
+    s.call(Descriptor{f.type, !f.other_way, keys.transform}, args);
+  }
+};
 
 constexpr const char* bin_function = "return (x + i) % 1000u;";
 
@@ -116,8 +181,9 @@ void sort(Script& s) {
   const Streams streams{s};
   const std::optional<BitRange> bits = bit_range(s);
   Indices order = iota(s.n);
-  sort_as(f, order, s.read(streams.keys, s.n), bits);
-  s.call(SortDescriptor{f.type, f.payload, f.output, order_of(f), f.algorithm, f.nan_last},
+  sort_as(f, order, streams.keys.values, bits);
+  s.call(SortDescriptor{f.type, f.payload, f.output, order_of(f), f.algorithm, f.nan_last,
+                        streams.keys.transform},
          streams.reorder(s, order, SortArgs{.bits = bits}));
 }
 
@@ -127,7 +193,7 @@ void segmented_sort(Script& s) {
   const std::optional<BitRange> bits = bit_range(s);
   const Segmentation segments = s.segments();
   const Indices& offsets = segments.offsets;
-  const Values keys = s.read(streams.keys, s.n);
+  const Values& keys = streams.keys.values;
   Indices order = iota(s.n);
   for_range(0, offsets.size() - 1, s.n, [&](std::size_t k) {
     sort_as(f, std::span{order}.subspan(offsets[k], offsets[k + 1] - offsets[k]), keys, bits);
@@ -137,28 +203,23 @@ void segmented_sort(Script& s) {
 }
 
 void top_k(Script& s) {
-  const CallConfig& f = s.config;
-  const Array keys = s.source("keys");
-  const std::uint32_t longest = std::max(s.capacity, 1U);
-  const Segmentation rows = s.rows(f.rows ? 1 + s.random.any_scale(longest - 1) : longest);
-  const std::uint32_t k = s.random.any_scale(std::min(rows.given.row_length, s.capacity));
-  const Array best = f.extras ? s.output("output_keys", keys.bytes, rows.capacity * k) : Array{};
-  const Array places = s.output("output_indices", 4, rows.capacity * k);
+  const Selection selection{s};
+  const std::uint32_t length = selection.rows.given.row_length;
+  const std::uint32_t k = s.random.any_scale(std::min(length, s.capacity));
   const std::uint32_t wanted = s.random.one_in(3) ? s.random.any_scale(2 * k) : k;
   const Array gpu_k = wanted != k ? s.input("gpu_k", 4, {wanted}) : Array{};
-  const Values values = s.read(keys, s.n);
-  for_range(0, rows.offsets.size() - 1, s.n, [&](std::size_t row) {
-    const auto within =
-        std::span{values}.subspan(rows.offsets[row], rows.offsets[row + 1] - rows.offsets[row]);
-    Indices order = iota(within.size());
-    sort_by_keys(order, within, f.type, f.other_way ? Order::ascending : Order::descending);
-    for (std::size_t i = 0; i < std::min<std::size_t>({k, wanted, order.size()}); ++i) {
-      s.write(best, row * k + i, within[order[i]]);
-      s.write(places, row * k + i, order[i]);
-    }
-  });
-  s.call(TopKDescriptor{f.type, !f.other_way},
-         {keys, s.count, k, f.rows ? rows.given.row_length : 0, best, places, gpu_k});
+  selection.call<TopKDescriptor>(s, {.k = k, .gpu_k = gpu_k}, 0, k, wanted);
+}
+
+void nth_element(Script& s) {
+  const Selection selection{s};
+  const std::uint32_t last = selection.rows.given.row_length - 1;
+  const bool on_gpu = s.random.one_in(3);
+  const std::uint32_t n =
+      s.random.pick({0U, last, last / 2, s.random.up_to(last + (on_gpu ? 9 : 0))});
+  selection.call<NthElementDescriptor>(
+      s, on_gpu ? NthElementArgs{.gpu_n = s.input("gpu_n", 4, {n})} : NthElementArgs{.n = n}, n, 1,
+      1);
 }
 
 void histogram(Script& s) {
@@ -180,7 +241,7 @@ void histogram(Script& s) {
 void multisplit(Script& s) {
   const CallConfig& f = s.config;
   const Streams streams{s};
-  const Binned binned{s, s.read(streams.keys, s.n), false};
+  const Binned binned{s, streams.keys.values, false};
   const std::uint32_t buckets = binned.bins.count;
   const auto bucket = [&](std::uint32_t i) {
     return std::clamp<std::int64_t>(binned.of[i], 0, buckets - 1);

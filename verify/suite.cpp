@@ -76,6 +76,10 @@ const std::vector<Entry>& quick_entries() {
       {hostile_small, tiles, {{.kind = segmented_sort, .type = f32, .in_place = true}}},
       {plain, tiles, {{.kind = top_k, .extras = true}}},
       {hostile_small, tiles, {{.kind = top_k, .type = f32}}},
+      {hostile_small, tiles, {{.kind = nth_element, .type = f32, .extras = true}}},
+      {hostile_small,
+       tiles,
+       {{.kind = sort, .type = u16, .output = SortOutput::indices, .snippet = true}}},
       {hostile, tiles, {{.kind = sort, .payload = 4, .algorithm = onesweep}}},
       {hybrid_sorts, boundaries, {{.kind = sort, .type = u64, .payload = 4, .in_place = true}}},
       {partial_subgroups,
@@ -139,6 +143,9 @@ const std::vector<CallConfig>& further_configs() {
       {.kind = segmented_sort, .type = i16, .rows = true, .layout = shifted},
       {.kind = sort, .type = i8, .other_way = true, .in_place = true, .layout = shifted},
       {.kind = top_k, .type = f32, .other_way = true, .extras = true, .rows = true},
+      {.kind = top_k, .type = f32, .snippet = true, .extras = true, .layout = shifted},
+      {.kind = nth_element, .type = i64, .other_way = true, .extras = true, .rows = true},
+      {.kind = sort, .type = u64, .payload = 4, .snippet = true, .in_place = true, .layout = exact},
       {.kind = shuffle, .payload = 12, .in_place = true, .layout = shifted},
       {.kind = transform, .type = i8, .in_place = true, .layout = shifted},
       {.kind = transform, .type = u64, .extras = true, .layout = arena},
@@ -217,7 +224,7 @@ Kind kind_in_turn(std::uint64_t turn) {
       sort,         reduce,     unique,         top_k,        gather,        multisplit,
       scan,         run_length, permutation,    sort,         indirect,      segmented_reduce,
       Kind::select, scatter,    segmented_sort, scan,         reduce_by_key, shuffle,
-      sort,         transform,  reduce};
+      sort,         transform,  reduce,         nth_element};
   return turns[turn % std::size(turns)];
 }
 

@@ -15,6 +15,7 @@ namespace upsweep::bench {
 #define UPSWEEP_WORKS(X)                                                                           \
   X(copy) X(scan) X(reduce) X(argmax) X(sort_keys) X(sort_pairs) X(argsort) X(histogram) X(select) \
   X(run_length) X(multisplit) X(permutation) X(top_k) X(segmented_sort) X(segmented_sum)           \
+  X(depth_argsort) X(median) \
   X(segmented_scan) X(reduce_by_key)
 // clang-format on
 #define UPSWEEP_WORK(work) work,

@@ -48,6 +48,8 @@ std::span<const Case> all_cases() {
       {"row-sort-32", segmented_sort, f32, normal, {.row_length = 32}},
       {"row-sort-4096", segmented_sort, f32, normal, {.row_length = 4096}},
       {"segmented-sort-tiles", segmented_sort, f32, depths, {.lengths = Lengths::tiles}},
+      {"argsort-fused-depths", depth_argsort, f32, depths},
+      {"median-f32", median, f32, normal},
       {"top-k-f32-50", top_k, f32, normal, {.k = 50}},
       {"top-k-f32-1024", top_k, f32, normal, {.k = 1024}},
       {"top-k-f32-2m", top_k, f32, normal, {.k = 1U << 21U}},

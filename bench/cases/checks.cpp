@@ -208,6 +208,19 @@ Status check_permutation(const Column& order) {
   return {};
 }
 
+Status check_nth(const Column& input, std::size_t n, const Column& key) {
+  const std::uint64_t found = ordered_key(key, 0);
+  std::size_t below = 0;
+  std::size_t through = 0;
+  for (std::size_t i = 0; i < input.count(); ++i) {
+    const std::uint64_t other = ordered_key(input, i);
+    below += other < found ? 1 : 0;
+    through += other <= found ? 1 : 0;
+  }
+  if (below <= n && n < through) return {};
+  return wrong("the key belongs at the places from ", below, " to before ", through, ", not ", n);
+}
+
 Status check_top(const Column& input, const Column& offsets, std::size_t k, const Column& keys,
                  const Column& order, Ties ties) {
   std::vector<std::uint8_t> picked(input.count());

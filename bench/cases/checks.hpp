@@ -62,6 +62,9 @@ Status check_buckets(const Column& input, const Column& keys, const Column& offs
 /// Every index below the count occurs once.
 Status check_permutation(const Column& order);
 
+/// `key` is one element: the one at place n of the sorted input.
+Status check_nth(const Column& input, std::size_t n, const Column& key);
+
 /// For each segment, `keys` and `order` hold its k largest keys and their places in it, best first.
 Status check_top(const Column& input, const Column& offsets, std::size_t k, const Column& keys,
                  const Column& order, Ties ties);

@@ -1,6 +1,7 @@
 // The arrays, the call, the check and the CPU's version of each kind of Work.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -26,7 +27,10 @@ public:
   const std::size_t capacity;
   Job job;
 
-  View input(const Column& data) { return add({data.type(), n, data}, capacity); }
+  /// Each element is `width` of the column's.
+  View input(const Column& data, std::size_t width = 1) {
+    return add({data.type(), n * width, data}, capacity * width);
+  }
   View in_place(const Column& data) { return add({data.type(), n, data, true}, capacity); }
   /// A result as long as the input.
   View output(Type type) { return output(type, n, capacity); }
@@ -182,6 +186,37 @@ void argsort(Builder& b) {
           .bits = b.bits()});
   b.check([bits](In in, Results out) { return check_order(in, out[0], bits); });
   b.on_cpu(cpu_argsort(bits));
+}
+
+// The input gives each splat's z. Coordinates lie on a grid, so that no device rounds a depth.
+void depth_argsort(Builder& b) {
+  const Column splats{f32, 4 * b.n};
+  const Column depths{u32, b.n};
+  for (std::size_t i = 0; i < b.n; ++i) {
+    const auto splat = splats.as<float>().subspan(4 * i, 4);
+    const auto coordinate = [&](unsigned shift) {
+      return static_cast<float>(static_cast<std::uint8_t>(scramble(~i) >> shift)) / 256;
+    };
+    const float z = std::floor(b.in.as<float>()[i] * 4096) / 4096;
+    std::ranges::copy(std::array{coordinate(0), coordinate(8), z, 1.0F}, splat.begin());
+    const float depth = (splat[0] / 4) + (splat[1] / 8) + splat[2];
+    depths.words()[i] = depth > 0 ? static_cast<std::uint32_t>(std::min(depth * 256, 65535.0F)) : 0;
+  }
+  b.call(SortDescriptor{.key = u16,
+                        .output = SortOutput::indices,
+                        .transform = {"vec4f",
+                                      "let side = x.x * 0.25 + x.y * 0.125;"
+                                      "return u32(clamp((side + x.z) * 256.0, 0.0, 65535.0));"}},
+         {.keys = b.input(splats, 4), .count = b.count(), .output_indices = b.output(u32)});
+  b.check([depths](In, Results out) { return check_order(depths, out[0]); });
+}
+
+void median(Builder& b) {
+  const auto n = static_cast<std::uint32_t>(b.n / 2);
+  b.call(
+      NthElementDescriptor{.key = b.in.type()},
+      {.keys = b.input(b.in), .count = b.count(), .n = n, .output_keys = b.output(b.in.type(), 1)});
+  b.check([n](In in, Results out) { return check_nth(in, n, out[0]); });
 }
 
 void histogram(Builder& b) {

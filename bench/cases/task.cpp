@@ -230,6 +230,7 @@ std::optional<Workload> workload_of(const Case& entry) {
   switch (entry.work) {
   case copy:
   case histogram:
+  case median:
   case top_k: return std::nullopt;
   case reduce:
   case argmax: return Workload::reduce;
@@ -238,6 +239,7 @@ std::optional<Workload> workload_of(const Case& entry) {
   case segmented_sort: return wide ? Workload::sort_wide : Workload::sort_keys;
   case sort_pairs:
   case argsort:
+  case depth_argsort:
   case permutation: return wide ? Workload::sort_wide : Workload::sort_pairs;
   default: return Workload::scan;
   }

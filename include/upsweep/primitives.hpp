@@ -22,6 +22,7 @@
   X(Histogram, histogram)                                                                          \
   X(Indirect, indirect)                                                                            \
   X(Multisplit, multisplit)                                                                        \
+  X(NthElement, nth_element)                                                                       \
   X(Permutation, permutation)                                                                      \
   X(Reduce, reduce)                                                                                \
   X(ReduceByKey, reduce_by_key)                                                                    \

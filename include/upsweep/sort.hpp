@@ -5,6 +5,7 @@
 
 #include "upsweep/program.hpp"
 #include "upsweep/route.hpp"
+#include "upsweep/snippet.hpp"
 #include "upsweep/table.hpp"
 #include "upsweep/type.hpp"
 #include "upsweep/view.hpp"
@@ -33,6 +34,7 @@ struct SortArgs {
   View output_values;           ///< By default `values`: in place.
   View output_indices;          ///< Required when the descriptor asks for indices.
   std::optional<BitRange> bits; ///< By default the whole key.
+  SnippetArgs wgsl;
 };
 
 /// A stable radix sort, descending too. Floats order as in NumPy: -0 equals +0 and every NaN is
@@ -47,6 +49,10 @@ struct SortDescriptor {
   Algorithm algorithm = Algorithm::automatic; ///< Or onesweep, reduce_then_scan or four_bit.
   /// NaNs come last in a descending sort too. It has no effect on a sort of part of a key's bits.
   bool nan_last = false;
+  /// Computes each key, once, from an element of `keys`, which then stay as they are. The computed
+  /// keys go to `output_keys`, which may be left out if there are values.
+  Transform transform;
+  SnippetScope wgsl;
 };
 using Sort = Primitive<SortArgs>;
 
@@ -60,25 +66,31 @@ inline table::Record describe(const BitRange& b) {
   return {"BitRange", {{"begin", b.begin}, {"end", b.end, table::required}}};
 }
 
-/// What every kind of sort has, and a multisplit.
+/// What every kind of sort has, and a multisplit. `computed` is the key, if a snippet makes it.
 template <class Descriptor>
 void describe_reordering(table::Builder& t, const Descriptor& d, const typename Descriptor::Args& a,
-                         table::Element key) {
+                         table::Element key, std::optional<Type> computed = {}) {
   const bool has_values = d.value.bytes != 0;
   t.descriptor({{"key", d.key}, {"value", d.value}, {"output", d.output}});
   t.input("keys", a.keys, key);
   t.input("values", a.values, d.value).only_if(has_values);
   t.count(a.count);
-  t.output_of("keys", "output_keys", a.output_keys)
-      .in_place_by_default()
-      .only_if(d.output != SortOutput::indices);
+  if (computed) {
+    t.output("output_keys", a.output_keys, *computed).optional(has_values);
+  } else {
+    t.output_of("keys", "output_keys", a.output_keys).in_place_by_default();
+  }
+  t.only_if(d.output != SortOutput::indices);
   t.output_of("values", "output_values", a.output_values).in_place_by_default().only_if(has_values);
   t.output("output_indices", a.output_indices, Type::u32).only_if(d.output != SortOutput::keys);
 }
 
 inline void describe(table::Builder& t, const SortDescriptor& d, const SortArgs& a) {
-  describe_reordering(t, d, a, d.key);
+  t.snippets(d.wgsl, a.wgsl);
+  describe_reordering(t, d, a, t.wgsl_type(d.transform.input, d.key),
+                      d.transform.body.empty() ? std::nullopt : std::optional{d.key});
   t.descriptor({{"order", d.order}, {"algorithm", d.algorithm}, {"nan_last", d.nan_last}});
+  t.descriptor({{"transform", d.transform}});
   t.options({{"bits", a.bits}});
 }
 

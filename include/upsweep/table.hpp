@@ -179,6 +179,8 @@ public:
   /// `edge` is the type of edges on the GPU.
   void bins(const Bins& bins, Type edge);
   void k_per_row(const std::uint32_t& k, const std::uint32_t& row_length);
+  /// The same, where k is always 1.
+  void one_per_row(const std::uint32_t& row_length);
   /// `wgsl` of the descriptor and of the Args. Call it before wgsl_type() and fold().
   void snippets(const SnippetScope& scope, const SnippetArgs& args);
 

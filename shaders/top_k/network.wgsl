@@ -1,4 +1,4 @@
-// Sorts short rows with the network of sort/network.wgsl, and writes the first k of each. A tile is
+// Sorts short rows with the network of sort/network.wgsl, and writes k results of each. A tile is
 // as many rows as fit when each is padded to 2^params.levels keys.
 
 #include "sort/network/bitonic.wgsl"
@@ -26,7 +26,8 @@ fn run(group: u32) {
   for (var result = thread; result < rows * params.k; result += THREADS) {
     let row = row_at(first_row + result / params.k);
     let rank = result % params.k;
-    let place = low_word(staging[slot(((result / params.k) << params.levels) + rank)]) & last_place;
+    let token = staging[slot(((result / params.k) << params.levels) + first_rank(row) + rank)];
+    let place = low_word(token) & last_place;
     if rank < results_in(row.index) {
       put(first_row * params.k + result, key_at(row, place), column_at(row, place));
     }

@@ -47,13 +47,13 @@ Result<Lengths> lengths_of(const table::Table& table, const void* args, std::uin
       return Error{invalid, "segments.offsets: is empty; even no segments have the offset 0"};
     lengths.segments = offsets ? *offsets - 1 : (elements + row_length - 1) / row_length;
   }
-  if (table.k && table.row_length) {
-    const std::uint64_t k = member_at<std::uint32_t>(args, *table.k);
+  if (table.row_length) {
+    const std::uint64_t k = table.k ? member_at<std::uint32_t>(args, *table.k) : 1;
     const std::uint64_t row_length = member_at<std::uint32_t>(args, *table.row_length);
     if (k == TopKArgs::left_out) return Error{invalid, "k: is required"};
     if (row_length != 0 && k > row_length)
       return Error{invalid, cat("k: ", k, " is more than the row length, ", row_length)};
-    if (row_length == 0 && k > elements && !is_cut)
+    if (table.k && row_length == 0 && k > elements && !is_cut)
       return Error{invalid, cat("k: ", k, " is more than the count, ", elements)};
     lengths.top_k = row_length == 0
                         ? std::min(elements, k)

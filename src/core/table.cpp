@@ -189,8 +189,13 @@ void Builder::bins(const Bins& bins, Type edge) {
 }
 
 void Builder::k_per_row(const std::uint32_t& k, const std::uint32_t& row_length) {
-  options({{"k", k, required}, {"row_length", row_length}});
+  options({{"k", k, required}});
   table_.k = offset_in_args(&k);
+  one_per_row(row_length);
+}
+
+void Builder::one_per_row(const std::uint32_t& row_length) {
+  options({{"row_length", row_length}});
   table_.row_length = offset_in_args(&row_length);
 }
 

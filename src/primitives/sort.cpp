@@ -4,6 +4,7 @@
 
 #include "primitives/copy.hpp"
 #include "primitives/implementation.hpp"
+#include "primitives/key_snippet.hpp"
 #include "tuning/routing.hpp"
 
 namespace upsweep::core {
@@ -37,12 +38,17 @@ Result<Implementation> implement(const SortDescriptor& d) {
                  "algorithm: a sort takes auto, onesweep, reduce-then-scan or four-bit"};
   }
   if (const Status valid = check_sorted_value(d.value, d.output); !valid) return valid.error();
-  return planned_by<SortArgs>([d](Planner& planner, const SortArgs& args, const CheckedCall& call) {
-    SortJob job = sort_job(args, call);
-    job.key = key_order(planner, d, args.bits);
-    job.algorithm = d.algorithm;
-    if (planner.ok()) plan_sort(planner, job);
-  });
+  const auto snippet = KeySnippet::create(d.key, d.transform, d.wgsl);
+  if (!snippet) return snippet.error();
+  return planned_by<SortArgs>(
+      [d, snippet = *snippet](Planner& planner, const SortArgs& args, const CheckedCall& call) {
+        SortJob job = sort_job(args, call);
+        job.key = key_order(planner, d, args.bits);
+        job.algorithm = d.algorithm;
+        if (snippet) KeySnippet::Keys{*snippet, job.keys.in, call[args.wgsl]}.feed(planner, job);
+        if (planner.ok()) plan_sort(planner, job);
+      },
+      *snippet ? (*snippet)->shader() : Shader{});
 }
 
 Result<Implementation> implement(const SegmentedSortDescriptor& d) {

@@ -4,12 +4,15 @@
 // - A small k is picked from tiles in registers, again and again until one tile is left.
 // - A long row is sieved, in one read.
 // - A large k takes a radix selection, and a sort of what that leaves.
+//
+// The n-th element is a radix selection that takes only the last key. Both sort short rows instead.
+
+#include "primitives/top_k.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include "primitives/algebra.hpp"
-#include "primitives/implementation.hpp"
 #include "sort/network.hpp"
 
 namespace upsweep::core {
@@ -22,26 +25,17 @@ constexpr std::uint32_t most_parts = 256;
 // As top_k/parts/chunk.wgsl stores one.
 constexpr std::uint32_t bracket_bytes = 32;
 
-struct TopKJob {
-  KeyOrder key; ///< The best come first.
-  Extent count;
-  std::uint32_t row_length = 0; ///< At most the count's capacity.
-  std::uint32_t k = 0;          ///< From 1 to the row length.
-  Array keys;
-  Array gpu_k; ///< This and the outputs may be absent.
-  Array output_keys;
-  Array output_indices;
-};
-
 /// What top_k/parts/rows.wgsl reads and writes.
 struct Rows {
   KeyOrder key;
   std::uint32_t width = 0;
   Array keys;
   Array columns;
-  bool is_callers = false; ///< Then the last row may be short. A step's own rows are padded.
+  bool is_callers = false;  ///< Then the last row may be short. A step's own rows are padded.
+  bool is_computed = false; ///< By the job's snippet.
 
-  std::uint32_t vector() const { return 4 / keys.words(); }
+  std::uint32_t words() const { return ceil_div(size_of(key.type), 4); }
+  std::uint32_t vector() const { return 4 / words(); }
   std::uint32_t batch() const { return batch_vectors * vector(); }
 };
 
@@ -51,33 +45,52 @@ public:
       : planner_(planner), policy_(planner.policy()), job_(job), k_(job.k),
         rows_(job.count.tiles(job.row_length)) {}
 
-  void plan() {
-    Rows rows{job_.key, job_.row_length, job_.keys, {}, true};
-    const Rows results{job_.key, k_, job_.output_keys, job_.output_indices, true};
+  void plan_top_k() {
+    Rows rows = input();
+    const Rows results = output();
     if (sieves(rows)) return sieve(rows, results);
     if (picks(rows)) return pick(rows, results);
     // A long selection that may keep a few keys too many is done a pass or two sooner.
     const std::uint32_t spare = k_ / policy_.top_k_spare_share + policy_.top_k_spare_keys;
     const std::uint32_t room = is_long(rows) ? k_ + spare : k_;
-    if (rows.width > policy_.top_k_sorted_row && room <= rows.width / 2) rows = select(rows, room);
+    if (rows.width > policy_.top_k_sorted_row && room <= rows.width / 2) {
+      const Rows selected = scratch_rows(rows.key, room);
+      select(rows, selected);
+      rows = selected;
+    }
     sort(rows, results);
   }
 
+  void plan_nth_element() {
+    if (job_.row_length <= policy_.top_k_sorted_row) return sort(input(), output());
+    select(input(), output());
+  }
+
 private:
+  Rows input() const {
+    return {job_.key, job_.row_length, job_.keys, {}, true, job_.computed.has_value()};
+  }
+  Rows output() const { return {job_.key, k_, job_.output_keys, job_.output_indices, true}; }
+
   // A thread loads so many `vectors` of keys at once, or else single keys.
   Launch launch(std::string_view kernel, std::uint32_t threads, const Rows& in, const Rows& out,
                 std::uint32_t vectors = 0) const {
     const std::uint32_t vector = vectors != 0 ? in.vector() : 1;
     Launch launch{cat("top_k/", kernel), threads};
     in.key.attach_for_sorting(launch);
-    return launch.flag("WIDE_KEYS", in.keys.words() == 2)
+    if (in.is_computed) {
+      job_.computed->attach(launch, vector);
+    } else {
+      launch.read("keys", in.keys, vector);
+    }
+    return launch.flag("WIDE_KEYS", in.words() == 2)
         .constant("VECTOR", vector)
         .constant("ROWS", vectors)
         .constant("BATCH", vectors * vector)
         .uniform("elements", planner_.value_of(job_.count), "u32")
-        .read("keys", in.keys, vector)
         .read("columns", in.columns)
         .read("gpu_k", out.is_callers ? job_.gpu_k : Array{})
+        .read("gpu_n", job_.gpu_n)
         .write("list", {})
         .write("output", out.keys, 1)
         .write("output_columns", out.columns)
@@ -85,11 +98,14 @@ private:
         .param("width", in.width)
         .param("is_padded", in.is_callers ? 0 : 1)
         .param("is_last", out.is_callers ? 1 : 0)
+        .param("n", job_.n)
         .param("k", k_);
   }
 
   // Narrow keys take a word each.
-  Array scratch_keys(std::uint32_t count) { return planner_.scratch(job_.keys.words() * 4, count); }
+  Array scratch_keys(std::uint32_t count) {
+    return planner_.scratch(std::max(size_of(job_.key.type), 4U), count);
+  }
 
   Rows scratch_rows(const KeyOrder& key, std::uint32_t width) {
     const std::uint32_t count = rows_.capacity * width;
@@ -115,7 +131,7 @@ private:
     // A short call is done sooner if each thread has less to do.
     const std::uint32_t items = is_short ? rows.vector() : rows.batch();
     // The entries of more threads would not fit in 16 KiB.
-    const std::uint32_t most_threads = planner_.threads(1024 / rows.keys.words());
+    const std::uint32_t most_threads = planner_.threads(1024 / rows.words());
     const std::uint32_t least_team = std::min(tile, 2 * std::bit_ceil(k_));
     const std::uint32_t team = std::clamp(tile / items, least_team, most_threads);
     const std::uint32_t threads = std::max(team, pick_threads());
@@ -167,7 +183,7 @@ private:
                                policy_.top_k_list_slots / 2;
 
     const auto entries = [&](std::uint32_t count) {
-      return planner_.scratch(rows.keys.words() * 4 + 4, count);
+      return planner_.scratch(rows.words() * 4 + 4, count);
     };
     const std::uint32_t all_strands = rows_.capacity * strands;
     // Unlike the number of parts, this never shrinks as the count grows.
@@ -230,17 +246,17 @@ private:
         .with(word_sum().shader)
         .constant("BINS_PER_THREAD", bins(rows) / radix_threads(rows))
         .constant("BIN_BITS", bits_for(bins(rows)))
+        .flag("FINDS_NTH", out.is_callers)
         .param("room", out.width);
   }
 
-  // Leaves the k best keys, and maybe others up to `room`, in the order they had.
-  Rows select(const Rows& rows, std::uint32_t room) {
-    const Rows out = scratch_rows(rows.key, room);
+  // Leaves the k best keys, and maybe others up to the width of `out`, in the order they had. If
+  // `out` is the caller's, it gets only the n-th.
+  void select(const Rows& rows, const Rows& out) {
     const std::uint32_t resident = policy_.resident_threads / radix_threads(rows);
     if (rows.width <= policy_.top_k_lone_row ||
         rows_.capacity * policy_.top_k_least_chunks > resident) {
-      planner_.dispatch("select", radix_launch("select", rows, out), {rows_});
-      return out;
+      return planner_.dispatch("select", radix_launch("select", rows, out), {rows_});
     }
 
     const Planner::Scope scope{planner_, "select"};
@@ -248,7 +264,9 @@ private:
     const std::uint32_t chunks = std::min(tiles, resident / rows_.capacity);
     // So many that the worst of the threads' best samples is most likely past the k-th key.
     const std::uint32_t samples =
-        is_long(rows) ? std::min(policy_.top_k_sampled_results * rows.width / k_, rows.batch()) : 0;
+        is_long(rows) && !out.is_callers
+            ? std::min(policy_.top_k_sampled_results * rows.width / k_, rows.batch())
+            : 0;
     const std::uint32_t turns = rows.key.digits(bits_for(bins(rows))) + (samples != 0 ? 1 : 0);
     // Unlike the number of workgroups, this never shrinks as the count grows.
     const std::uint32_t most_groups = std::min(rows_.capacity * tiles, resident);
@@ -262,7 +280,7 @@ private:
           .param("turns", turns)
           .param("turn", turn);
     };
-    const Rows nowhere{.width = room};
+    const Rows nowhere{.width = out.width};
     const Grid by_chunks{rows_.times(chunks)};
     planner_.dispatch("start",
                       step("start", 0, nowhere).write("totals", totals).param("samples", samples),
@@ -273,7 +291,6 @@ private:
                         by_chunks);
     planner_.dispatch("take", step("take", turns, out).read("totals", totals).read("sums", sums),
                       by_chunks);
-    return out;
   }
 
   // The sort is stable, so padding still loses every tie.
@@ -282,17 +299,19 @@ private:
     if (rows.width <= std::min(network.size(), policy_.short_row_bytes / network.token_bytes)) {
       const std::uint32_t levels = bits_for(rows.width);
       Launch first = launch("network", network.threads, rows, out);
-      network.attach(first).constant("KEYS_IN_WORDS", rows.keys.words()).param("levels", levels);
+      network.attach(first).constant("KEYS_IN_WORDS", rows.words()).param("levels", levels);
       return planner_.dispatch("network", std::move(first), {rows_, network.size() >> levels});
     }
     const Extent count = rows.is_callers ? job_.count : rows_.times(rows.width);
     Rows sorted = rows;
+    sorted.is_computed = false;
     if (rows.is_callers) {
       sorted.keys = scratch_keys(count.capacity);
       sorted.columns = planner_.scratch(4, count.capacity);
     }
-    plan_segmented_sort(planner_,
-                        {rows.key, count, {rows.keys, sorted.keys}, {rows.columns, sorted.columns}},
+    if (rows.is_computed) job_.computed->plan_write(planner_, sorted.keys, count);
+    const SortStream keys{rows.is_computed ? sorted.keys : rows.keys, sorted.keys};
+    plan_segmented_sort(planner_, {rows.key, count, keys, {rows.columns, sorted.columns}},
                         rows_of(count, rows.width));
     planner_.dispatch("results", launch("results", planner_.threads(), sorted, out),
                       {rows_.times(k_), planner_.threads()});
@@ -307,26 +326,14 @@ private:
 
 } // namespace
 
-Result<Implementation> implement(const TopKDescriptor& d) {
-  const KeyOrder key = whole_key(d.key, d.largest ? Order::descending : Order::ascending);
-  return planned_by<TopKArgs>(
-      [key](Planner& planner, const TopKArgs& args, const CheckedCall& call) {
-        const std::uint32_t capacity = call.count().capacity;
-        const std::uint32_t row_length =
-            args.row_length != 0 ? std::min(args.row_length, capacity) : capacity;
-        const std::uint32_t k = std::min(args.k, row_length);
-        if (k == 0) return;
-        const Planner::Scope scope{planner, "top-k"};
-        const TopKJob job{key,
-                          call.count(),
-                          row_length,
-                          k,
-                          call[args.keys],
-                          call[args.gpu_k],
-                          call[args.output_keys],
-                          call[args.output_indices]};
-        Steps{planner, job}.plan();
-      });
+void plan_top_k(Planner& planner, const TopKJob& job) {
+  const Planner::Scope scope{planner, "top-k"};
+  Steps{planner, job}.plan_top_k();
+}
+
+void plan_nth_element(Planner& planner, const TopKJob& job) {
+  const Planner::Scope scope{planner, "n-th"};
+  Steps{planner, job}.plan_nth_element();
 }
 
 } // namespace upsweep::core

@@ -31,7 +31,7 @@ bool only_counts(const SortJob& job, const SortTile& tile) {
 
 void plan_counting(Planner& planner, const SortJob& job, SortTile tile) {
   tile.digit_bits = 8;
-  const Passes passes{planner, {job.key, job.count, {job.keys.in}}, tile};
+  const Passes passes{planner, {job.key, job.count, {job.keys.in}, {}, {}, job.generate}, tile};
   OneSweep sweep{planner, passes};
   sweep.plan_clear();
   sweep.plan_offsets();

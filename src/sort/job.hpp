@@ -20,8 +20,8 @@ struct SortJob {
   SortStream keys;   ///< Without `out`, the sorted keys are not wanted.
   SortStream values; ///< Without `in`, the values are the keys' indices.
   Algorithm algorithm = Algorithm::automatic;
-  /// If set, `keys.in` does not exist yet. This gives a kernel an `input` that writes it, in
-  /// vectors of 4 words, as it is read.
+  /// If set, `keys.in` does not exist yet. This gives a kernel an `input` that writes it as it is
+  /// read: 4 keys at a time, in one vector unless it sets VECTOR, ROWS and INPUT_WORDS itself.
   Attachment generate;
 
   bool is_in_place() const {

@@ -32,6 +32,11 @@ def top_k(c, x):
     return np.take_along_axis(x, best, -1), best
 
 
+def depth_argsort(c, splats):
+    x, y, z, _ = splats.reshape(-1, 4).T
+    return np.argsort(((x / 4 + y / 8 + z) * 256).clip(0, 65535).astype("u2"), kind="stable")
+
+
 def histogram(c, x):
     return np.histogram(x, c.bins, (-1, 1) if x.dtype.kind == "f" else (0, c.bins))[0]
 
@@ -44,6 +49,8 @@ WORK = {
     "sort_keys": lambda c, x: np.sort(x),
     "sort_pairs": lambda c, x, values: (x[order(c, x)], values[order(c, x)]),
     "argsort": order,
+    "depth_argsort": depth_argsort,
+    "median": lambda c, x: np.sort(x)[x.size // 2],
     "histogram": histogram,
     "select": lambda c, x: (x[x % 2 == 1], np.sum(x % 2)),
     "run_length": lambda c, x: (runs(x)[0], np.diff(runs(x)[1], append=x.size)),

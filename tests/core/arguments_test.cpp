@@ -27,6 +27,26 @@ TEST(Views, AreRefusedByName) {
   EXPECT_TRUE(scan({of_42_bytes, b, 10}));
 }
 
+TEST(NthElement, NeedsOnePlaceWithinTheRow) {
+  const NthElementDescriptor d;
+  EXPECT_TRUE(refused(plan(d, {a, 5}), "n: give either n or gpu_n"));
+  EXPECT_TRUE(refused(plan(d, {.keys = a, .count = 5, .n = 0, .gpu_n = b}), "n: give either"));
+  EXPECT_TRUE(refused(plan(d, {a, 5, 5}), "n: 5 is not below the count, 5"));
+  EXPECT_TRUE(refused(plan(d, {a, 50, 7, 7}), "n: 7 is not below the row length, 7"));
+}
+
+TEST(ComputedKeys, AreRefusedByName) {
+  EXPECT_TRUE(refused(create(SortDescriptor{.transform = {"vec4f"}}), "transform.body: is empty"));
+  SortDescriptor sort{.transform = {"vec4f", "return 0u;"}};
+  EXPECT_TRUE(refused(plan(sort, {a, {}, 5}), "output_keys: is required"));
+  EXPECT_TRUE(refused(plan(sort, {a, {}, 5, a}), "output_keys: "));
+  // A short call would fit the device, but a long one would not.
+  const TopKDescriptor top_k{.transform = {.body = "return x;"},
+                             .wgsl = {.buffers = {{"p", "u32"}, {"q", "u32"}, {"r", "u32"}}}};
+  EXPECT_TRUE(refused(plan(top_k, {.keys = a, .count = 5, .k = 1, .wgsl = {.buffers = {b, c, d}}}),
+                      "needs 9 storage buffers"));
+}
+
 TEST(Views, AbsurdNumbersDoNotWrap) {
   for (const std::uint64_t offset : {whole - 3, whole - 255, whole / 2 + 1}) {
     EXPECT_TRUE(refused(scan({View{a, offset}, b, 0}), "input: the offset"));

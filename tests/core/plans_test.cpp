@@ -86,6 +86,10 @@ std::vector<Call> every_call() {
       call("top-k", TopKDescriptor{}, {a, {}, 1000, 0, b, c}),
       call("top-k of long rows", TopKDescriptor{}, {a, {}, 100, 6500, b, c}),
       call("top-k of sieved rows", TopKDescriptor{}, {a, {}, 100, 60'000, b, c}),
+      call("n-th element", NthElementDescriptor{.transform = {.body = "return -x;"}},
+           {.keys = a, .output_keys = b, .output_indices = c, .gpu_n = d}),
+      call("sort by computed keys", SortDescriptor{.key = u16, .transform = {"u32", "return x;"}},
+           {a, {}, {}, b}),
       call("top-k of rows", TopKDescriptor{}, {a, {}, 5, 3000, b, c}),
   };
 }
@@ -291,6 +295,8 @@ TEST(Warming, CoversEveryCountAndOffset) {
              [](std::uint32_t n, Offset at) { return ShuffleArgs{{a, at}, b, n}; });
   check_warm(TopKDescriptor{},
              [](std::uint32_t n, Offset at) { return TopKArgs{{a, at}, n + 50, 50, 0, b}; });
+  check_warm(NthElementDescriptor{},
+             [](std::uint32_t n, Offset at) { return NthElementArgs{{a, at}, n, n / 2, 0, b}; });
   check_warm(SegmentedSortDescriptor{}, [](std::uint32_t n, Offset at) {
     return SegmentedSortArgs{{a, at}, {}, n, {c, n == 5'000'000 ? 20'000 : n * 7 % 20'000}};
   });

@@ -1,4 +1,5 @@
-// Top-k against a stable sort by the standard library, through each of its methods.
+// Top-k and the n-th element against a stable sort by the standard library, through each of its
+// methods.
 
 #include <algorithm>
 #include <bit>
@@ -22,10 +23,12 @@ struct TopKCase {
   std::optional<std::uint32_t> gpu_count;
   std::optional<std::uint32_t> gpu_k;
   std::uint32_t shift = 0; ///< Elements by which the keys are offset.
+  Bytes stored;            ///< What the descriptor's transform computes the keys from.
 };
 
 void check_top_k(const Context& context, const TopKCase& test) {
-  const auto [type, largest] = test.descriptor;
+  const Type type = test.descriptor.key;
+  const bool largest = test.descriptor.largest;
   const auto capacity = static_cast<std::uint32_t>(test.keys.size());
   const std::uint32_t n = test.gpu_count.value_or(capacity);
   SCOPED_TRACE(testing::Message() << "top " << test.k << " of " << n << " " << name(type)
@@ -45,7 +48,8 @@ void check_top_k(const Context& context, const TopKCase& test) {
       best[at] = row.keys[order[i]];
     }
   }
-  const Guarded in{pack_keys(type, test.keys), test.shift * size_of(type)};
+  const Guarded in{test.stored.empty() ? pack_keys(type, test.keys) : test.stored,
+                   test.shift * size_of(type)};
   const Guarded out = Guarded::poisoned(room * size_of(type));
   const Guarded indices = Guarded::poisoned(room * 4);
   const Guarded gpu_k{Words{test.gpu_k.value_or(0)}};
@@ -184,6 +188,85 @@ TEST(TopK, KOnTheGpu) {
       check_top_k(defaults(), {{u32}, random_bits(20'003, 0xffff), k, 5000, {}, gpu_k});
       check_top_k(as_if_long(), {{u32}, random_bits(20'003, 0xffff), k, 10'000, {}, gpu_k});
     }
+  }
+}
+
+// Bytes become 16-bit keys, and so have bits to be cut off.
+TEST(TopKMatrix, ComputedKeys) {
+  const Keys bytes = random_bits(50'001, 0xff);
+  TopKCase test{.descriptor = {u16, true, {"u8", "return x * 999u + i % 7u;"}},
+                .keys = bytes,
+                .stored = pack_keys(u8, bytes)};
+  for (std::size_t i = 0; i < bytes.size(); ++i) test.keys[i] = (bytes[i] * 999 + i % 7) & 0xffffU;
+  for (const auto& [length, k] : {std::pair{0U, 33U}, {5001U, 600U}, {600U, 500U}}) {
+    test.row_length = length;
+    test.k = k;
+    check_top_k(as_if_long(), test);
+  }
+}
+
+struct NthCase {
+  NthElementDescriptor descriptor;
+  Keys keys;
+  std::uint32_t row_length = 0;
+  std::optional<std::uint32_t> gpu_count; ///< Then n is on the GPU too.
+};
+
+void check_nth(const Context& context, const NthCase& test) {
+  const Type type = test.descriptor.key;
+  const auto capacity = static_cast<std::uint32_t>(test.keys.size());
+  const std::uint32_t count = test.gpu_count.value_or(capacity);
+  const std::uint32_t length = test.row_length != 0 ? test.row_length : capacity;
+  const std::size_t room = (capacity + length - 1) / length + 1;
+  std::vector<Words> orders;
+  for (std::uint32_t first = 0; first < count; first += length) {
+    const SortCase row{
+        {.key = type, .order = test.descriptor.largest ? Order::descending : Order::ascending},
+        {test.keys.begin() + first, test.keys.begin() + std::min(count, first + length)}};
+    orders.push_back(expected_order(row, row.keys.size()));
+  }
+  const Guarded in{pack_keys(type, test.keys), size_of(type)};
+  for (const std::uint32_t n : {0U, length / 7, length / 2, length - 1}) {
+    SCOPED_TRACE(testing::Message()
+                 << n << " of " << count << " " << name(type) << ", rows of " << test.row_length);
+    Words columns = from_bytes<std::uint32_t>(Bytes(room * 4, poison));
+    Keys found = from_bytes<std::uint64_t>(Bytes(room * 8, poison));
+    for (std::size_t row = 0; row < orders.size(); ++row) {
+      columns[row] = orders[row][std::min<std::size_t>(n, orders[row].size() - 1)];
+      found[row] = test.keys[row * length + columns[row]];
+    }
+    const Guarded out = Guarded::poisoned(room * size_of(type));
+    const Guarded indices = Guarded::poisoned(room * 4);
+    const Guarded gpu_n{Words{n}};
+    const TestCount given{count, test.gpu_count ? std::optional{capacity} : std::nullopt};
+    run(context.nth_element(test.descriptor),
+        {in, given, test.gpu_count ? NthElementArgs::left_out : n, test.row_length, out, indices,
+         test.gpu_count ? gpu_n.view() : View{}});
+    EXPECT_TRUE(same(indices.read<std::uint32_t>(), columns));
+    EXPECT_TRUE(same(out.read<std::byte>(), pack_keys(type, found)));
+  }
+}
+
+// By the network, by a sort, by one workgroup and by many.
+TEST(NthElementMatrix, EachMethod) {
+  for (const std::uint32_t length : {9U, 700U, 9999U})
+    check_nth(defaults(), {{u32}, random_bits(20'001, 0xff), length});
+  check_nth(as_if_long(), {{u32}, random_bits(50'001, 0xfff)});
+}
+
+TEST(NthElement, AnyTypeDistinctOrEqual) {
+  for (const NthElementDescriptor& d :
+       {NthElementDescriptor{f32, true}, {f64, false}, {f16, false}, {i8, true}}) {
+    check_nth(as_if_long(), {d, awkward_keys(d.key, 50'001), 20'001});
+  }
+  check_nth(as_if_long(), {{u32}, random_bits(50'001, ~0U)});
+  check_nth(as_if_long(), {{u32}, Keys(50'001, ~0U)});
+}
+
+TEST(NthElement, CountAndPlaceOnTheGpu) {
+  for (const std::uint32_t count : {0U, 4U, 31'000U}) {
+    for (const std::uint32_t length : {0U, 9U})
+      check_nth(as_if_long(), {{u32}, random_bits(50'003, 0xffff), length, count});
   }
 }
 

@@ -276,6 +276,51 @@ export async function topK<T extends TypedArray>(
   return { keys: out.outputKeys as T, indices: out.outputIndices as Uint32Array };
 }
 
+/** The key that a stable sort puts at place `n`, and its index: of each row, if it has rows. */
+export async function nthElement<T extends TypedArray>(
+  gpu: Context,
+  keys: T,
+  n: number,
+  options: { largest?: boolean; rowLength?: number } = {},
+) {
+  const args = { keys, n, outputKeys: true, outputIndices: true };
+  const out = await run(gpu, "nthElement", args, { key: typeOf(keys) }, options);
+  return { keys: out.outputKeys as T, indices: out.outputIndices as Uint32Array };
+}
+
+/** Keys of type `key`, which `transform` computes from the elements: by default, from the numbers. */
+export type ComputedKeys = Pick<P.SortDescriptor, "key" | "wgsl"> & { transform: P.Transform };
+
+const computedFrom = (elements: TypedArray, { transform, ...rest }: ComputedKeys) => ({
+  key: typeOf(elements),
+  transform: { input: typeOf(elements), ...transform },
+  ...rest,
+});
+
+/** The indices that sort the elements by computed keys, stably. */
+export async function argsortBy(
+  gpu: Context,
+  elements: TypedArray,
+  options: ComputedKeys & Omit<SortOptions, "key">,
+  wgsl?: HostSnippetArgs,
+) {
+  const [args, all] = [{ keys: elements, wgsl }, computedFrom(elements, options)];
+  return (await run(gpu, "sort", args, { output: "indices" }, all)).outputIndices as Uint32Array;
+}
+
+/** As topK(), of computed keys. */
+export async function topKBy(
+  gpu: Context,
+  elements: TypedArray,
+  k: number,
+  options: ComputedKeys & { largest?: boolean; rowLength?: number },
+  wgsl?: HostSnippetArgs,
+) {
+  const args = { keys: elements, k, outputKeys: true, outputIndices: true, wgsl };
+  const out = await run(gpu, "topK", args, {}, computedFrom(elements, options));
+  return { keys: out.outputKeys, indices: out.outputIndices as Uint32Array };
+}
+
 export async function permutation(gpu: Context, count: number, seed: number | bigint) {
   return (await call(gpu, "permutation", {}, { count, seed })).output as Uint32Array;
 }

@@ -176,9 +176,12 @@ async function runSort(
   descriptor: object,
 ) {
   const { args, count, all, fits, chunk } = whole;
-  const canSplit = all.every(({ role, given }) =>
-    role === "output" ? !isArray(given) : given === undefined || isArray(given),
-  );
+  // The host cannot cut runs by keys that only the device computes.
+  const canSplit =
+    !(descriptor as { transform?: object }).transform &&
+    all.every(({ role, given }) =>
+      role === "output" ? !isArray(given) : given === undefined || isArray(given),
+    );
   try {
     if (fits || !canSplit) return await runWhole(gpu, primitive, whole);
   } catch (error) {

@@ -10,7 +10,9 @@ from ._benchmark import Timing, benchmark
 from ._bins import bincount, histogram, multisplit
 from ._buffers import from_buffer
 from ._device import Adapter, Device, adapters, default_device, set_default_device
+from ._keys import argsort_by, lexsort, top_k_by
 from ._moves import gather, permutation, scatter, shuffle, transform
+from ._quantiles import median, nth_element, quantile
 from ._reductions import cumsum, sum
 from ._scans import (
     Monoid,
@@ -33,6 +35,7 @@ __all__ = [
     "Timing",
     "adapters",
     "argsort",
+    "argsort_by",
     "benchmark",
     "bincount",
     "cumsum",
@@ -41,9 +44,13 @@ __all__ = [
     "from_buffer",
     "gather",
     "histogram",
+    "lexsort",
+    "median",
     "multisplit",
+    "nth_element",
     "partition",
     "permutation",
+    "quantile",
     "reduce",
     "reduce_by_key",
     "run_length",
@@ -60,6 +67,7 @@ __all__ = [
     "sum",
     "to_device",
     "top_k",
+    "top_k_by",
     "transform",
     "unique",
 ]

@@ -77,7 +77,10 @@ public:
     const auto primitive = context_.create(descriptor);
     if (!primitive) return primitive.error();
     detail::Call call{table::table_of(descriptor), &args, [&] { return primitive->bind(args); }};
-    if constexpr (std::is_same_v<Descriptor, SortDescriptor>) call.sort = &descriptor;
+    if constexpr (std::is_same_v<Descriptor, SortDescriptor>) {
+      // The host cannot cut runs by keys that only the device computes.
+      if (descriptor.transform.body.empty()) call.sort = &descriptor;
+    }
     if constexpr (requires { descriptor.op; }) {
       call.uses_indices = !descriptor.transform.body.empty() || descriptor.op >= Op::argmin;
     }

@@ -1,6 +1,7 @@
 // Radix selection. A *bracket* is a range of scores that holds the k-th best. Each pass counts the
 // keys in BINS equal parts of it, and goes on with the part that holds the k-th. It is done when
-// that part is a single score, or when all keys up to its end fit in `params.room`.
+// that part is a single score or key, or when all keys up to its end fit in `params.room`. For the
+// n-th element, k is n + 1.
 
 #include "top_k/parts/batch.wgsl"
 #include "top_k/parts/scores.wgsl"
@@ -85,24 +86,26 @@ fn bracket_of_bin(bracket: Bracket, bin: u32, before: u32, through: u32) -> Brac
   let last = minus(shifted_up(bin + 1u, shift), as_score(1u));
   return Bracket(plus(bracket.low, shifted_up(bin, shift)),
                  plus(bracket.low, select(last, span, precedes(span, last))),
-                 u32((shift == 0u) | (through <= params.room)), bin, before, through - before);
+                 u32((shift == 0u) | (through - before == 1u) | (through <= params.room)),
+                 bin, before, through - before);
 }
 
 // From the counts of a whole row. Only a guessed bracket can turn out not to hold the k-th.
-fn narrowed(bracket: Bracket) -> Bracket {
+fn narrowed(row: Row, bracket: Bracket) -> Bracket {
+  let k = first_rank(row) + params.k;
   accumulate();
   var bin = BINS;
   for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll
     let at = i * THREADS + thread;
-    if (atomicLoad(&counters[at]) < params.k) & (params.k <= atomicLoad(&counters[at + 1u])) { bin = at; }
+    if (atomicLoad(&counters[at]) < k) & (k <= atomicLoad(&counters[at + 1u])) { bin = at; }
   }
   if bin != BINS {
     chosen = bracket_of_bin(bracket, bin, atomicLoad(&counters[bin]), atomicLoad(&counters[bin + 1u]));
   }
   if thread == 0u {
-    if params.k <= atomicLoad(&counters[0]) {
+    if k <= atomicLoad(&counters[0]) {
       chosen = open_bracket(Key(), minus(bracket.low, as_score(1u)));
-    } else if params.k > atomicLoad(&counters[BINS]) {
+    } else if k > atomicLoad(&counters[BINS]) {
       chosen = open_bracket(plus(bracket.high, as_score(1u)), worst_score());
     }
   }

@@ -46,5 +46,5 @@ fn resume(group: u32, row: Row) -> Bracket {
   }
   if thread == THREADS - 1u { atomicStore(&counters[BINS], totals_load(first + BINS)); }
   workgroupBarrier();
-  return narrowed(last);
+  return narrowed(row, last);
 }

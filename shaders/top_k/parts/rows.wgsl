@@ -43,6 +43,15 @@ fn column_at(row: Row, place: u32) -> u32 {
 #endif
 }
 
+// The place in the sorted row of its first result. Only the n-th element's is not zero.
+fn first_rank(row: Row) -> u32 {
+#if HAS_GPU_N
+  return min(gpu_n_load(0u), row.length - 1u);
+#else
+  return min(params.n, row.length - 1u);
+#endif
+}
+
 // A short last row and a k on the GPU leave fewer results than a row of the output has room for.
 fn results_in(row: u32) -> u32 {
   var results = select(params.k, min(params.k, whole_length(row)), params.is_last != 0u);

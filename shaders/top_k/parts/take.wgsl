@@ -71,6 +71,23 @@ fn take_keys(row: Row, begin: u32, end: u32, bracket: Bracket, earlier: vec2u) {
   }
 }
 
+// Writes only the n-th key, whose equals are all that is within the bracket. `earlier` of those lie
+// before `begin`.
+fn find_nth(row: Row, begin: u32, end: u32, bracket: Bracket, earlier: u32) {
+  var to_pass = first_rank(row) - bracket.better - earlier;
+  for (var tile = begin; tile < end; tile += TILE) {
+    let marks = mark_keys(row, tile, bracket);
+    var within = (marks >> 16u) & ~marks;
+    let scanned = workgroup_scan(countOneBits(within));
+    if to_pass - scanned.before < countOneBits(within) {
+      for (var i = scanned.before; i < to_pass; i++) { within &= within - 1u; }
+      let place = tile + thread * BATCH + firstTrailingBit(within);
+      put(row.index, key_at(row, place), place);
+    }
+    to_pass -= scanned.total;
+  }
+}
+
 // Workgroup `part` of `parts` pads its share of the room that is left.
 fn pad_output(row: Row, bracket: Bracket, part: u32, parts: u32) {
   let taken = bracket.better + quota(bracket);

@@ -14,8 +14,12 @@ fn run(group: u32) {
   var bracket = open_bracket(Key(), worst_score());
   while bracket.is_done == 0u {
     count_keys(row, 0u, padded_length(row), bracket);
-    bracket = narrowed(bracket);
+    bracket = narrowed(row, bracket);
   }
+#if FINDS_NTH
+  find_nth(row, 0u, row.length, bracket, 0u);
+#else
   take_keys(row, 0u, padded_length(row), bracket, vec2u());
   pad_output(row, bracket, 0u, 1u);
+#endif
 }
