@@ -272,3 +272,12 @@ test("shows a file's text as text, and names what is wrong with a file", async (
   }
   assert.equal(await page.locator("#rows tr").count(), 2);
 });
+
+test("tunes in its worker, and shows the profile", async (t) => {
+  const page = await open(t, site);
+  await page.locator("#tune:enabled").click();
+  assert.equal(await textOf(page, "#status", /Tuned|Stopped/), "Tuned.");
+  assert.match(await textOf(page, "#tuning"), /sort-pairs: tried \d+ .*\n +2\^10: built in \d/);
+  assert.doesNotMatch(await textOf(page, "#tuning"), /left out/);
+  assert.match(await textOf(page, "#profile"), /^upsweep-profile 2\nadapter google swiftshader/);
+});

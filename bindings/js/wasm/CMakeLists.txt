@@ -22,7 +22,7 @@ target_link_libraries(verify PRIVATE upsweep_verify)
 
 add_subdirectory(../../../bench/cases bench_cases)
 target_compile_options(upsweep_bench PRIVATE -O2)
-add_executable(bench bench.cpp reader.cpp runtime.cpp writer.cpp)
+add_executable(bench bench.cpp reader.cpp runtime.cpp tune.cpp writer.cpp)
 target_link_libraries(bench PRIVATE upsweep_bench)
 
 set_target_properties(bench declarations verify PROPERTIES SUFFIX .wasm)

@@ -10,7 +10,7 @@ import { showTables } from "./tables.js";
 import { showVerdicts } from "./verdicts.js";
 import type { Job, News } from "./worker.js";
 
-const startButtons = ["run", "verify"].map((id) => byId(id, HTMLButtonElement));
+const startButtons = ["run", "verify", "tune"].map((id) => byId(id, HTMLButtonElement));
 const cancelButton = byId("cancel", HTMLButtonElement);
 const exportButton = byId("export", HTMLButtonElement);
 const progress = byId("progress", HTMLProgressElement);
@@ -68,6 +68,11 @@ function hear(news: News): void {
       checked = news.checked;
       showState();
       break;
+    case "tuned":
+      byId("tuning", HTMLElement).textContent = news.report;
+      byId("profile", HTMLElement).textContent = news.profile;
+      byId("tuned", HTMLElement).hidden = false;
+      break;
     case "finished":
       progress.value = 1;
       stop(news.outcome, news.detail);
@@ -115,6 +120,9 @@ byId("run", HTMLButtonElement).addEventListener("click", () => {
 });
 byId("verify", HTMLButtonElement).addEventListener("click", () => {
   start({ verify: { quick: byId("quick", HTMLInputElement).checked } });
+});
+byId("tune", HTMLButtonElement).addEventListener("click", () => {
+  start({ tune: { seconds: 5 } });
 });
 cancelButton.addEventListener("click", () => {
   stop("Cancelled");

@@ -1,20 +1,22 @@
-// Runs the benchmark, or `verify`, off the page's thread. Ending the worker cancels it, and frees its device.
+// Runs the benchmark, `verify` or `tune` off the page's thread. Ending the worker cancels it, and frees its device.
 
 import { requestDevice } from "upsweep";
-import { Runner, type Report, type Row } from "upsweep/bench";
+import { Runner, tune, type Report, type Row, type Tuned } from "upsweep/bench";
 import { deviceName } from "../../src/context.js";
 import { messageOf } from "../../src/error.js";
 import { checkAlive } from "../../src/webgpu.js";
 import type { Choices } from "./choices.js";
 import type { Checked } from "./report-file.js";
 
-export type Job = { benchmark: Choices } | { verify: { quick: boolean } };
+export type Job =
+  { benchmark: Choices } | { verify: { quick: boolean } } | { tune: { seconds: number } };
 
 export type News =
   | { kind: "started"; report: Report }
   | { kind: "step"; text: string; share: number }
   | { kind: "row"; row: Row }
   | { kind: "checked"; checked: Checked }
+  | ({ kind: "tuned" } & Tuned)
   | { kind: "finished"; outcome: string; detail?: string }
   | { kind: "failed"; text: string };
 
@@ -71,8 +73,22 @@ async function check(quick: boolean): Promise<void> {
   tell({ kind: "finished", outcome, detail: summarize(verdict) });
 }
 
+async function findRoutes(seconds: number): Promise<void> {
+  const start = performance.now();
+  const onStep = (text: string) => {
+    tell({ kind: "step", text, share: (performance.now() - start) / 1000 / seconds });
+  };
+  tell({ kind: "tuned", ...(await tune(await requestDevice(), { seconds, onStep })) });
+  tell({ kind: "finished", outcome: "Tuned" });
+}
+
+function work(job: Job): Promise<void> {
+  if ("tune" in job) return findRoutes(job.tune.seconds);
+  return "verify" in job ? check(job.verify.quick) : run(job.benchmark);
+}
+
 addEventListener("message", ({ data }: MessageEvent<Job>) => {
-  ("verify" in data ? check(data.verify.quick) : run(data.benchmark)).catch((error: unknown) => {
+  work(data).catch((error: unknown) => {
     tell({ kind: "failed", text: messageOf(error) });
   });
 });

@@ -59,7 +59,15 @@ export interface Job {
   onCpu?: () => void;
 }
 
-/** The functions of wasm/bench.cpp. */
+/** A call that `tune` wants validated and timed, as bench/cases/tuner.hpp describes it. */
+interface Trial {
+  request: string;
+  selection: Selection;
+  profile: string;
+  progress: string;
+}
+
+/** The functions of wasm/bench.cpp and wasm/tune.cpp. */
 interface Exports {
   names(): { cases: string[]; distributions: string[] };
   tasks(selection: object, request?: string): Omit<Task, "load">[];
@@ -72,9 +80,15 @@ interface Exports {
   call: Job["call"];
   check: Job["check"];
   onCpu(): undefined;
+  tune(
+    adapter: object,
+    options: object,
+    seconds: number,
+    rows: (Row & { seconds: number })[],
+  ): { next: Trial } | { profile: string; report: string };
 }
 
-const instantiate = loader<Exports>(packed);
+export const instantiate: () => Promise<Instance<Exports>> = loader<Exports>(packed);
 const memoryLimit = "the input and the results must fit in WebAssembly's 4 GiB, each in under 2";
 
 /** The module traps when it runs out of memory. */
