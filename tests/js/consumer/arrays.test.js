@@ -300,6 +300,27 @@ test("topK", async () => {
   });
 });
 
+test("nthElement", async () => {
+  const indices = stableOrder(floats, -1).slice(99, 100);
+  const keys = Float32Array.of(floats[indices[0]]);
+  assert.deepEqual(await arrays.nthElement(gpu, floats, 99, { largest: true }), { keys, indices });
+  await assert.rejects(arrays.nthElement(gpu, iota(3), 3), /n: 3 is not below the count/);
+});
+
+test("argsortBy and topKBy compute their keys", async () => {
+  const sums = Uint16Array.from(words, (x, i) => (x % 1000) + small[i]);
+  const options = {
+    key: "u16",
+    transform: { body: "return x % 1000u + other(i);" },
+    wgsl: { buffers: [{ name: "other", type: "u32" }] },
+  };
+  const wgsl = { buffers: [small] };
+  assert.deepEqual(await arrays.argsortBy(gpu, words, options, wgsl), stableOrder(sums));
+  const indices = stableOrder(sums, -1).slice(0, 5);
+  const keys = Uint16Array.from(indices, (i) => sums[i]);
+  assert.deepEqual(await arrays.topKBy(gpu, words, 5, options, wgsl), { keys, indices });
+});
+
 test("permutation and shuffle follow the whole seed", async () => {
   const seed = 2n ** 63n + 1n;
   const order = await arrays.permutation(gpu, n, seed);
