@@ -38,7 +38,10 @@ Result<Readback> Readback::start(WGPUInstance instance, WGPUDevice device, const
     return Error{ErrorCode::invalid_argument, "a buffer has been destroyed"};
 
   WGPUCommandBuffer submitted = commands;
+  webgpu::ErrorScope submitting{instance, device}; // Dawn tells of a destroyed buffer only here.
   wgpuQueueSubmit(Handle{wgpuDeviceGetQueue(device)}, 1, &submitted);
+  if (const Status accepted = submitting.finish(); !accepted)
+    return Error{ErrorCode::invalid_argument, accepted.error().message};
   const Pending<Status> mapping = start_mapping(buffer, WGPUMapMode_Read);
   return Readback{std::make_shared<State>(
       State{Handle<WGPUInstance>::share(instance), std::move(buffer), skipped, bytes, mapping})};

@@ -28,6 +28,14 @@ protected:
     return Handle{wgpuDeviceCreateBuffer(device().handle(), &descriptor)};
   }
 
+  // wgpu-native refuses to bind what Dawn, like a browser, only refuses to submit.
+  static Status submit([[maybe_unused]] const host::Device& on, const Result<BoundCall>& call) {
+#ifndef UPSWEEP_WGPU_NATIVE
+    if (call) return on.submit(*call);
+#endif
+    return call ? Status{} : call.error();
+  }
+
   const Scan scan = ok(defaults().scan({}));
   const host::DeviceBuffer good = ok(device().buffer(16));
 };
@@ -80,7 +88,7 @@ TEST_F(Misuse, ABufferDestroyedBeforeOrAfterBinding) {
   const auto doomed = ok(device().buffer(16));
   const BoundCall call = ok(scan.bind({doomed, good, 4}));
   wgpuBufferDestroy(doomed);
-  EXPECT_TRUE(refused(scan.bind({doomed, good, 4}), "destroyed"));
+  EXPECT_TRUE(refused(submit(device(), scan.bind({doomed, good, 4})), "destroyed"));
   EXPECT_TRUE(refused(device().submit(call), "destroyed"));
   EXPECT_TRUE(refused(host::benchmark(device(), call), "destroyed"));
   EXPECT_TRUE(refused(device().write(doomed, Words{1}), "destroyed"));
@@ -146,8 +154,9 @@ TEST_F(Misuse, ALostDevice) {
   const Scan compiled = ok(doomed.context().scan({}));
   const BoundCall call = ok(compiled.bind({words, words, 4}));
   wgpuDeviceDestroy(doomed.handle());
-  EXPECT_TRUE(refused(compiled.bind({words, words, 4}), "lost"));
-  EXPECT_TRUE(refused(ok(doomed.context().sort({})).bind({.keys = words, .count = 4}), "lost"));
+  EXPECT_TRUE(refused(submit(doomed, compiled.bind({words, words, 4})), "lost"));
+  EXPECT_TRUE(refused(
+      submit(doomed, ok(doomed.context().sort({})).bind({.keys = words, .count = 4})), "lost"));
   EXPECT_TRUE(refused(doomed.submit(call), "lost"));
 }
 

@@ -66,7 +66,8 @@ class Checker:
             command.append(str(GIVE_UP_SECONDS))
             done = subprocess.run(command, input=done.stdout, capture_output=True, text=True)
         if done.returncode != 0:
-            return f"{done.stderr.strip()[-500:]} (status {done.returncode})"
+            lines = [line for line in done.stderr.splitlines() if "warning" not in line]
+            return f"fails with status {done.returncode}: " + "\n    ".join(lines[:5])
         return float(done.stdout) if compiler in LIBRARIES else 0.0
 
     def results(self, compiler: str, files: list[Path]) -> list[Any]:
