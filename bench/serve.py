@@ -139,7 +139,8 @@ def torch_library() -> Library:
         "segmented_sort": lambda c, x: torch.sort(x).values,
         "segmented_sum": lambda c, x: x.sum(-1),
         "segmented_scan": lambda c, x: x.cumsum(-1),
-        "median": lambda c, x: torch.sort(x).values[c.count // 2],  # Quicker than kthvalue.
+        # This is quicker than median or kthvalue.
+        "median": lambda c, x: torch.topk(x, (c.count + 1) // 2, sorted=False).values.min(),
         "top_k": lambda c, x: torch.topk(x, min(c.k, c.count)),
         "histogram": histogram,
     }

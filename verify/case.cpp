@@ -46,10 +46,9 @@ ContextOptions options_of(Setting setting) {
     options.thresholds = {{"top_k_sieved_row", 1024},  {"top_k_sieved_keys", 0},
                           {"top_k_sieve_pairs", 4096}, {"top_k_lone_row", 0},
                           {"top_k_long_row", 0},       {"top_k_spare_keys", 0}};
-    // So do short copies and histograms.
-    options.thresholds.insert(
-        options.thresholds.end(),
-        {{"long_copy_bytes", 1024}, {"split_histogram", 0}, {"most_histogram_counters", 4096}});
+    // So do short histograms.
+    options.thresholds.insert(options.thresholds.end(),
+                              {{"split_histogram", 0}, {"most_histogram_counters", 4096}});
     // And a few short segments.
     std::ranges::copy(small_network_thresholds(), std::back_inserter(options.thresholds));
   }

@@ -12,20 +12,6 @@ std::uint32_t head_of(const Policy& policy, const Array& array) {
   return array.packed() && bytes % array.bytes == 0 ? bytes / array.bytes : 0;
 }
 
-void dispatch_copy(Planner& planner, std::string_view label, const Array& input,
-                   const Array& output, const Extent& count) {
-  const bool by_words = output.words() > 2;
-  const std::uint32_t vector =
-      by_words ? 0 : map_vector_length(output.bytes, std::max(input.bytes, output.bytes));
-  Launch launch{"kernels/copy", planner.threads()};
-  launch.flag("BY_WORDS", by_words).read("input", input, vector);
-  if (!by_words)
-    return plan_map(planner, label, std::move(launch), output, count, input.words(), vector);
-  const std::uint32_t tile =
-      ceil_div(launch.threads() * planner.policy().words_in_flight, output.words());
-  planner.dispatch(label, launch.constant("TILE", tile).write("output", output), {count, tile});
-}
-
 } // namespace
 
 Status check_payload(std::string_view name, Payload payload) {
@@ -65,20 +51,16 @@ void plan_map(Planner& planner, std::string_view label, Launch launch, const Arr
 void plan_copy(Planner& planner, std::string_view label, const Array& input, const Array& output,
                const Extent& count) {
   if (same_place(input, output)) return;
-  const Policy& policy = planner.policy();
-  const std::uint32_t n = count.capacity;
-  if (output.offset % 16 == 0 || count.gpu || !output.packed() || !output.narrow() ||
-      output.offset % output.bytes != 0 ||
-      std::uint64_t{n} * output.bytes < policy.long_copy_bytes) {
-    return dispatch_copy(planner, label, input, output, count);
-  }
-  // With its ends apart, the rest is stored in whole words.
-  const std::uint32_t head = head_of(policy, output);
-  const std::uint32_t body = round_down(n - head, 16 / output.bytes);
-  for (const auto& [first, length] :
-       {std::pair{0U, head}, {head, body}, {head + body, n - head - body}})
-    dispatch_copy(planner, label, input.slice(first, length), output.slice(first, length),
-                  {length});
+  const bool by_words = output.words() > 2;
+  const std::uint32_t vector =
+      by_words ? 0 : map_vector_length(output.bytes, std::max(input.bytes, output.bytes));
+  Launch launch{"kernels/copy", planner.threads()};
+  launch.flag("BY_WORDS", by_words).read("input", input, vector);
+  if (!by_words)
+    return plan_map(planner, label, std::move(launch), output, count, input.words(), vector);
+  const std::uint32_t tile =
+      ceil_div(launch.threads() * planner.policy().words_in_flight, output.words());
+  planner.dispatch(label, launch.constant("TILE", tile).write("output", output), {count, tile});
 }
 
 void plan_fill(Planner& planner, std::string_view label, const Array& output, const Extent& count,

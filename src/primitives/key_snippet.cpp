@@ -50,15 +50,16 @@ void KeySnippet::Keys::plan_write(Planner& planner, const Array& output,
 void KeySnippet::Keys::feed(Planner& planner, SortJob& job) const {
   // The kept keys, and the counters of the first read.
   require_storage_buffers(planner, 2);
-  const std::uint32_t bytes = std::max(size_of(snippet.key_), 4U);
-  const std::uint32_t vector = vector_length(std::max(bytes, stored.bytes));
-  const std::uint32_t rows = 4 / vector;
+  const std::uint32_t bytes = size_of(snippet.key_);
+  // A vector is one load, or else fills a word of narrow keys.
+  const std::uint32_t vector =
+      std::max(vector_length(std::max({bytes, stored.bytes, 4U})), 4 / bytes);
   const Array kept = planner.scratch(bytes, round_up(job.count.capacity, vector));
   job.keys.in = kept;
-  job.generate = [keys = *this, kept, vector, rows](Launch& launch) {
+  job.generate = [keys = *this, kept, vector](Launch& launch) {
     keys.attach(launch, vector);
     launch.constant("VECTOR", vector)
-        .constant("ROWS", rows)
+        .constant("ROWS", 4 / vector)
         .constant("INPUT_WORDS", kept.words())
         .write("kept", kept, vector)
         .shader.include("tile/computed_keys.wgsl");

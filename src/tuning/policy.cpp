@@ -22,7 +22,6 @@ constexpr Tunable all[] = {
     TUNABLE(words_in_flight, 4, 32, power_of_two),
     TUNABLE(elements_in_flight, 16, 32, power_of_two),
     TUNABLE(gathers_in_flight, 1, 16),
-    TUNABLE(long_copy_bytes, 1024, max_count),
     TUNABLE(words_cleared_with_count, 0, 1U << 20U),
     TUNABLE(totals_per_thread, 1, 16),
     TUNABLE(payload_words_in_registers, 0, 16),

@@ -32,9 +32,6 @@ struct Policy {
   std::uint32_t words_in_flight = 16;     ///< That a thread loads at once, if they are neighbours.
   std::uint32_t gathers_in_flight = 4;    ///< The same, if they lie anywhere.
   std::uint32_t elements_in_flight = 32;  ///< Narrow ones take a register each once unpacked.
-  /// From here on a copy of narrow elements to an unaligned view repays a dispatch for each of its
-  /// ends.
-  std::uint32_t long_copy_bytes = 1U << 26U;
   /// Scratch that the kernel which reads a GPU count also clears. More would make a small count pay
   /// for a large capacity.
   std::uint32_t words_cleared_with_count = 16384;

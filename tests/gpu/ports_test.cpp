@@ -47,15 +47,12 @@ TEST(Copy, BetweenNeighboursInOneBuffer) {
   }
 }
 
-TEST(Copy, UnalignedEndsMoveApart) {
-  ContextOptions options = base_options();
-  options.thresholds = {{"long_copy_bytes", 1024}};
-  const Context context = make_context(options);
+TEST(Copy, StartsAtAnyPlaceInACacheLine) {
   for (const std::uint32_t size : {1U, 2U, 4U, 8U}) {
     for (const std::uint32_t to : {0U, 4U, 8U}) {
       const Bytes input = random_bytes(std::size_t{5001} * size);
       const host::DeviceBuffer out = tight_buffer(Bytes(input.size(), poison), to);
-      run(context.copy({size}), {Guarded{input}, View{out, to}, 5001});
+      run(defaults().copy({size}), {Guarded{input}, View{out, to}, 5001});
       Bytes expected(out.size(), poison);
       std::ranges::copy(input, expected.begin() + to);
       EXPECT_TRUE(same(ok(device().read<std::byte>(out, out.size())), expected));
