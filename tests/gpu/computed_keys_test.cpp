@@ -16,7 +16,7 @@ Words order_of(Type type, const Keys& keys) {
   return expected_order({{.key = type}, keys}, keys.size());
 }
 
-TEST(ComputedKeysMatrix, DepthsFromPositionsInEveryAlgorithm) {
+TEST(ComputedKeys, DepthsFromPositionsInEveryAlgorithm) {
   for (const auto& [n, algorithm] : {std::pair{0U, Algorithm::automatic},
                                      {700U, Algorithm::automatic},
                                      {30'001U, Algorithm::onesweep},

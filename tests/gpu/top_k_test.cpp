@@ -192,7 +192,7 @@ TEST(TopK, KOnTheGpu) {
 }
 
 // Bytes become 16-bit keys, and so have bits to be cut off.
-TEST(TopKMatrix, ComputedKeys) {
+TEST(TopK, ComputedKeys) {
   const Keys bytes = random_bits(50'001, 0xff);
   TopKCase test{.descriptor = {u16, true, {"u8", "return x * 999u + i % 7u;"}},
                 .keys = bytes,
