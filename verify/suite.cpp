@@ -61,6 +61,7 @@ const std::vector<Entry>& quick_entries() {
       {no_subgroups,
        tiles,
        {{.kind = sort, .type = f16, .output = SortOutput::indices, .algorithm = four_bit}}},
+      {no_subgroups, tiles, {{.kind = scan}, {.kind = Kind::select}, {.kind = run_length}}},
       {plain, large, {{.kind = scan, .type = u64, .algorithm = single_pass}}},
       {plain, boundaries, {{.kind = histogram, .type = f32, .binning = Binning::even}}},
       {hostile_small, boundaries, {{.kind = histogram, .extras = true}}},

@@ -4,10 +4,10 @@
 #include "tile/store.wgsl"
 
 fn run(tile: u32) {
-  let scanned = scan_tile_in_sequence(tile);
+  let placed = scan_tile_in_sequence(tile);
 #if HAS_TOTAL
   // First, so that it holds no register meanwhile.
-  if (tile + 1u == work.groups) & (thread == 0u) { total_write(0u, sum_pack(scanned.total)); }
+  if (tile + 1u == work.groups) & (thread == 0u) { total_write(0u, sum_pack(placed.tile.total)); }
 #endif
-  store_tile(tile, scanned.before);
+  store_tile(tile, placed);
 }

@@ -1,98 +1,103 @@
-// Reduces the segments of each tile as if nothing came before it, and writes the total of each that
-// ends in it. With the port `totals`, it leaves what kernels/segment_carries.wgsl needs to finish
-// those that started in an earlier tile.
+// Writes the total of each segment that ends in a tile. Heads cut the tile into pieces, which are
+// numbered from 0. Their totals pass through workgroup memory, STAGED at a time, so that
+// neighbouring threads write neighbours.
+//
+// Piece 0 may belong to a segment that started earlier. Unless a look-back brings the rest of that,
+// the ports `totals` and `unfinished` get what kernels/segment_carries.wgsl needs to finish it.
 
+#choose "tile/prefix"
 #choose "tile/segments"
 #include "tile/neighbours.wgsl"
 
-// The numbers of the tile's first and last segment, and of the first that does not end in it.
-var<workgroup> first_in_tile: u32;
-var<workgroup> last_in_tile: u32;
-var<workgroup> first_unended: u32;
+const NO_SEGMENT = 0xffffffffu;
 
-// The results of the tile's first STAGED segments pass through workgroup memory, so that
-// neighbouring threads write neighbours.
-var<workgroup> staged_totals: array<Value, STAGED>;
+var<workgroup> last_piece: u32;
 
-fn write_total(segment: u32, total: Value) {
-#if HAS_OUTPUT
-  if segment < output_count() { output_write(segment, value_pack(total)); }
-#endif
-}
-
-fn stage_total(segment: u32, slot: u32, total: Value) {
-  if slot < STAGED { staged_totals[slot] = total; } else { write_total(segment, total); }
-}
-
+struct Piece {
+  total: Value,
 #if HAS_OUTPUT_KEYS
-var<workgroup> staged_keys: array<Key, STAGED>;
-var<workgroup> first_key_slot: u32; // 1 if the tile's first segment started earlier.
-
-fn stage_key(segment: u32, slot: u32, item: u32) {
-  if slot < STAGED { staged_keys[slot] = keys[item]; } else { output_keys_write(segment, key_pack(keys[item])); }
-}
-
-fn note_first_key() { first_key_slot = u32(!starts_segment(0u)); }
-
-fn write_staged_keys(first: u32) {
-  for (var slot = first_key_slot + thread; slot < min(last_in_tile - first + 1u, STAGED); slot += THREADS) {
-    output_keys_write(first + slot, key_pack(staged_keys[slot]));
-  }
-}
-#else
-fn stage_key(segment: u32, slot: u32, item: u32) {}
-fn note_first_key() {}
-fn write_staged_keys(first: u32) {}
+  end: u32, // The index of the head after it.
 #endif
+}
 
-// Folds the thread's elements again, now onto what comes before them in the tile.
-fn stage_results(tile: u32, before: Sum) {
-  let first = first_element(tile);
-  let left = elements_left(first);
-  // Bit i is set if element i is the last of its segment.
-  let ends = (heads | select(0u, 1u << left, left <= ITEMS)) >> 1u;
-  let base = first_in_tile;
-  var segment = first_segment(tile, before);
-  if (heads | ends) != 0u {
-    var value = before.value;
+// A thread stages all of its pieces or none, so there is a margin at both ends. Gaps spare the banks.
+var<workgroup> staged: array<Piece, (STAGED + 2u * ITEMS) * 33u / 32u>;
+
+fn padded(slot: u32) -> u32 { return slot + slot / 32u; }
+fn staged_piece(slot: u32) -> Piece { return staged[padded(slot + ITEMS)]; }
+
+fn stage(slot: u32, total: Value, end: u32) {
+#if HAS_OUTPUT_KEYS
+  staged[padded(slot)] = Piece(total, end);
+#else
+  staged[padded(slot)] = Piece(total);
+#endif
+}
+
+// The segment of piece 0, which may be -1. Other pieces usually count on from it.
+var<private> first_segment: u32;
+var<private> opens_segment: bool;  // The first element is a head that `heads` leaves out.
+var<private> closes_segment: bool; // The last piece ends its segment.
+var<private> ended_pieces: u32;
+
+fn write_total(segment: u32, slot: u32) {
+#if HAS_OUTPUT
+  output_write(segment, value_pack(staged_piece(slot).total));
+#endif
+}
+
+fn scan_tile(tile: u32) -> Scanned {
+  load_tile(tile);
+  heads = find_heads(tile);
+  return workgroup_scan(fold_neighbours());
+}
+
+// Folds the thread's elements again, now onto what comes before them. Each head ends a piece.
+fn stage_pieces(tile: u32, placed: Placed, first_piece: u32) {
+  var slot = placed.own.before.heads + ITEMS - first_piece;
+  if (heads != 0u) & (slot < STAGED + ITEMS) {
+    var value = join(placed.tile.before, placed.own.before).value;
     for (var i = 0u; i < ITEMS; i++) { // unroll
       if starts_segment(i) {
+        stage(slot, value, first_element(tile) + i);
+        slot++;
         value = item_value(i);
-        if i != 0u { segment = next_segment(segment, first + i); }
-        stage_key(segment, segment - base, i);
       } else {
         value = combine(value, item_value(i));
       }
-      if (ends & (1u << i)) != 0u { stage_total(segment, segment - base, value); }
     }
   }
-  if (left != 0u) & ((left <= ITEMS) | (thread == THREADS - 1u)) {
-    last_in_tile = segment;
-    first_unended = segment + (ends >> (min(left, ITEMS) - 1u));
+  slot = placed.own.total.heads - first_piece;
+  if (thread == 0u) & (slot < STAGED) { stage(slot + ITEMS, placed.tile.total.value, 0u); }
+}
+
+fn write_numbered_pieces(first_piece: u32) {
+  for (var slot = thread; slot < min(ended_pieces - first_piece, STAGED); slot += THREADS) {
+    let segment = first_segment + first_piece + slot;
+    if segment < segments_with_output() { write_total(segment, slot); }
   }
 }
 
 fn run(tile: u32) {
-  load_tile(tile);
-  heads = extractBits(find_heads(tile), 0u, elements_left(first_element(tile)));
+  let placed = scan_tile_in_sequence(tile);
+  number_pieces(tile, placed);
+  let total = placed.own.total;
+  ended_pieces = total.heads + u32(closes_segment);
   if thread == 0u {
-    first_in_tile = first_segment(tile, empty_sum());
-    note_first_key();
-  }
-  let scanned = workgroup_scan(fold_neighbours());
-  stage_results(tile, scanned.before);
-  workgroupBarrier();
-
-  let first = first_in_tile;
-  for (var slot = thread; slot < min(first_unended - first, STAGED); slot += THREADS) {
-    write_total(first + slot, staged_totals[slot]);
-  }
-  write_staged_keys(first);
+    last_piece = total.heads;
 #if HAS_TOTALS
-  if thread == 0u {
-    totals_write(tile, sum_pack(scanned.total));
-    let is_unfinished = !starts_segment(0u) & (first_unended != first) & (first < output_count());
-    unfinished_store(tile, select(0xffffffffu, first, is_unfinished));
-  }
+    totals_write(tile, sum_pack(Sum(total.value, total.heads + u32(opens_segment))));
+    let is_unfinished = !opens_segment & (ended_pieces != 0u) & (first_segment < segments_with_output());
+    unfinished_store(tile, select(NO_SEGMENT, first_segment, is_unfinished));
 #endif
+  }
+  var first_piece = 0u;
+  loop {
+    stage_pieces(tile, placed, first_piece);
+    let is_last_round = workgroupUniformLoad(&last_piece) < first_piece + STAGED;
+    write_pieces(tile, first_piece);
+    if is_last_round { break; }
+    first_piece += STAGED;
+    workgroupBarrier();
+  }
 }

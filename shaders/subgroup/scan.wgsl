@@ -29,19 +29,22 @@ fn sum_below(value: Sum, distance: u32) -> Sum {
   return sum_unpack(words);
 }
 
-fn subgroup_scan(value: Sum) -> Scanned {
+// Scans the first `count` lanes, and gives all lanes their total.
+fn scan_lanes(value: Sum, count: u32) -> Scanned {
   // Hillis and Steele's scan, for up to 2^7 lanes.
   var inclusive = value;
   for (var level = 0u; level < 7u; level++) { // unroll
-    if (1u << level) < lanes {
+    if (1u << level) < count {
       let earlier = sum_below(inclusive, 1u << level);
       if lane >= (1u << level) { inclusive = join(earlier, inclusive); }
     }
   }
   var before = sum_below(inclusive, 1u);
   if lane == 0u { before = empty_sum(); }
-  return Scanned(before, sum_of_lane(inclusive, lanes - 1u));
+  return Scanned(before, sum_of_lane(inclusive, count - 1u));
 }
+
+fn subgroup_scan(value: Sum) -> Scanned { return scan_lanes(value, lanes); }
 #else
 fn subgroup_scan(value: Sum) -> Scanned { return Scanned(empty_sum(), value); }
 #endif

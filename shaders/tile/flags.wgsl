@@ -1,9 +1,10 @@
-// Loads a tile of `work.count` elements and decides which to keep. A subgroup holds ROWS rows of
-// neighbours.
+// Loads a tile of `work.count` elements and decides which to keep. A band of threads holds ROWS
+// rows of neighbours.
 //
 // A Sum counts kept elements. With LENGTHS it also has the index of the last one.
 
 #choose "tile/keep"
+#choose "tile/votes"
 #include "workgroup/scan.wgsl"
 
 const TILE = THREADS * ROWS;
@@ -12,7 +13,7 @@ var<private> kept: u32; // A bit for each row.
 const_assert ROWS <= 32u;
 
 fn element_index(tile: u32, row: u32) -> u32 {
-  return (tile * TILE + subgroup * ROWS * lanes + lane) + row * lanes;
+  return (tile * TILE + band() * ROWS * row_width() + column()) + row * row_width();
 }
 
 // Rows past the end repeat the last element, so that loads need no branch.
@@ -21,6 +22,11 @@ fn source_index(tile: u32, row: u32) -> u32 {
 }
 
 fn is_kept(row: u32) -> bool { return (kept & (1u << row)) != 0u; }
+
+struct Vote {
+  rank: u32,     // How many elements are kept before this one,
+  previous: u32, // and the index of the last of those.
+}
 
 #if LENGTHS
 fn kept_sum(count: u32, last: u32) -> Sum { return vec2u(count, last); }
@@ -33,7 +39,9 @@ fn last_kept(sum: Sum) -> u32 { return 0u; }
 #endif
 
 #if HAS_KEYS
-var<private> elements: array<array<u32, KEYS_WORDS>, ROWS>;
+alias Element = array<u32, KEYS_WORDS>;
+
+var<private> elements: array<Element, ROWS>;
 
 fn load_elements(tile: u32) {
   if (tile + 1u) * TILE <= work.count {
@@ -50,7 +58,6 @@ fn load_elements(tile: u32) {
 fn load_elements(tile: u32) {}
 #endif
 
-// Returns what is kept before the subgroup's rows in the tile, and in the whole tile.
 fn scan_tile(tile: u32) -> Scanned {
   load_elements(tile);
   kept = 0u;
@@ -58,7 +65,6 @@ fn scan_tile(tile: u32) -> Scanned {
     if passes(row, source_index(tile, row)) { kept |= 1u << row; }
   }
   let first = element_index(tile, 0u);
-  kept = extractBits(kept, 0u, (max(work.count, first) - first + lanes - 1u) / lanes);
-  let last = select(first + firstLeadingBit(kept) * lanes, 0u, kept == 0u);
-  return scan_subgroup_totals(subgroup_scan(kept_sum(countOneBits(kept), last)).total);
+  kept = extractBits(kept, 0u, (max(work.count, first) - first + row_width() - 1u) / row_width());
+  return count_votes(tile);
 }

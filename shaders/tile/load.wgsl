@@ -17,10 +17,13 @@ fn element(words: array<u32, INPUT_WORDS>, index: u32) -> Sum {
 #endif
 }
 
-fn load_tile(tile: u32) {
+fn load_tile(tile: u32) { load_tile_from(tile, 0u); }
+
+// Vectors before the one that starts at `least` may get its values, which saves their loads.
+fn load_tile_from(tile: u32, least: u32) {
   if (tile + 1u) * TILE <= work.count {
     for (var row = 0u; row < ROWS; row++) { // unroll
-      let first = vector_start(tile, row);
+      let first = max(vector_start(tile, row), least);
       let words = input_read_vector(first);
       for (var i = 0u; i < VECTOR; i++) { // unroll
         items[row][i] = element(words[i], first + i);

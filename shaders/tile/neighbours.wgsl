@@ -4,18 +4,14 @@
 #include "tile/load.wgsl"
 #include "workgroup/scan.wgsl"
 
-// Bit i is set if the thread's element i starts a segment. Bit ITEMS may say so of the next thread's
-// first.
-var<private> heads: u32;
-const_assert ITEMS < 32u;
+var<private> heads: u32; // Bit i is set if the thread's element i starts a segment.
+const_assert ITEMS <= 32u;
 
 fn first_element(tile: u32) -> u32 { return tile * TILE + thread * ITEMS; }
+fn tile_end(tile: u32) -> u32 { return min((tile + 1u) * TILE, work.count); }
 fn vector_start(tile: u32, row: u32) -> u32 { return first_element(tile) + row * VECTOR; }
 fn item_value(i: u32) -> Value { return items[i / VECTOR][i % VECTOR].value; }
 fn starts_segment(i: u32) -> bool { return (heads & (1u << i)) != 0u; }
-
-// How many of the thread's elements, and the one after them, exist.
-fn elements_left(first: u32) -> u32 { return min(max(work.count, first) - first, ITEMS + 1u); }
 
 fn fold_neighbours() -> Sum {
   var value = item_value(0u);
@@ -26,5 +22,5 @@ fn fold_neighbours() -> Sum {
       value = combine(value, item_value(i));
     }
   }
-  return Sum(value, countOneBits(heads % (1u << ITEMS)));
+  return Sum(value, countOneBits(heads));
 }

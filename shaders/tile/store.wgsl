@@ -1,6 +1,7 @@
-// Writes a scanned tile to `output`. Its `items` still lack what comes `before` their subgroup's part.
+// Writes a scanned tile to `output`.
 
-#include "tile/fold/scanned.wgsl"
+#choose "tile/fold"
+#include "tile/placed.wgsl"
 
 #if SEGMENTED && !INPUT_IS_SUMS
 // An exclusive scan gives a segment's first element the identity.
@@ -36,13 +37,17 @@ fn store_vector(first: u32, words: array<array<u32, OUTPUT_WORDS>, VECTOR>) {
 }
 #endif
 
-fn store_tile(tile: u32, before: Sum) {
+fn store_tile(tile: u32, placed: Placed) {
+#if MONOTONE
+  carry_into_tile(placed.tile, placed.own.total, IS_SERIAL);
+#endif
   for (var row = 0u; row < ROWS; row++) { // unroll
+    if !MONOTONE { carry_into_vector(join(placed.tile.before, placed.own.before), row); }
     let first = vector_start(tile, row);
     let firsts = restarts(first);
     var words = array<array<u32, OUTPUT_WORDS>, VECTOR>();
     for (var i = 0u; i < VECTOR; i++) { // unroll
-      words[i] = output_words(join(before, items[row][i]), (firsts & (1u << i)) != 0u);
+      words[i] = output_words(items[row][i], (firsts & (1u << i)) != 0u);
     }
     store_vector(first, words);
   }

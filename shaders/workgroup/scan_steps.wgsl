@@ -9,24 +9,27 @@
 #if SUBGROUPS
 const SCAN_SLOTS = THREADS; // Enough for subgroups of one lane.
 
+// Scans up to `lanes` totals, from that of subgroup `first` on.
+fn scan_slots_from(first: u32) -> Scanned {
+  let count = min(THREADS / lanes - first, lanes);
+  var value = empty_sum();
+  if lane < count { value = scan_slot_load(first + lane); }
+  let scanned = scan_lanes(value, count);
+  return Scanned(sum_of_lane(scanned.before, subgroup % lanes), scanned.total);
+}
+
 // `total` is the same in all lanes of a subgroup, and so is the result.
 fn scan_subgroup_totals(total: Sum) -> Scanned {
   if lane == 0u { scan_slot_store(subgroup, total); }
   workgroupBarrier();
 
-  // Every subgroup scans all the totals, which saves a second barrier.
-  let subgroups = THREADS / lanes;
-  var result = Scanned(empty_sum(), empty_sum());
-  var first = 0u;
-  loop {
-    var value = empty_sum();
-    if first + lane < subgroups { value = scan_slot_load(first + lane); }
-    let scanned = subgroup_scan(value);
-    let before = sum_of_lane(scanned.before, subgroup % lanes);
-    if subgroup >= first { result.before = join(result.total, before); }
-    result.total = join(result.total, scanned.total);
-    first += lanes;
-    if first >= subgroups { break; }
+  // Every subgroup scans all the totals, which saves a second barrier. Only narrow ones take turns.
+  var result = scan_slots_from(0u);
+  if THREADS / lanes <= lanes { return result; } // Compilers do not see that the loop would be idle.
+  for (var first = lanes; first < THREADS / lanes; first += lanes) {
+    let scanned = after(result.total, scan_slots_from(first));
+    if subgroup >= first { result.before = scanned.before; }
+    result.total = scanned.total;
   }
   return result;
 }

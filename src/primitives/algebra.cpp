@@ -43,6 +43,7 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
   algebra.value_bytes = layout.stride();
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
+  algebra.rounds = is_float(type) && op == Op::add;
   // An f64 sum is too costly to scan, and needs only to repeat: its order may be any fixed one.
   if (indexed || kind != TypeKind::floating_point || (wide && !compares))
     algebra.reduces_by = indexed && !wide ? "extreme" : "unordered";

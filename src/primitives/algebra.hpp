@@ -16,6 +16,7 @@ struct Algebra {
   std::uint32_t stored_bytes = 4;
   bool stores_sums = true; ///< Whether a stored element is a Sum as it is.
   bool segmented = false;
+  bool rounds = false; ///< Whether it is the built-in addition of floats.
   /// The file of tile/fold that a reduction takes. Some need a monoid that commutes exactly.
   std::string_view reduces_by = "scanned";
 

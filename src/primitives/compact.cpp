@@ -13,6 +13,8 @@ namespace {
 
 // A word has a bit for each row of tile/flags.wgsl.
 constexpr std::uint32_t max_rows = 32;
+// Of workgroup memory for each thread, in tile/votes/table.wgsl.
+constexpr std::uint32_t table_words = 5;
 
 struct Compaction {
   Extent count;
@@ -43,11 +45,20 @@ void plan_compaction(Planner& planner, Compaction job) {
 
   // A partition needs the total before it can write.
   const Algebra& algebra = job.output_lengths ? heads_and_last() : word_sum();
-  const Route route = scan_route(planner, algebra, Workload::scan, job.count.capacity,
-                                 job.partition ? Algorithm::hierarchical : Algorithm::automatic);
+  const Policy& policy = planner.policy();
+  const bool has_ballots = planner.target().device().subgroups;
+  const auto listed = [&](const Route& r) {
+    return job.output_lengths && r.algorithm == Algorithm::single_pass
+               ? r.threads * std::min(r.items, max_rows) * policy.listed_runs / 100
+               : 0;
+  };
+  const Route route = scan_route(
+      planner, algebra, Workload::scan, job.count.capacity,
+      job.partition ? Algorithm::hierarchical : Algorithm::automatic,
+      [&](const Route& r) { return listed(r) + (has_ballots ? 0 : table_words * r.threads); });
   planner.describe({route.algorithm});
   const bool holds_payload =
-      job.payload && job.payload.words() <= planner.policy().payload_words_in_registers;
+      job.payload && job.payload.words() <= policy.payload_words_in_registers;
   const std::uint32_t words =
       (job.elements ? job.elements.words() : 1) + (holds_payload ? job.payload.words() : 0);
   const std::uint32_t rows = std::clamp(route.items / words, 1U, max_rows);
@@ -57,6 +68,7 @@ void plan_compaction(Planner& planner, Compaction job) {
     Launch launch{std::move(kernel), route.threads};
     launch.with(algebra.shader)
         .constant("ROWS", rows)
+        .choose("tile/votes", has_ballots ? "ballots" : "table")
         .flag("LENGTHS", static_cast<bool>(job.output_lengths))
         .read("keys", job.elements, 1);
     job.test(launch);
@@ -66,6 +78,9 @@ void plan_compaction(Planner& planner, Compaction job) {
   const std::uint32_t n = job.count.capacity;
   Launch launch = tile_launch("kernels/compact");
   launch.choose("tile/prefix", "lone")
+      .constant("LISTED", listed(route))
+      .constant("BATCH", policy.gathers_in_flight)
+      .flag("MONOTONE", false)
       .flag("PARTITION", job.partition)
       .flag("HOLDS_PAYLOAD", holds_payload)
       .read("payload", job.payload, 1)

@@ -3,12 +3,20 @@
 #include "primitives/scan.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "primitives/copy.hpp"
 #include "primitives/gather.hpp"
 
 namespace upsweep::core {
 namespace {
+
+// For tile/fold/raked.wgsl. Wider sums fill much of a cache's sector alone, so they coalesce
+// anyway.
+constexpr std::uint32_t most_raked_bytes = 16;
+// A look-back folds so many bytes of sums in one step, and holds them in registers.
+constexpr std::uint32_t fold_step_bytes = 64;
 
 Fold without_initial(Fold fold) {
   fold.initial = {};
@@ -23,14 +31,11 @@ Route widened(const Planner& planner, Route route) {
 }
 
 // Reduces each tile. Returns the level above, whose input is their totals.
-Fold reduce_tiles(Planner& planner, const FoldTile& tile, const Fold& fold,
-                  std::string_view module) {
+Fold reduce_tiles(Planner& planner, const FoldTile& tile, const Fold& fold) {
   const Extent tiles = fold.count.tiles(tile.size());
   const Array totals = planner.scratch(fold.algebra.sum_bytes(), tiles.capacity);
   planner.dispatch("reduce tiles",
-                   tile.launch("kernels/reduce", without_initial(fold))
-                       .choose("tile/fold", module)
-                       .write("output", totals),
+                   tile.launch("kernels/reduce", without_initial(fold)).write("output", totals),
                    {fold.count, tile.size()});
   return {fold.algebra, totals, tiles, fold.initial, fold.user, 0, {}, true};
 }
@@ -38,6 +43,7 @@ Fold reduce_tiles(Planner& planner, const FoldTile& tile, const Fold& fold,
 Launch scan_launch(const FoldTile& tile, const Fold& fold, const ScanOutput& output) {
   Launch launch = tile.launch("kernels/scan", fold);
   return launch.flag("EXCLUSIVE", output.exclusive)
+      .flag("ONLY_TOTAL", false)
       .flag("VECTORS_OF_WORDS", tile.vector == 4 && output.elements.bytes == 4)
       .choose("tile/prefix", "lone")
       .write("output", output.elements, tile.vector)
@@ -51,25 +57,30 @@ Grid scan_grid(const FoldTile& tile, const Fold& fold, const ScanOutput& output)
 
 void scan_hierarchically(Planner& planner, const FoldTile& tile, const Fold& fold,
                          ScanOutput output) {
-  if (fold.count.capacity <= tile.size()) {
+  if (tile.stands_alone(fold)) {
     return planner.dispatch("scan tile", scan_launch(tile, fold, output),
                             scan_grid(tile, fold, output));
   }
-  const bool has_heads = fold.algebra.segmented && !fold.input_is_sums;
-  const Fold upper = reduce_tiles(planner, tile, fold, has_heads ? "last_segment" : "scanned");
+  // Where the order of a fold cannot matter, the first step takes the quickest.
+  FoldTile first = tile;
+  if (fold.algebra.reduces_by == "unordered" && !fold.algebra.segmented && !tile.monotone)
+    first.module = "unordered";
+  const Fold upper = reduce_tiles(planner, first, fold);
   if (are_few(planner, tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);
     add_totals(planner, launch, upper.input);
     return planner.dispatch("scan tiles", std::move(launch), scan_grid(tile, fold, output));
   }
+  const Array total = std::exchange(output.total, {});
   {
     const Planner::Scope scope{planner, "totals"};
-    scan_hierarchically(planner, tile, upper, {upper.input, std::exchange(output.total, {}), true});
+    scan_hierarchically(planner, tile, upper, {upper.input, total, true});
   }
   planner.dispatch("scan tiles",
                    scan_launch(tile, without_initial(fold), output)
                        .choose("tile/prefix", "carried")
-                       .read("carries", upper.input),
+                       .read("carries", upper.input)
+                       .read("last_carry", tile.monotone ? total : Array{}),
                    {fold.count, tile.size()});
 }
 
@@ -84,17 +95,48 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
     route = widened(planner, route);
     if (!fold.input_is_sums) route.threads = round_up(size / route.items, least_threads);
   }
-  const FoldTile tile{route, fold,
-                      module == "scanned" ? fold.algebra.sum_bytes() : fold.input.bytes};
-  Launch launch =
-      tile.launch("kernels/reduce", fold).choose("tile/fold", module).write("output", output);
+  FoldTile tile{route, fold, module == "scanned" ? fold.algebra.sum_bytes() : fold.input.bytes};
+  tile.module = module;
+  Launch launch = tile.launch("kernels/reduce", fold).write("output", output);
   planner.require_storage_buffers(launch, 0);
   if (fold.count.capacity <= tile.size()) {
     return planner.dispatch("reduce tile", std::move(launch), {fold.count, tile.size(), 1});
   }
-  const Fold upper = reduce_tiles(planner, tile, fold, module);
+  const Fold upper = reduce_tiles(planner, tile, fold);
   const Planner::Scope scope{planner, "totals"};
   reduce_level(planner, upper, output);
+}
+
+// Shuffles are the quickest way only for plain sums: heads double them, and they cannot keep a
+// rounded sum from falling.
+FoldTile scan_tile(const Planner& planner, const Fold& fold, Algorithm algorithm) {
+  const Policy& policy = planner.policy();
+  const Algebra& algebra = fold.algebra;
+  const std::uint32_t bytes = algebra.sum_bytes();
+  const auto route_for = [&](const MemoryNeed& more) {
+    return scan_route(planner, algebra, Workload::scan, fold.count.capacity, algorithm, more);
+  };
+  const bool shuffles =
+      planner.target().device().subgroups && !algebra.segmented && !algebra.rounds;
+  if (shuffles || bytes > most_raked_bytes) {
+    const Route route = route_for({});
+    const bool widens = route.algorithm == Algorithm::single_pass &&
+                        algebra.reduces_by == "unordered" && bytes == 8;
+    return {widens ? widened(planner, route) : route, fold, bytes};
+  }
+
+  Route route = route_for([&](const Route& r) {
+    const std::uint32_t rows = FoldTile{r, fold, bytes}.rows;
+    return rows * (r.threads + r.threads / 16 + 1) * workgroup_words(bytes);
+  });
+  const std::uint32_t words = std::min(route.threads * route.items, policy.raked_words);
+  if (route.algorithm == Algorithm::hierarchical)
+    route.threads = std::min(route.threads, policy.raked_threads);
+  route.items = std::min(words / route.threads, std::max(route.items, 32U));
+  FoldTile tile{route, fold, bytes};
+  tile.module = "raked";
+  tile.monotone = algebra.rounds;
+  return tile;
 }
 
 } // namespace
@@ -102,9 +144,10 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
 FoldTile::FoldTile(const Route& shape, const Fold& fold, std::uint32_t bytes)
     : route(shape), vector(vector_length(std::max(std::min(fold.algebra.value_bytes, bytes),
                                                   fold.algebra.stored_bytes))),
-      rows(std::max(route.items * 4 / (vector * std::max(bytes, fold.algebra.stored_bytes)), 1U)) {
-  // A word has a bit for each of a thread's elements, and one more.
-  if (fold.algebra.segmented) rows = std::min(rows, 31 / vector);
+      rows(std::max(route.items * 4 / (vector * std::max(bytes, fold.algebra.stored_bytes)), 1U)) {}
+
+bool FoldTile::stands_alone(const Fold& fold) const {
+  return fold.count.capacity <= size() || (fold.row_length != 0 && size() % fold.row_length == 0);
 }
 
 Launch FoldTile::launch(std::string kernel, const Fold& fold) const {
@@ -113,21 +156,30 @@ Launch FoldTile::launch(std::string kernel, const Fold& fold) const {
       .constant("VECTOR", vector)
       .constant("ROWS", rows)
       .constant("ITEMS", rows * vector)
+      .choose("tile/fold", module)
+      .flag("MONOTONE", monotone)
+      .flag("ONLY_TOTAL", true)
       .flag("EXCLUSIVE", false)
       .flag("INPUT_IS_SUMS", fold.input_is_sums || fold.algebra.stores_sums)
       .read("input", fold.input, vector)
       .read("initial", fold.initial)
       .param("first_index", fold.first_index);
+  if (monotone) launch.param("one", std::bit_cast<std::uint32_t>(1.0F));
   fold.user.attach(launch);
   if (fold.heads) fold.heads(launch);
   return launch;
 }
 
-Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
-                 std::uint32_t capacity, Algorithm forced) {
+std::uint32_t scan_words(const Planner& planner, const Algebra& algebra, const Route& route) {
   const std::uint32_t words = workgroup_words(algebra.sum_bytes());
+  return workgroup_scan_words(planner.target(), route.threads, words) + (route.window + 1) * words +
+         64;
+}
+
+Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
+                 std::uint32_t capacity, Algorithm forced, const MemoryNeed& more) {
   return choose_route(planner.target(), workload, capacity, forced, [&](const Route& r) {
-    return workgroup_scan_words(planner.target(), r.threads, words) + (r.window + 1) * words + 64;
+    return scan_words(planner, algebra, r) + (more ? more(r) : 0);
   });
 }
 
@@ -141,6 +193,9 @@ void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, con
   plan_clear(planner, status, tiles);
   launch.choose("tile/prefix", "look_back")
       .constant("WINDOW", route.window)
+      .constant("FOLD_STEP",
+                std::gcd(route.window,
+                         std::bit_floor(std::max(fold_step_bytes / algebra.sum_bytes(), 1U))))
       .constant("MAX_SPINS", route.spins)
       .atomic("status", status);
 }
@@ -159,15 +214,11 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Alg
   const Planner::Scope scope{planner, "scan"};
   // A fallback reads other tiles' input, which they would have overwritten.
   if (same_place(fold.input, output.elements)) algorithm = Algorithm::hierarchical;
-  Route route = scan_route(planner, fold.algebra, Workload::scan, fold.count.capacity, algorithm);
-  if (route.algorithm == Algorithm::single_pass && fold.algebra.reduces_by == "unordered" &&
-      fold.algebra.sum_bytes() == 8)
-    route = widened(planner, route);
-  const FoldTile tile{route, fold, fold.algebra.sum_bytes()};
+  const FoldTile tile = scan_tile(planner, fold, algorithm);
   planner.describe({tile.route.algorithm});
   // Several tiles get their prefixes through one more buffer.
   planner.require_storage_buffers(scan_launch(tile, fold, output), 1);
-  if (tile.route.algorithm != Algorithm::single_pass || fold.count.capacity <= tile.size()) {
+  if (tile.route.algorithm != Algorithm::single_pass || tile.stands_alone(fold)) {
     return scan_hierarchically(planner, tile, fold, output);
   }
   Launch launch = scan_launch(tile, fold, output);

@@ -16,9 +16,10 @@ struct Fold {
   Array initial;
   UserCode::Inputs user;
   std::uint32_t first_index = 0;
-  Attachment heads;           ///< A module of tile/heads and its ports, if the algebra is
-                              ///< segmented.
-  bool input_is_sums = false; ///< As in the upper levels of a hierarchy.
+  Attachment heads;             ///< A module of tile/heads and its ports, if the algebra is
+                                ///< segmented.
+  bool input_is_sums = false;   ///< As in the upper levels of a hierarchy.
+  std::uint32_t row_length = 0; ///< If the segments are rows.
 };
 
 struct ScanOutput {
@@ -32,11 +33,15 @@ struct FoldTile {
   Route route;
   std::uint32_t vector = 1;
   std::uint32_t rows = 1;
+  std::string_view module = "scanned"; ///< Of tile/fold.
+  bool monotone = false;               ///< As tile/monotone.wgsl defines it.
 
   /// A thread holds `bytes` for each element.
   FoldTile(const Route& shape, const Fold& fold, std::uint32_t bytes);
 
   std::uint32_t size() const { return route.threads * rows * vector; }
+  /// Whether nothing carries from one tile into another.
+  bool stands_alone(const Fold& fold) const;
   Launch launch(std::string kernel, const Fold& fold) const;
 };
 
@@ -45,9 +50,12 @@ void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output,
 
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output);
 
-/// The route for a kernel that scans tiles under the algebra.
+/// Words of workgroup memory for a workgroup scan and a look-back.
+std::uint32_t scan_words(const Planner& planner, const Algebra& algebra, const Route& route);
+
+/// The route for a kernel that scans tiles under the algebra, and may need `more` workgroup memory.
 Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
-                 std::uint32_t capacity, Algorithm forced);
+                 std::uint32_t capacity, Algorithm forced, const MemoryNeed& more = {});
 
 /// Clears the status of `tiles` tiles, and gives the launch what tile/prefix/look_back.wgsl needs.
 void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, const Route& route,

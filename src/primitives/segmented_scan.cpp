@@ -1,7 +1,7 @@
 // Segmented scan, segmented reduce and reduce by key: folds under a monoid that heads reset.
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 
 #include "primitives/copy.hpp"
 #include "primitives/implementation.hpp"
@@ -29,88 +29,128 @@ void plan_segmented_scan(Planner& planner, Fold fold, const SegmentList& segment
     if (!bitmap) return add_rows(launch, segments.row_length);
     launch.choose("tile/heads", "bitmap").read("heads", bitmap);
   };
-  // The first step reads only each tile's last segment, which costs less than a look-back.
-  plan_scan(planner, fold, output, Algorithm::hierarchical);
+  fold.row_length = segments.row_length;
+  plan_scan(planner, fold, output);
 }
 
-// A reduction of segments reads its values once and never waits. Tiles reduce their segments alone,
-// and a scan of the tiles' totals then finishes the segments that cross from one into another.
+// A reduction of segments reads its values once. Tiles reduce their segments alone, and a scan of
+// the tiles' totals then finishes the segments that cross from one into another. Runs must also be
+// numbered, by a look-back that does both, or else by a first read of the keys.
 class SegmentTotals {
 public:
-  SegmentTotals(Planner& planner, const Fold& fold, const Array& output)
-      : planner_(planner), fold_(fold), output_(output),
-        tile_(route(planner.policy().segment_threads), fold, fold.algebra.value_bytes),
-        tiles_(fold.count.tiles(tile_.size())),
-        // The fields of one record for each tile take a single binding.
-        records_(planner.scratch(fold.algebra.sum_bytes() + 8, tiles_.capacity)) {}
+  SegmentTotals(Planner& planner, const Fold& fold, const Array& output, std::uint32_t threads,
+                std::uint32_t key_words)
+      : planner_(planner), fold_(fold), output_(output), tile_(shape(threads, key_words)),
+        tiles_(fold.count.tiles(tile_.size())) {}
 
   void plan(const SegmentList& segments) {
-    Launch launch = tile_launch("kernels/segment_totals").write("output_keys", {});
+    Launch launch = tile_launch(planner_.policy().staged_segments, 0);
+    launch.write("output_keys", {});
     if (segments.offsets) {
       launch.choose("tile/segments", "offsets")
           .read("offsets", segments.offsets)
+          .param("crowded_offsets", planner_.policy().crowded_offsets * tile_.size())
           .uniform("segment_count", planner_.value_of(segments.count), "u32");
     } else {
       add_rows(launch, segments.row_length);
     }
-    plan_totals(launch, 0, segments, segments.offsets || tile_.size() % segments.row_length != 0);
+    // The records are counted even where no segment can cross.
+    planner_.require_storage_buffers(launch, 1);
+    const bool may_cross = segments.offsets || tile_.size() % segments.row_length != 0;
+    plan_with_carries(launch, may_cross && tiles_.capacity > 1 ? records() : Array{}, segments);
   }
 
   void plan_by_key(const KeyOrder& key, const Array& keys, const Array& output_keys,
                    const Array& output_count) {
+    const std::uint32_t threads = tile_.route.threads;
     const std::uint32_t items = tile_.rows * tile_.vector;
-    const std::uint32_t vector = std::gcd(items, vector_length(keys.bytes));
-    const Array runs_before = records_.field(4, 4);
-    const auto keyed = [&](std::string kernel) {
-      Launch launch = tile_launch(std::move(kernel));
-      key.attach(launch);
-      return launch.constant("KEY_VECTOR", vector)
+    Launch launch = tile_launch(planner_.policy().staged_runs, output_keys ? 1 : 0);
+    const auto keyed = [&](Launch& kernel) -> Launch& {
+      const std::uint32_t vector = std::min(packed_vector_length(keys.bytes), items);
+      key.attach(kernel);
+      return kernel.constant("KEY_VECTOR", vector)
           .constant("KEY_ROWS", items / vector)
-          .read("keys", keys, vector)
-          .write("runs_before", runs_before)
-          .param("output_room", output_.length);
+          .read("keys", keys, vector);
     };
-    Launch launch = keyed("kernels/segment_totals")
-                        .choose("tile/segments", "keys")
-                        .write_bounded("output_keys", output_keys, fold_.count.capacity, 1);
-    planner_.dispatch("count runs", keyed("kernels/count_heads"), {fold_.count, tile_.size()});
+    keyed(launch)
+        .choose("tile/segments", "keys")
+        .write_bounded("output_keys", output_keys, fold_.count.capacity, 1)
+        .param("output_room", output_.length);
+    planner_.require_storage_buffers(launch, 1);
+
+    const bool has_one_step =
+        tiles_.capacity <= 1 || tile_.route.algorithm == Algorithm::single_pass;
+    if (has_one_step && check_storage_buffers(launch.ports, 2, planner_.target().device())) {
+      if (tiles_.capacity > 1) add_look_back(planner_, launch, fold_.algebra, tile_.route, tiles_);
+      launch.write("output_count", output_count).write("runs_before", {}).write("totals", {});
+      return planner_.dispatch("tiles", std::move(launch), {fold_.count, tile_.size(), 1});
+    }
+    const Array all = records();
+    const Array runs_before = all.field(4, 4);
+    Launch count{"kernels/count_heads", threads};
+    keyed(count).with(word_sum().shader).constant("ITEMS", items).write("runs_before", runs_before);
+    planner_.dispatch("count runs", std::move(count), {fold_.count, tile_.size()});
     plan_scan(planner_, {word_sum(), runs_before, tiles_}, {runs_before, output_count, true});
-    plan_totals(launch, keys.words(), {}, static_cast<bool>(output_));
+    launch.write("runs_before", runs_before).write("output_count", {});
+    plan_with_carries(launch, output_ && tiles_.capacity > 1 ? all : Array{}, {});
   }
 
 private:
-  Route route(std::uint32_t threads) const {
-    Route route =
-        scan_route(planner_, fold_.algebra, Workload::reduce, max_count, Algorithm::automatic);
-    route.threads = std::min(route.threads, threads);
-    route.items = planner_.policy().segment_items;
-    return route;
+  // Of workgroup memory for each thread, in a module of tile/segments.
+  static constexpr std::uint32_t head_words = 2;
+  // Room for the widest margins, and 32 totals between them.
+  static constexpr std::uint32_t least_staged = 96;
+
+  // Workgroup memory for so many staged totals, each with `more` words.
+  std::uint32_t staged_words(std::uint32_t staged, std::uint32_t more) const {
+    return (staged + staged / 32) * workgroup_words(fold_.algebra.value_bytes + 4 * more);
   }
 
-  Launch tile_launch(std::string kernel) const { return tile_.launch(std::move(kernel), fold_); }
+  FoldTile shape(std::uint32_t threads, std::uint32_t key_words) const {
+    Route route = scan_route(
+        planner_, fold_.algebra, Workload::scan, fold_.count.capacity, Algorithm::automatic,
+        [&](const Route& r) { return head_words * r.threads + staged_words(least_staged, 1); });
+    // A look-back is paid for each tile, so it keeps the route's larger workgroups.
+    if (key_words == 0 || route.algorithm != Algorithm::single_pass)
+      route.threads = std::min(route.threads, threads);
+    route.items = planner_.policy().segment_items;
+    FoldTile tile{route, fold_, fold_.algebra.value_bytes};
+    // Heads change hands in whole rows, which must divide the threads.
+    const std::uint32_t most = route.items / std::max(key_words, 1U);
+    tile.rows = std::bit_floor(std::clamp(most / tile.vector, 1U, tile.rows));
+    return tile;
+  }
 
-  void plan_totals(Launch& launch, std::uint32_t key_words, const SegmentList& segments,
-                   bool may_cross) {
+  // The fields of one record for each tile take a single binding: the unfinished segment, the runs
+  // before the tile, and its total.
+  Array records() const { return planner_.scratch(fold_.algebra.sum_bytes() + 8, tiles_.capacity); }
+
+  // It stages `percent` of a tile's size, each total with `more` words.
+  Launch tile_launch(std::uint32_t percent, std::uint32_t more) const {
+    const std::uint32_t spare = planner_.target().device().max_workgroup_bytes / 4 -
+                                head_words * tile_.route.threads -
+                                scan_words(planner_, fold_.algebra, tile_.route);
+    const std::uint32_t margins = 2 * tile_.rows * tile_.vector;
+    const std::uint32_t staged =
+        std::min(tile_.size() * percent / 100 + 1, spare / staged_words(32, more) * 32 - margins);
+    Launch launch = tile_.launch("kernels/segment_totals", fold_);
+    return launch.choose("tile/prefix", "lone")
+        .constant("STAGED", staged)
+        .constant("BATCH", planner_.policy().gathers_in_flight)
+        .write("output", output_, 1);
+  }
+
+  // Without `records`, no segment crosses.
+  void plan_with_carries(Launch& launch, const Array& records, const SegmentList& segments) {
     const Policy& policy = planner_.policy();
     const Algebra& algebra = fold_.algebra;
-    // The records are counted even where no segment can cross, or where they are bound already.
-    planner_.require_storage_buffers(launch.write("output", output_, 1), key_words == 0 ? 1 : 0);
-    const bool crosses = may_cross && tiles_.capacity > 1;
-    const Array totals = crosses ? records_.field(8, algebra.sum_bytes()) : Array{};
-    const Array unfinished = crosses ? records_.field(0, 4) : Array{};
-    const std::uint32_t spare_words = planner_.target().device().max_workgroup_bytes / 4 - 32 -
-                                      workgroup_scan_words(planner_.target(), launch.threads(),
-                                                           workgroup_words(algebra.sum_bytes()));
-    const std::uint32_t staged =
-        std::min(tile_.size() * policy.staged_segments / 100,
-                 spare_words / (workgroup_words(algebra.value_bytes) + key_words));
-    launch.constant("STAGED", std::max(staged, 1U))
-        .write("totals", totals)
-        .write("unfinished", unfinished);
+    const Array totals = records.field(8, algebra.sum_bytes());
+    const Array unfinished = records.field(0, 4);
+    launch.write("totals", totals).write("unfinished", unfinished);
     planner_.dispatch("tiles", launch, {fold_.count, tile_.size()});
-    if (!crosses && !segments.offsets) return;
+    if (!records && !segments.offsets) return;
 
-    Launch carries{"kernels/segment_carries", route(policy.streaming_threads).threads};
+    Launch carries{"kernels/segment_carries", std::min(tile_.route.threads, planner_.threads())};
     fold_.user.attach(carries.with(algebra.shader));
     // As writable ports, the fields share a binding.
     carries.constant("ROWS", policy.gathers_in_flight)
@@ -118,11 +158,12 @@ private:
         .write("unfinished", unfinished)
         .write("output", output_, 1)
         .read("offsets", segments.offsets);
-    Grid grid{tiles_, carries.threads()};
+    Grid grid{tiles_, carries.threads() / 2};
     if (segments.offsets) {
       carries.uniform("segment_count", planner_.value_of(segments.count), "u32")
           .uniform("element_count", planner_.value_of(fold_.count), "u32");
       grid.min_groups =
+          grid.groups() +
           std::min(ceil_div(segments.count.capacity, carries.threads() * policy.gathers_in_flight),
                    policy.resident_threads / carries.threads());
     }
@@ -134,13 +175,16 @@ private:
   Array output_;
   FoldTile tile_;
   Extent tiles_;
-  Array records_; // The unfinished segment, the runs before the tile, and its total.
 };
 
 void plan_segmented_reduce(Planner& planner, const SegmentedReduceArgs& args,
                            const CheckedCall& call, const Fold& fold) {
   const Planner::Scope scope{planner, "segmented reduce"};
-  SegmentTotals{planner, fold, call[args.output]}.plan(segments_of(call, args.segments));
+  const Policy& policy = planner.policy();
+  const SegmentList segments = segments_of(call, args.segments);
+  const std::uint32_t threads =
+      segments.offsets ? policy.searching_threads : policy.segment_threads;
+  SegmentTotals{planner, fold, call[args.output], threads, 0}.plan(segments);
 }
 
 void plan_reduce_by_key(Planner& planner, const KeyOrder& key, const ReduceByKeyArgs& args,
@@ -150,7 +194,8 @@ void plan_reduce_by_key(Planner& planner, const KeyOrder& key, const ReduceByKey
   const Array output = call[args.output_values];
   const Array keys = copy_if_in_place(planner, call[args.keys], output_keys, fold.count);
   fold.input = copy_if_in_place(planner, fold.input, output, fold.count);
-  SegmentTotals{planner, fold, output}.plan_by_key(key, keys, output_keys, call[args.output_count]);
+  SegmentTotals{planner, fold, output, planner.policy().segment_threads, keys.words()}.plan_by_key(
+      key, keys, output_keys, call[args.output_count]);
 }
 
 } // namespace

@@ -44,10 +44,21 @@ struct Policy {
 
   /// The words a thread up to which folds of 64-bit sums double a route's.
   std::uint32_t wide_scan_items = 16;
+  /// A scan through workgroup memory has tiles of at most so many words, and without a look-back at
+  /// most so many threads. Otherwise a core would hold too few of them.
+  std::uint32_t raked_words = 16384;
+  std::uint32_t raked_threads = 256;
+  /// Heads, in percent of a tile, up to which a run-length encoding lists them.
+  std::uint32_t listed_runs = 25;
+
   /// The tile of a segmented reduction, in threads and words a thread.
   std::uint32_t segment_threads = 256;
+  std::uint32_t searching_threads = 128; ///< Instead, if they must search for offsets.
   std::uint32_t segment_items = 16;
-  std::uint32_t staged_segments = 25;   ///< Totals that it writes together, in percent of its size.
+  std::uint32_t staged_segments = 25; ///< Totals that it writes together, in percent of its size.
+  std::uint32_t staged_runs = 23;     ///< The same with keys: two tiles of 8,192 then fit 48 KiB.
+  /// From so many offsets for each of its elements, a tile searches instead of reading them all.
+  std::uint32_t crowded_offsets = 8;
   std::uint32_t offsets_per_thread = 8; ///< When a segmented scan marks its heads.
 
   // Histogram and multisplit.

@@ -15,8 +15,7 @@ using Words = std::vector<std::uint32_t>;
 const Context& tiny_tiles() {
   static const auto* context = [] {
     ContextOptions options = base_options();
-    options.thresholds = {
-        {"segment_threads", 128}, {"segment_items", 1}, {"streaming_threads", 128}};
+    options.thresholds = {{"segment_items", 1}, {"crowded_offsets", 2}};
     return new Context{make_context(options)};
   }();
   return *context;
@@ -56,6 +55,17 @@ TEST(SegmentTotalsMatrix, AnyMixOfLengths) {
   check_segments(lengths, 700, 5000);
 }
 
+// Empty segments in nearly every tile, among more others than one round stages.
+TEST(SegmentTotalsMatrix, ShortAndEmpty) {
+  check_segments(random_integers<std::uint32_t>(9000, 1), 512, 1);
+}
+
+// A tile that starts with a segment takes nothing from the tiles before it.
+TEST(SegmentTotals, HeadsOnTheTilesEdges) {
+  check_segments({2048, 3 * 2048 + 1, 2047, 0, 0, 6000}, 2048);
+  check_segments({2047, 1, 1, 2047, 5000});
+}
+
 TEST(SegmentTotals, Extremes) {
   check_segments(Words(20'000, 1));
   check_segments(Words(40, 4096));
@@ -73,6 +83,46 @@ TEST(SegmentTotals, RowsOfAnyLength) {
     const Guarded out = Guarded::poisoned(sums.size() * 4);
     run(defaults().segmented_reduce({}), {in, out, input.size(), {.row_length = length}});
     EXPECT_TRUE(same(out.read<std::uint32_t>(), sums)) << length;
+  }
+}
+
+// Runs of up to 8, then of 1 for several tiles, then one that spans windows of the look-back.
+Words mixed_runs() {
+  Words keys;
+  std::uint32_t key = 0;
+  for (const std::uint32_t extra : random_integers<std::uint32_t>(3000, 7))
+    keys.insert(keys.end(), 1 + extra, ++key % 3);
+  for (std::uint32_t i = 0; i < 20'000; ++i) keys.push_back(++key % 3);
+  keys.insert(keys.end(), 40'000, 7);
+  keys.insert(keys.end(), {1, 2, 2});
+  return keys;
+}
+
+TEST(SegmentTotalsMatrix, RunsByLookBack) {
+  const Words keys = mixed_runs();
+  const Words values = random_integers<std::uint32_t>(keys.size());
+  Words firsts, lengths, sums;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (i == 0 || keys[i] != keys[i - 1]) {
+      firsts.push_back(keys[i]);
+      lengths.push_back(0);
+      sums.push_back(0);
+    }
+    ++lengths.back();
+    sums.back() += values[i];
+  }
+  const Guarded in_keys{keys}, in_values{values};
+  const auto output = [&] { return Guarded::poisoned(firsts.size() * 4); };
+  for (const Context* context : {&silenced_tiles(), &tuned_for_long_inputs()}) {
+    const Guarded summed = output(), out_sums = output(), counted = output(),
+                  out_lengths = output(), count = Guarded::poisoned(4);
+    run(context->reduce_by_key({}), {in_keys, in_values, keys.size(), summed, out_sums, count});
+    EXPECT_EQ(count.read<std::uint32_t>()[0], firsts.size());
+    EXPECT_TRUE(same(summed.read<std::uint32_t>(), firsts));
+    EXPECT_TRUE(same(out_sums.read<std::uint32_t>(), sums));
+    run(context->run_length({}), {in_keys, keys.size(), counted, out_lengths, count});
+    EXPECT_TRUE(same(counted.read<std::uint32_t>(), firsts));
+    EXPECT_TRUE(same(out_lengths.read<std::uint32_t>(), lengths));
   }
 }
 

@@ -1,15 +1,37 @@
 // Where tiles are few, each folds the `totals` of all earlier ones itself.
 
+#include "tile/placed.wgsl"
 #include "workgroup/scan.wgsl"
 
-fn scan_tile_in_sequence(tile: u32) -> Scanned {
-  let start = initial();
-  var earlier = empty_sum();
+const IS_SERIAL = false;
+
+alias Share = array<Sum, TOTALS_PER_THREAD>;
+
+// Folds the tiles before `end`.
+fn fold_shares(own: Share, end: u32) -> Sum {
+  var share = own;
+  var sum = empty_sum();
   for (var i = 0u; i < TOTALS_PER_THREAD; i++) { // unroll
-    let other = thread * TOTALS_PER_THREAD + i;
-    if other < tile { earlier = join(earlier, sum_unpack(totals_read(other))); }
+    if thread * TOTALS_PER_THREAD + i < end { sum = join(sum, share[i]); }
+  }
+  workgroupBarrier();
+  return workgroup_scan(sum).total;
+}
+
+fn scan_tile_in_sequence(tile: u32) -> Placed {
+  // Nothing waits for these loads until the tile's own are under way.
+  let start = initial();
+  var share = Share();
+  if thread * TOTALS_PER_THREAD <= tile {
+    for (var i = 0u; i < TOTALS_PER_THREAD; i++) { // unroll
+      share[i] = sum_unpack(totals_read(min(thread * TOTALS_PER_THREAD + i, tile)));
+    }
   }
   let own = scan_tile(tile);
-  workgroupBarrier();
-  return after(join(start, workgroup_scan(earlier).total), own);
+  var placed = placed_after(join(start, fold_shares(share, tile)), own);
+#if MONOTONE
+  // Just as the next tile finds its prefix. Without elements, there is no total to read.
+  if work.count != 0u { placed.tile.total = join(start, fold_shares(share, tile + 1u)); }
+#endif
+  return placed;
 }

@@ -1,14 +1,15 @@
 // A tile's prefix in a single pass: decoupled look-back (Merrill and Garland, 2016) with decoupled
-// fallback (Smith, Levien and Owens, 2025). Needs `scan_tile`, `initial`, WINDOW, MAX_SPINS and the
-// zeroed atomic port `status`, with one element for each tile.
+// fallback (Smith, Levien and Owens, 2025). Needs `scan_tile`, `initial`, WINDOW, FOLD_STEP, MAX_SPINS
+// and the zeroed atomic port `status`, with one element for each tile.
 //
 // A tile publishes its aggregate, and later its inclusive prefix. No fence orders two words across
 // workgroups, so each 16 bits of a value carry their own flag. The two values have separate words,
 // so a writer that stops half-way hides nothing. Whoever writes a word writes the same bits.
 
-#include "workgroup/scan.wgsl"
+#include "tile/placed.wgsl"
 #include "tile/silence.wgsl"
 
+const IS_SERIAL = true;
 const READY = 0x10000u;
 
 // What is known of a tile. The first two are also the halves of its status.
@@ -52,11 +53,14 @@ fn poll(tile: i32) -> Report {
   return Report(empty_sum(), SILENT);
 }
 
-var<workgroup> reported: array<Sum, WINDOW>;
+// One thread folds these while all others wait. Nested, FOLD_STEP of them share a check of bounds.
+var<workgroup> reported: array<array<Sum, FOLD_STEP>, WINDOW / FOLD_STEP>;
 // Of the window's last report that is no aggregate: four times its place, plus its kind.
 var<workgroup> last_stop: atomic<u32>;
 var<workgroup> verdict: u32;
 var<workgroup> prefix: Sum;
+
+fn report_at(place: u32) -> Sum { return reported[place / FOLD_STEP][place % FOLD_STEP]; }
 
 // Verdicts on a window. Any other is a silent tile.
 const NO_INCLUSIVE = 0xffffffffu;
@@ -66,20 +70,64 @@ const FOLDED_EARLIER = 0xfffffffdu; // Nearer windows remain.
 var<private> windows_back = 1u;
 var<private> has_prefix = false; // `prefix` covers all tiles before the current window.
 
+struct Start { sum: Sum, place: u32 } // Of a fold, which has come so far in the window.
+
+#if SEGMENTED
+// A head cuts off all before it. So a fold may skip to the last report with one, once all threads
+// have added up the heads on the way.
+var<workgroup> last_cut: atomic<u32>;
+var<workgroup> skipped_heads: atomic<u32>;
+
+fn find_skip() {
+  if (thread < WINDOW) & (thread > atomicLoad(&last_stop) / 4u) {
+    let heads = report_at(thread).heads;
+    if heads != 0u {
+      atomicMax(&last_cut, thread);
+      atomicAdd(&skipped_heads, heads);
+    }
+  }
+  workgroupBarrier();
+}
+
+fn skip(start: Start) -> Start {
+  let cut = atomicLoad(&last_cut);
+  if cut == 0u { return start; }
+  return Start(Sum(report_at(cut).value, start.sum.heads + atomicLoad(&skipped_heads)), cut);
+}
+
+fn clear_skip() {
+  atomicStore(&last_cut, 0u);
+  atomicStore(&skipped_heads, 0u);
+}
+#else
+fn find_skip() {}
+fn skip(start: Start) -> Start { return start; }
+fn clear_skip() {}
+#endif
+
+fn clear_window() {
+  atomicStore(&last_stop, AGGREGATE);
+  clear_skip();
+}
+
 // Folds left to right from the window's last inclusive prefix. That prefix was folded the same
 // way, so floats get the same bits wherever the fold starts.
 fn fold_window(first: i32) -> u32 {
-  let stop = atomicExchange(&last_stop, AGGREGATE);
-  let place = stop / 4u;
-  if stop % 4u == SILENT { return u32(first + i32(place)); }
+  let stop = atomicLoad(&last_stop);
+  if stop % 4u == SILENT { return u32(first + i32(stop / 4u)); }
   if (stop == AGGREGATE) & !has_prefix { return NO_INCLUSIVE; }
 
-  var sum = reported[place];
-  if stop == AGGREGATE { sum = join(prefix, sum); }
-  for (var batch = place / 16u * 16u; batch < WINDOW; batch += 16u) {
-    for (var i = 0u; i < 16u; i++) { // unroll
-      let value = reported[min(batch + i, WINDOW - 1u)];
-      if (batch + i > place) & (batch + i < WINDOW) { sum = join(sum, value); }
+  var start = Start(report_at(stop / 4u), stop / 4u);
+  if stop == AGGREGATE { start.sum = join(prefix, start.sum); }
+  start = skip(start);
+  var sum = start.sum;
+  for (var i = 0u; i < FOLD_STEP; i++) { // unroll
+    let value = reported[start.place / FOLD_STEP][i];
+    if i > start.place % FOLD_STEP { sum = join(sum, value); }
+  }
+  for (var step = start.place / FOLD_STEP + 1u; step < WINDOW / FOLD_STEP; step++) {
+    for (var i = 0u; i < FOLD_STEP; i++) { // unroll
+      sum = join(sum, reported[step][i]);
     }
   }
   prefix = sum;
@@ -94,11 +142,15 @@ fn look_back(tile: u32) -> u32 {
     let first = i32(tile) - i32(windows_back * WINDOW);
     if thread < WINDOW {
       let report = poll(first + i32(thread));
-      reported[thread] = report.value;
+      reported[thread / FOLD_STEP][thread % FOLD_STEP] = report.value;
       if report.kind != AGGREGATE { atomicMax(&last_stop, thread * 4u + report.kind); }
     }
     workgroupBarrier();
-    if thread == 0u { verdict = fold_window(first); }
+    find_skip();
+    if thread == 0u {
+      verdict = fold_window(first);
+      clear_window();
+    }
     result = workgroupUniformLoad(&verdict);
     if result == NO_INCLUSIVE {
       windows_back++;
@@ -112,15 +164,13 @@ fn look_back(tile: u32) -> u32 {
   return result;
 }
 
-// Scans the tile, as `scan_tile` does, with all earlier tiles combined in front.
-//
 // A silent predecessor is scanned in its place, and then the tile again. The very same code does
 // both, so that no compiler can round an aggregate differently from its owner.
-fn scan_tile_in_sequence(tile: u32) -> Scanned {
+fn scan_tile_in_sequence(tile: u32) -> Placed {
   var subject = tile;
   var result = NO_INCLUSIVE;
   var scanned = Scanned();
-  if thread == 0u { atomicStore(&last_stop, AGGREGATE); } // `scan_tile` has a barrier.
+  if thread == 0u { clear_window(); } // `scan_tile` has a barrier.
   loop {
     scanned = scan_tile(subject);
     if result != FOLDED {
@@ -134,7 +184,7 @@ fn scan_tile_in_sequence(tile: u32) -> Scanned {
     if result == FOLDED && subject == tile { break; }
     subject = select(result, tile, result == FOLDED);
   }
-  let inclusive = join(prefix, scanned.total);
-  if (thread == 0u) & !silenced(tile) { publish(tile, INCLUSIVE, inclusive); }
-  return Scanned(join(prefix, scanned.before), inclusive);
+  let placed = placed_after(prefix, scanned);
+  if (thread == 0u) & !silenced(tile) { publish(tile, INCLUSIVE, placed.tile.total); }
+  return placed;
 }
