@@ -126,7 +126,11 @@ def choose_tables(args: argparse.Namespace, cases: Sequence[str]) -> dict[str, T
     ]
     names = args.names or usual
     chosen = {name: TABLES[name] for name in names if name in TABLES}
-    listed = [cell for name in ("uniform", "real-keys", "shapes") for cell in TABLES[name].cells]
+    listed = [
+        cell
+        for name in ("uniform", "real-keys", "shapes", "pipelines")
+        for cell in TABLES[name].cells
+    ]
     cells = []
     for pattern in (name for name in names if name not in TABLES):
         if not (matches := fnmatch.filter(cases, pattern)):

@@ -43,6 +43,11 @@ def wall_clock(call: Call) -> Reply:
     return {"resident_us": statistics.median(samples) * 1e6}
 
 
+def targets(c: Case) -> int:
+    """The length of a scatter's output."""
+    return int(c.count + 7) // 8
+
+
 def numpy_library() -> Library:
     calls: dict[str, Callable[..., Any]] = {
         "scan": lambda c, x: np.cumsum(x, dtype=x.dtype),
@@ -89,6 +94,10 @@ def upsweep_library(resident: bool) -> Library:
         "segmented_sort": by_segment(up.sort, up.segmented_sort),
         "segmented_sum": by_segment(up.sum, up.segmented_reduce),
         "segmented_scan": by_segment(up.cumsum, up.segmented_scan),
+        "search": lambda c, keys, queries: up.searchsorted(keys, queries, dtype=np.uint32),
+        "scatter_add": lambda c, x, at: up.scatter_reduce(x, at, targets(c)),
+        "scatter_max": lambda c, x, at: up.scatter_reduce(x, at, targets(c), "max"),
+        "scan_by_key": lambda c, keys, x: up.scan_by_key(keys, x),
         "reduce_by_key": lambda c, keys, x: up.reduce_by_key(keys, x, "add"),
     }
     library = Library(device.adapter.name, "", calls, wall_clock, lambda c: not c.forces_route)
@@ -143,6 +152,13 @@ def torch_library() -> Library:
         "median": lambda c, x: torch.topk(x, (c.count + 1) // 2, sorted=False).values.min(),
         "top_k": lambda c, x: torch.topk(x, min(c.k, c.count)),
         "histogram": histogram,
+        "search": lambda c, keys, queries: torch.searchsorted(keys, queries, out_int32=True),
+        "expand": lambda c, counts, x: x.repeat_interleave(counts, output_size=c.count),
+        "scatter_add": lambda c, x, at: x.new_zeros(targets(c)).index_add_(0, at, x),
+        "scatter_max": lambda c, x, at: x.new_full((targets(c),), -torch.inf).index_reduce_(
+            0, at, x, "amax"
+        ),
+        "weighted_histogram": lambda c, x, at: torch.bincount(at, x, c.bins),
     }
     has_gpu = torch.cuda.is_available()
     events = [[torch.cuda.Event(enable_timing=True) for _ in "be"] for _ in range(8 * has_gpu)]

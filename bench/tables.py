@@ -35,6 +35,8 @@ def at(sizes: int | Iterable[int], cases: str) -> list[Cell]:
 
 
 SKEWED = ["normal", "narrow", "zipf", "low-entropy", "few", "equal", "sorted", "reversed"]
+PAIRED = """search-f32 row-search-4096 merge-keys merge-pairs comparator-sort-keys
+    comparator-sort-pairs scatter-add-f32 scatter-add-i32 scatter-max-f32 weighted-histogram"""
 TABLES = {
     "uniform": Table(
         at(28, "copy scan-u32 scan-hierarchical scan-f32 reduce-u32")
@@ -65,6 +67,15 @@ TABLES = {
         + at(28, "histogram-u8")
         + at(24, "histogram-ids")
         + at(26, "scan-i64 argmax-f32 sort-keys-u8"),
+        ("cub", "torch"),
+    ),
+    "pipelines": Table(
+        [
+            Cell(case, 1 << log2, name)
+            for case in PAIRED.split()
+            for log2, name in ((16, ""), (24, ""), (24, "zipf"))
+        ]
+        + at([16, 24], "expand-even expand-graph scan-by-key-even scan-by-key-graph"),
         ("cub", "torch"),
     ),
     "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),

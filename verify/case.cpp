@@ -49,6 +49,13 @@ ContextOptions options_of(Setting setting) {
     // So do short histograms.
     options.thresholds.insert(options.thresholds.end(),
                               {{"split_histogram", 0}, {"most_histogram_counters", 4096}});
+    // And few queries, short merges and many bins.
+    options.thresholds.insert(options.thresholds.end(), {{"tree_queries", 0},
+                                                         {"tree_top_words", 256},
+                                                         {"self_cut_tiles", 0},
+                                                         {"short_path_words", 3},
+                                                         {"scatter_slots", 64},
+                                                         {"exact_bins", 1000}});
     // And a few short segments.
     std::ranges::copy(small_network_thresholds(), std::back_inserter(options.thresholds));
   }

@@ -45,8 +45,21 @@ CallConfig random_config(Kind kind, Random& random) {
     [[fallthrough]];
   case Kind::reduce:
   case Kind::reduce_by_key:
+  case Kind::scan_by_key:
   case Kind::segmented_reduce:
   case Kind::segmented_scan: choose_algebra(config, random); break;
+  case Kind::scatter_reduce:
+    config.in_place = true; // Which rules out argmin and argmax.
+    choose_algebra(config, random);
+    break;
+  case Kind::merge:
+  case Kind::merge_sort:
+  case Kind::search:
+  case Kind::segmented_search:
+    choose_streams(config, random);
+    config.snippet = kind != Kind::merge_sort && random.one_in(4);
+    if (config.snippet || kind == Kind::merge_sort) config.type = random.pick({u32, u64});
+    break;
   case Kind::sort:
     config.algorithm = random.pick({automatic, automatic, onesweep, reduce_then_scan, four_bit});
     [[fallthrough]];
@@ -56,6 +69,7 @@ CallConfig random_config(Kind kind, Random& random) {
     choose_binning(config, random);
     break;
   case Kind::histogram:
+    config.payload = random.one_in(3) ? 4 : 0; // Weights.
     config.type = random.any(bf16);
     choose_binning(config, random);
     break;
@@ -64,6 +78,7 @@ CallConfig random_config(Kind kind, Random& random) {
     config.type = config.snippet ? u32 : random.any(bf16);
     config.payload = random.pick({0U, 4U, 20U});
     break;
+  case Kind::expand: config.snippet = !config.rows && random.one_in(2); [[fallthrough]];
   case Kind::copy:
   case Kind::gather:
   case Kind::scatter:
@@ -81,9 +96,9 @@ CallConfig random_config(Kind kind, Random& random) {
 }
 
 std::uint32_t widest_element(const CallConfig& config) {
-  const bool has_pairs = config.op >= Op::argmin ||
-                         (config.snippet && config.kind != Kind::select) ||
-                         (config.kind == Kind::reduce_by_key && config.rows);
+  const bool has_pairs =
+      config.op >= Op::argmin || (config.snippet && config.kind != Kind::select) ||
+      ((config.kind == Kind::reduce_by_key || config.kind == Kind::scan_by_key) && config.rows);
   const std::uint32_t bytes = std::max({size_of(config.type), config.payload, has_pairs ? 8U : 4U});
   if (config.layout == Layout::strided) return bytes + 4;
   return config.layout == Layout::arena ? 3 * bytes : bytes;
@@ -97,6 +112,7 @@ std::string describe(const CallConfig& config) {
   };
   const auto is = [&](auto... kinds) { return ((config.kind == kinds) || ...); };
   using enum Kind;
+  const bool compares = is(merge, search, segmented_search);
   note(!is(indirect, permutation), name(config.type));
   note(config.payload != 0, std::to_string(config.payload) + "-byte payload");
   note(config.output != SortOutput::keys,
@@ -105,18 +121,25 @@ std::string describe(const CallConfig& config) {
   note(is(histogram, multisplit),
        upsweep::describe(config.binning).values[static_cast<int>(config.binning)]);
   note(config.algorithm != Algorithm::automatic, name(config.algorithm));
-  note(config.other_way && is(sort, segmented_sort),
+  note(config.other_way && (is(sort, segmented_sort) || (compares && !config.snippet)),
        config.nan_last ? "descending, NaN last" : "descending");
-  note(config.other_way && is(scan, segmented_scan), "exclusive");
+  note(config.other_way && is(scan, scan_by_key, segmented_scan), "exclusive");
+  note(config.other_way && is(scatter_reduce), "cleared");
+  note(config.in_place && is(search, segmented_search), "upper bound");
+  note(config.rows && is(expand), "from offsets");
   note(config.other_way && is(select), "partition");
   note(config.other_way && is(top_k, nth_element), "smallest");
   note(config.snippet, is(select)                     ? "predicate"
+                       : compares                     ? "comparator"
+                       : is(expand)                   ? "transform"
                        : is(sort, top_k, nth_element) ? "computed keys"
                                                       : "monoid");
-  note(config.rows && is(segmented_reduce, segmented_scan, segmented_sort, top_k, nth_element),
+  note(config.rows && is(segmented_reduce, segmented_scan, segmented_search, segmented_sort, top_k,
+                         nth_element),
        "rows");
-  note(config.in_place && !is(copy, gather, histogram, indirect, permutation, reduce, scatter,
-                              segmented_reduce, top_k, nth_element),
+  note(config.in_place &&
+           !is(copy, expand, merge, scatter_reduce, search, segmented_search, gather, histogram,
+               indirect, permutation, reduce, scatter, segmented_reduce, top_k, nth_element),
        "in place");
   note(config.layout != Layout::aligned, layouts[static_cast<int>(config.layout)]);
   return text;

@@ -202,4 +202,39 @@ void indirect(Script& s) {
   s.call(IndirectDescriptor{command}, {s.count, output, each});
 }
 
+// With `rows` it takes offsets. Most sources may have no outputs, and one may have most of them.
+void expand(Script& s) {
+  const CallConfig& f = s.config;
+  const Array values = elements(s);
+  const std::uint32_t most = std::max(s.capacity, 20'000U);
+  const std::uint32_t one_in = s.random.pick({1U, 3U, 3U, 3000U});
+  const std::uint32_t longest = s.random.pick({1U, 4U, most / 8});
+  Values counts(s.capacity);
+  Values offsets(s.capacity + 1);
+  Indices sources;
+  Indices ranks;
+  for (std::uint32_t i = 0; i < s.n; ++i) {
+    const auto left = static_cast<std::uint32_t>(most - sources.size());
+    if (s.random.one_in(one_in)) counts[i] = std::min(s.random.any_scale(longest), left);
+    for (std::uint32_t rank = 0; rank < counts[i]; ++rank) {
+      sources.push_back(i);
+      ranks.push_back(rank);
+    }
+    offsets[i + 1] = sources.size();
+    if (f.snippet) counts[i] ^= i;
+  }
+  const Array given = s.input(f.rows ? "offsets" : "counts", 4, f.rows ? offsets : counts);
+  const Array output_sources = s.bounded("output_sources", 4, most);
+  const Array output_ranks = f.extras ? s.bounded("output_ranks", 4, most) : Array{};
+  const Array output_values = s.bounded("output_values", values.bytes, most);
+  const Array total = s.output("output_count", 4, 1);
+  s.write(output_sources, sources);
+  s.write(output_ranks, ranks);
+  s.gather(values, output_values, sources);
+  s.write(total, 0, sources.size());
+  s.call(ExpandDescriptor{values.bytes, f.rows, {.body = f.snippet ? "return x ^ i;" : ""}},
+         {f.rows ? View{} : given, f.rows ? given : View{}, values, s.count, output_sources,
+          output_ranks, output_values, total});
+}
+
 } // namespace upsweep::verify::recipe

@@ -236,4 +236,40 @@ void reduce_by_key(Script& s) {
          {keys, values, s.count, output_keys, output_values, runs});
 }
 
+void scan_by_key(Script& s) {
+  const Algebra algebra{s.config};
+  const Type key = s.config.rows ? f64 : s.config.extras ? f16 : u32;
+  const Array values = algebra.source(s, "values");
+  const Array keys = s.input("keys", size_of(key), s.draw(key, s.capacity));
+  const Array output = results_for(s, "output", values);
+  s.write(output, Folded{s, values, run_offsets(key, s.read(keys, s.n))}.prefixes);
+  s.offer(output);
+  s.call(algebra.describe(ScanByKeyDescriptor{.key = key, .exclusive = s.config.other_way}),
+         {keys, values, output, s.count});
+}
+
+// Some indices are past the end. With `other_way` the output is cleared.
+void scatter_reduce(Script& s) {
+  const Algebra algebra{s.config};
+  const Array input = algebra.source(s, "input");
+  const std::uint32_t bins = 1 + s.random.any_scale(s.capacity + 100);
+  Values indices = s.draw(u32, s.capacity);
+  for (std::uint64_t& index : indices)
+    index = index == word ? index : index % (bins + 1 + bins / 16);
+  Values totals(bins, algebra.identity());
+  const Values earlier = algebra.draw(s, bins);
+  for (std::uint32_t bin = 0; bin < bins; ++bin)
+    totals[bin] = algebra.fold(totals[bin], earlier[bin], 0);
+  const Array output = s.input("output", algebra.result_bytes(), totals);
+  if (s.config.other_way) totals.assign(bins, algebra.identity());
+  const Values elements = s.read(input, s.n);
+  for (std::uint32_t i = 0; i < s.n; ++i) {
+    if (indices[i] < bins) totals[indices[i]] = algebra.fold(totals[indices[i]], elements[i], i);
+  }
+  const Array stored = s.input("indices", 4, indices);
+  s.write(output, totals);
+  s.call(algebra.describe(ScatterReduceDescriptor{}),
+         {input, stored, output, s.count, s.config.other_way});
+}
+
 } // namespace upsweep::verify::recipe

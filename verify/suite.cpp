@@ -10,7 +10,8 @@ namespace {
 using enum Kind;
 using enum Setting;
 using enum Layout;
-using enum Algorithm;
+using Algorithm::four_bit, Algorithm::hierarchical, Algorithm::onesweep,
+    Algorithm::reduce_then_scan, Algorithm::single_pass; // `merge` is a Kind too.
 
 enum class Sizes : std::uint8_t {
   boundaries, ///< Around a subgroup, a workgroup, each tile size, and 64 small tiles.
@@ -88,6 +89,12 @@ const std::vector<Entry>& quick_entries() {
        {{.kind = scan, .layout = shifted}, {.kind = sort, .payload = 4}, {.kind = run_length}}},
       {hostile, boundaries, {{.kind = copy}}},
       {plain, boundaries, {{.kind = transform, .extras = true, .in_place = true}}},
+      {hostile_small,
+       tiles,
+       {{.kind = search, .type = f32}, {.kind = segmented_search, .extras = true}}},
+      {hostile_small, tiles, {{.kind = merge, .payload = 4}, {.kind = merge_sort}}},
+      {plain, tiles, {{.kind = expand, .extras = true}, {.kind = scan_by_key}}},
+      {hostile_small, tiles, {{.kind = scatter_reduce, .type = f32}}},
   };
   return entries;
 }
@@ -157,6 +164,15 @@ const std::vector<CallConfig>& further_configs() {
       {.kind = reduce, .type = f16, .layout = exact},
       {.kind = segmented_reduce, .type = bf16, .op = Op::argmax, .rows = true},
       {.kind = top_k, .type = bf16, .rows = true},
+      {.kind = search, .type = i16, .other_way = true, .in_place = true, .layout = shifted},
+      {.kind = segmented_search, .type = u64, .snippet = true, .rows = true, .layout = arena},
+      {.kind = merge, .type = f64, .output = SortOutput::keys_and_indices, .extras = true},
+      {.kind = merge_sort, .payload = 12, .in_place = true, .layout = strided},
+      {.kind = expand, .type = u8, .rows = true, .layout = shifted},
+      {.kind = scatter_reduce, .type = i32, .op = Op::min, .other_way = true, .layout = exact},
+      {.kind = scatter_reduce, .snippet = true},
+      {.kind = histogram, .type = f32, .payload = 4, .binning = Binning::even},
+      {.kind = scan_by_key, .type = f32, .other_way = true, .rows = true, .in_place = true},
   };
   return configs;
 }
@@ -220,12 +236,15 @@ Case listed_case(const Suite& suite, std::uint32_t number) {
 
 // The main primitives come up more often.
 Kind kind_in_turn(std::uint64_t turn) {
+  // clang-format off
   constexpr Kind turns[] = {
       sort,         scan,       copy,           Kind::select, histogram,     segmented_scan,
       sort,         reduce,     unique,         top_k,        gather,        multisplit,
       scan,         run_length, permutation,    sort,         indirect,      segmented_reduce,
       Kind::select, scatter,    segmented_sort, scan,         reduce_by_key, shuffle,
-      sort,         transform,  reduce,         nth_element};
+      sort,         transform,  reduce,         nth_element,  search,        merge,
+      expand,       merge_sort, scatter_reduce, scan_by_key,  segmented_search};
+  // clang-format on
   return turns[turn % std::size(turns)];
 }
 

@@ -11,12 +11,12 @@
 namespace upsweep::bench {
 
 // clang-format off
-/// What a case may compute. jobs.cpp has a function of each name.
+/// What a case may compute. jobs.cpp or jobs_paired.cpp has a function of each name.
 #define UPSWEEP_WORKS(X)                                                                           \
   X(copy) X(scan) X(reduce) X(argmax) X(sort_keys) X(sort_pairs) X(argsort) X(histogram) X(select) \
   X(run_length) X(multisplit) X(permutation) X(top_k) X(segmented_sort) X(segmented_sum)           \
-  X(depth_argsort) X(median) \
-  X(segmented_scan) X(reduce_by_key)
+  X(segmented_scan) X(reduce_by_key) X(depth_argsort) X(median) X(search) X(merge) X(merge_sort)   \
+  X(expand) X(scatter_add) X(scatter_max) X(weighted_histogram) X(scan_by_key)
 // clang-format on
 #define UPSWEEP_WORK(work) work,
 #define UPSWEEP_WORK_NAME(work) #work,
@@ -31,6 +31,7 @@ struct Parameters {
   std::uint32_t bins = 0;    ///< Over [-1, 1) for floats, and one for each integer from zero.
   bool hierarchical = false; ///< Forces that algorithm on a scan.
   bool portable = false;     ///< Runs without subgroups, in default limits and with exact ranking.
+  bool pairs = false;        ///< A merge's or a merge sort's keys have u32 values.
 };
 
 /// A workload at any size.

@@ -65,6 +65,21 @@ std::span<const Case> all_cases() {
       {"reduce-u8", reduce, u8},
       {"reduce-f16", reduce, f16},
       {"reduce-f64", reduce, f64},
+
+      {"search-f32", search, f32},
+      {"row-search-4096", search, f32, uniform, {.row_length = 4096}},
+      {"merge-keys", merge, u32},
+      {"merge-pairs", merge, u32, uniform, {.pairs = true}},
+      {"comparator-sort-keys", merge_sort, u32},
+      {"comparator-sort-pairs", merge_sort, u32, uniform, {.pairs = true}},
+      {"expand-even", expand, i32, uniform, {.lengths = Lengths::even}},
+      {"expand-graph", expand, i32, uniform, {.lengths = Lengths::graph}},
+      {"scatter-add-f32", scatter_add, f32},
+      {"scatter-add-i32", scatter_add, i32},
+      {"scatter-max-f32", scatter_max, f32},
+      {"weighted-histogram", weighted_histogram, f32, uniform, {.bins = 256}},
+      {"scan-by-key-even", scan_by_key, f32, uniform, {.lengths = Lengths::even}},
+      {"scan-by-key-graph", scan_by_key, f32, uniform, {.lengths = Lengths::graph}},
   };
   return cases;
 }

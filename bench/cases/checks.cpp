@@ -244,4 +244,42 @@ Status check_top(const Column& input, const Column& offsets, std::size_t k, cons
   });
 }
 
+Status check_places(const Column& keys, std::size_t row_length, const Column& queries,
+                    const Column& places) {
+  return check_all("query", queries.count(), "belongs elsewhere", [&](std::size_t i) {
+    const std::size_t begin = i / row_length * row_length;
+    const std::size_t end = std::min(begin + row_length, keys.count());
+    const std::size_t at = begin + places[i];
+    const std::uint64_t query = ordered_key(queries, i);
+    return at <= end && (at == begin || ordered_key(keys, at - 1) < query) &&
+           (at == end || ordered_key(keys, at) >= query);
+  });
+}
+
+Status check_scattered(const Column& values, const Column& indices, bool sums,
+                       const Column& totals) {
+  struct Bin {
+    double sum = 0, magnitude = 0, terms = 0;
+    double greatest = -std::numeric_limits<double>::infinity();
+    std::uint32_t wrapped = 0;
+  };
+  std::vector<Bin> bins(totals.count());
+  for (std::size_t i = 0; i < values.count(); ++i) {
+    Bin& bin = bins[indices[i]];
+    const double x = values.as<float>()[i];
+    bin = {bin.sum + x, bin.magnitude + std::abs(x), bin.terms + 1,
+           std::isnan(x) ? x : std::max(bin.greatest, x), bin.wrapped + values.words()[i]};
+  }
+  return check_all("bin", bins.size(), "has another total", [&](std::size_t k) {
+    using Limits = std::numeric_limits<float>;
+    const Bin& bin = bins[k];
+    const double total = totals.as<float>()[k];
+    if (values.type() != Type::f32) return totals[k] == bin.wrapped;
+    if (!sums) return total == bin.greatest || (std::isnan(total) && std::isnan(bin.greatest));
+    return !(bin.magnitude <= Limits::max()) ||
+           std::abs(total - bin.sum) <=
+               bin.terms * ((Limits::epsilon() * bin.magnitude) + Limits::min());
+  });
+}
+
 } // namespace upsweep::bench

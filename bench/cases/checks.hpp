@@ -69,4 +69,13 @@ Status check_nth(const Column& input, std::size_t n, const Column& key);
 Status check_top(const Column& input, const Column& offsets, std::size_t k, const Column& keys,
                  const Column& order, Ties ties);
 
+/// Each query's place is its lower bound in the row of `keys` that has its index.
+Status check_places(const Column& keys, std::size_t row_length, const Column& queries,
+                    const Column& places);
+
+/// Each total is the sum, or else the greatest, of the values that have its index. An f32 sum may
+/// be as far off as a serial one.
+Status check_scattered(const Column& values, const Column& indices, bool sums,
+                       const Column& totals);
+
 } // namespace upsweep::bench

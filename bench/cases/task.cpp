@@ -231,6 +231,12 @@ std::optional<Workload> workload_of(const Case& entry) {
   case copy:
   case histogram:
   case median:
+  case search:
+  case merge:
+  case merge_sort:
+  case scatter_add:
+  case scatter_max:
+  case weighted_histogram:
   case top_k: return std::nullopt;
   case reduce:
   case argmax: return Workload::reduce;

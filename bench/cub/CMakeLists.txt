@@ -16,12 +16,12 @@ add_subdirectory(../../verify verify)
 add_subdirectory(../cases cases)
 set(cli ../../cli)
 add_executable(
-  cub_baseline main.cpp folds.cu sorts.cu ${cli}/bench/input_file.cpp ${cli}/files.cpp
+  cub_baseline main.cpp folds.cu paired.cu sorts.cu ${cli}/bench/input_file.cpp ${cli}/files.cpp
                ${cli}/npy.cpp ${cli}/npy_header.cpp
 )
 target_compile_features(cub_baseline PRIVATE cuda_std_20)
 target_include_directories(cub_baseline PRIVATE ${cli} ${cli}/bench)
 target_link_libraries(
-  cub_baseline PRIVATE upsweep_bench CCCL::CUB CUDA::cudart_static fmt::fmt-header-only
+  cub_baseline PRIVATE upsweep_bench CCCL::CCCL CUDA::cudart_static fmt::fmt-header-only
                        nlohmann_json::nlohmann_json
 )

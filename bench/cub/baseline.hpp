@@ -70,6 +70,7 @@ struct EntryPoint {
 /// Each returns the entry points that it has for a Problem, which must outlive them.
 std::vector<EntryPoint> sort_entry_points(const Problem& problem);
 std::vector<EntryPoint> fold_entry_points(const Problem& problem);
+std::vector<EntryPoint> paired_entry_points(const Problem& problem);
 
 /// Enqueues a kernel that holds the stream for a while, so that the host can enqueue ahead of it.
 void stall(unsigned microseconds);

@@ -85,6 +85,7 @@ public:
     }
     entry_points_ = sort_entry_points(problem_);
     if (entry_points_.empty()) entry_points_ = fold_entry_points(problem_);
+    if (entry_points_.empty()) entry_points_ = paired_entry_points(problem_);
     for (const EntryPoint& entry : entry_points_) {
       std::size_t bytes = 0;
       require(entry.run(nullptr, bytes));

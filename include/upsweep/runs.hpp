@@ -1,8 +1,8 @@
 #pragma once
 
 // Primitives on runs of equal neighbouring keys. Keys of any Type are equal as a sort sees them:
-// -0 equals +0, and all NaNs are equal. A run's key is its first. Every output is optional and
-// gets as many runs as it has room for; `output_count` is one u32, the number of all runs.
+// -0 equals +0, and all NaNs are equal. A run's key is its first. An output of runs is optional and
+// gets as many as it has room for; `output_count` is one u32, the number of all runs.
 
 #include <optional>
 
@@ -67,7 +67,29 @@ struct ReduceByKeyDescriptor {
 };
 using ReduceByKey = Primitive<ReduceByKeyArgs>;
 
-/// What all three have.
+struct ScanByKeyArgs {
+  View keys;
+  View values;
+  View output; ///< Required, with an element for each value. May be `values` itself.
+  Count count;
+  SnippetArgs wgsl;
+};
+
+/// Scans each run's values, as a ScanDescriptor with the same fields would.
+struct ScanByKeyDescriptor {
+  using Args = ScanByKeyArgs;
+
+  Type key = Type::u32;
+  Type type = Type::u32;
+  Op op = Op::add;
+  std::optional<Monoid> monoid;
+  bool exclusive = false;
+  Transform transform;
+  SnippetScope wgsl;
+};
+using ScanByKey = Primitive<ScanByKeyArgs>;
+
+/// What the first three have.
 template <class Descriptor>
 void describe_runs(table::Builder& t, const Descriptor& d, const typename Descriptor::Args& a) {
   t.descriptor({{"key", d.key}});
@@ -94,6 +116,16 @@ inline void describe(table::Builder& t, const ReduceByKeyDescriptor& d, const Re
   describe_runs(t, d, a);
   t.input("values", a.values, input);
   t.output("output_values", a.output_values, result).bounded().may_be_in_place("values");
+}
+
+inline void describe(table::Builder& t, const ScanByKeyDescriptor& d, const ScanByKeyArgs& a) {
+  t.snippets(d.wgsl, a.wgsl);
+  const auto [input, result] = t.fold(d.type, d.op, d.monoid, d.transform);
+  t.descriptor({{"key", d.key}, {"exclusive", d.exclusive}});
+  t.input("keys", a.keys, d.key);
+  t.input("values", a.values, input);
+  t.output("output", a.output, result).may_be_in_place("values");
+  t.count(a.count);
 }
 
 } // namespace upsweep

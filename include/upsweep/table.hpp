@@ -41,7 +41,9 @@ enum class Role : std::uint8_t {
 /// How many elements an array has.
 enum class Length : std::uint8_t {
   per_element, ///< One for each of the call's count.
-  bounded,     ///< At most that. It gets what fits, and the output count tells the true length.
+  bounded,     ///< At most that, or the capacity. It gets what fits; the output count tells all.
+  per_second,  ///< One for each of its second count.
+  per_both,    ///< For each of both together.
   per_bin,
   per_segment,
   k_per_row,
@@ -123,7 +125,7 @@ struct Table {
 
   /// Offsets in the Args of what the lengths depend on.
   std::size_t count = 0;
-  std::optional<std::size_t> bins, segments, k, row_length;
+  std::optional<std::size_t> second_count, capacity, bins, segments, k, row_length;
 
   /// The index of the argument of that name.
   std::optional<std::size_t> find(std::string_view name) const;
@@ -170,6 +172,10 @@ public:
   // These add parts that several primitives share.
 
   void count(const Count& count);
+  /// That of the arrays of Length::per_second.
+  void second_count(std::string_view name, const Count& count);
+  /// What bounds the bounded outputs, instead of the count.
+  void capacity(const std::uint32_t& capacity);
   void output_count(const View& view);
   void scalar(std::string_view name, const Scalar& scalar, Element element);
   /// An input for each of `elements`.

@@ -51,6 +51,10 @@ public:
       define(name, ", value: u32", "u32",
              [&] { return cat("return atomic", builtin, "(&", slot("at"), ", value);"); });
     }
+    define("replace", ", expected: u32, value: u32", "u32", [&] {
+      return cat("let result = atomicCompareExchangeWeak(&", slot("at"),
+                 ", expected, value);\nreturn select(result.old_value, value, result.exchanged);");
+    });
     return std::move(text_);
   }
 

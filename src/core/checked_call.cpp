@@ -28,7 +28,11 @@ CheckedCall::CheckedCall(Planner& planner, const table::Table& table, const void
     : table_(table), args_(args), arrays_(table.arguments.size()) {
   check_presence(planner);
   if (!planner.ok()) return;
-  count_ = check_count(planner);
+  count_ = check_count(planner, "count", table.count, Length::per_element);
+  for (const Argument& argument : table.arguments) {
+    if (argument.offset == table.second_count)
+      second_count_ = check_count(planner, argument.name, argument.offset, Length::per_second);
+  }
   std::optional<std::uint64_t> offsets;
   if (table.segments) {
     const Segments& given = member_at<Segments>(args, *table.segments);
@@ -40,7 +44,8 @@ CheckedCall::CheckedCall(Planner& planner, const table::Table& table, const void
     }
     if (given.offsets) offsets = segments_.capacity + 1;
   }
-  const auto lengths = lengths_of(table, args, count_.capacity, offsets, planner.surveys());
+  const auto lengths =
+      lengths_of(table, args, count_.capacity, second_count_.capacity, offsets, planner.surveys());
   if (!lengths) planner.refuse(lengths.error());
   if (!planner.ok()) return;
   lengths_ = *lengths;
@@ -75,17 +80,19 @@ void CheckedCall::check_presence(Planner& planner) const {
 
 // A GpuCount without a capacity takes it from the inputs, or from the outputs of a primitive that
 // has no inputs. Where no array depends on the count, any will do.
-Extent CheckedCall::check_count(Planner& planner) const {
+Extent CheckedCall::check_count(Planner& planner, std::string_view name, std::size_t offset,
+                                Length length) const {
   std::optional<std::uint64_t> held;
   for (const Role role : {Role::input, Role::output}) {
     if (held) break;
     for (const Argument& argument : table_.arguments) {
-      if (argument.role != role || argument.length != Length::per_element) continue;
-      held = std::min(held.value_or(whole),
-                      held_by(planner, *argument.view(args_), argument.element.bytes));
+      if (argument.role != role || argument.length != length) continue;
+      std::uint64_t own = held_by(planner, *argument.view(args_), argument.element.bytes);
+      if (own != whole) own -= std::min<std::uint64_t>(own, argument.extra);
+      held = std::min(held.value_or(whole), own);
     }
   }
-  return planner.count(member_at<Count>(args_, table_.count), held.value_or(max_count));
+  return planner.count(member_at<Count>(args_, offset), held.value_or(max_count), name);
 }
 
 Array CheckedCall::check_array(Planner& planner, std::size_t index) const {

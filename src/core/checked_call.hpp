@@ -16,6 +16,7 @@ public:
   CheckedCall(Planner& planner, const table::Table& table, const void* args);
 
   const Extent& count() const { return count_; }
+  const Extent& second_count() const { return second_count_; }
   /// The number of segments, if they are given by offsets.
   const Extent& segments() const { return segments_; }
   std::uint32_t bins() const { return static_cast<std::uint32_t>(lengths_.bins); }
@@ -30,7 +31,8 @@ public:
 
 private:
   void check_presence(Planner& planner) const;
-  Extent check_count(Planner& planner) const;
+  Extent check_count(Planner& planner, std::string_view name, std::size_t offset,
+                     table::Length length) const;
   Array check_array(Planner& planner, std::size_t index) const;
   /// Null if the argument is left out.
   const View* view_of(const table::Argument& argument) const;
@@ -40,6 +42,7 @@ private:
   const table::Table& table_;
   const void* args_;
   Extent count_;
+  Extent second_count_;
   Extent segments_;
   Lengths lengths_;
   std::vector<Array> arrays_; ///< For each of the table's arguments.

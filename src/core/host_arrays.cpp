@@ -43,7 +43,8 @@ Status check_indices(const Argument& indices, const HostArray& array, const Argu
   });
 }
 
-Status check_offsets(const Argument& offsets, const HostArray& array, std::uint64_t count) {
+Status check_offsets(const Argument& offsets, const HostArray& array,
+                     std::optional<std::uint64_t> count) {
   std::uint32_t last = 0;
   Status rising = for_pieces(array, [&](std::uint64_t first, std::span<const std::uint32_t> words) {
     if (first == 0 && words[0] != 0)
@@ -55,8 +56,8 @@ Status check_offsets(const Argument& offsets, const HostArray& array, std::uint6
     }
     return Status{};
   });
-  if (!rising || last == count) return rising;
-  return invalid(offsets, " end at ", last, ", but there are ", count, " elements");
+  if (!rising || last == count.value_or(last)) return rising;
+  return invalid(offsets, " end at ", last, ", but there are ", *count, " elements");
 }
 
 } // namespace
@@ -67,6 +68,8 @@ check_host_arrays(const table::Table& table, void* args,
   const std::vector<Argument>& arguments = table.arguments;
   std::vector<std::uint64_t> lengths(arguments.size());
   std::optional<std::uint64_t> elements;
+  std::optional<std::uint64_t> second;
+  std::optional<std::uint64_t> longest_bounded;
   std::optional<std::uint64_t> offsets;
   std::size_t indexed = 0;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -86,7 +89,11 @@ check_host_arrays(const table::Table& table, void* args,
                      argument.element.bytes, "-byte elements");
     }
     lengths[i] = array->bytes / argument.element.bytes;
-    if (argument.length == Length::per_element && !elements) elements = lengths[i];
+    if (argument.length == Length::per_element && !elements)
+      elements = lengths[i] - std::min<std::uint64_t>(lengths[i], argument.extra);
+    if (argument.length == Length::per_second && !second) second = lengths[i];
+    if (argument.length == Length::bounded)
+      longest_bounded = std::max(longest_bounded.value_or(0), lengths[i]);
     if (argument.contents == Contents::offsets) offsets = lengths[i];
   }
 
@@ -99,7 +106,17 @@ check_host_arrays(const table::Table& table, void* args,
     return Error{ErrorCode::limit_exceeded,
                  cat("count: ", count.capacity, " is more than a call takes, ", max_count)};
   }
-  const auto needed = lengths_of(table, args, count.capacity, offsets);
+  if (table.second_count) {
+    Count& other = table::member_at<Count>(args, *table.second_count);
+    if (second) other = *second;
+    second = other.is_given() ? other.capacity : 0;
+  }
+  if (table.capacity) {
+    auto& capacity = table::member_at<std::uint32_t>(args, *table.capacity);
+    if (capacity == max_count && longest_bounded)
+      capacity = static_cast<std::uint32_t>(std::min<std::uint64_t>(*longest_bounded, max_count));
+  }
+  const auto needed = lengths_of(table, args, count.capacity, second.value_or(0), offsets);
   if (!needed) return needed.error();
   if (offsets && table.segments)
     table::member_at<Segments>(args, *table.segments).count = needed->segments;
@@ -116,7 +133,8 @@ check_host_arrays(const table::Table& table, void* args,
     if (!array->read || argument.contents == Contents::any) continue;
     const Status valid =
         argument.contents == Contents::offsets
-            ? check_offsets(argument, *array, count.capacity)
+            ? check_offsets(argument, *array,
+                            table.segments ? std::optional{count.capacity} : std::nullopt)
             : check_indices(argument, *array, arguments[indexed], lengths[indexed]);
     if (!valid) return valid.error();
   }

@@ -14,8 +14,10 @@ using table::member_at;
 std::uint64_t Lengths::of(const table::Argument& argument) const {
   using enum table::Length;
   switch (argument.length) {
-  case per_element:
-  case bounded: return elements + argument.extra;
+  case per_element: return elements + argument.extra;
+  case bounded: return bound + argument.extra;
+  case per_second: return second;
+  case per_both: return elements + second;
   case per_bin: return bins + argument.extra;
   case per_segment: return segments + argument.extra;
   case k_per_row: return top_k;
@@ -26,9 +28,17 @@ std::uint64_t Lengths::of(const table::Argument& argument) const {
 }
 
 Result<Lengths> lengths_of(const table::Table& table, const void* args, std::uint64_t elements,
-                           std::optional<std::uint64_t> offsets, bool is_cut) {
+                           std::uint64_t second, std::optional<std::uint64_t> offsets,
+                           bool is_cut) {
   constexpr ErrorCode invalid = ErrorCode::invalid_argument;
-  Lengths lengths{elements};
+  Lengths lengths{elements, second, elements};
+  if (table.capacity)
+    lengths.bound = std::min(member_at<std::uint32_t>(args, *table.capacity), max_count);
+  if (std::ranges::count(table.arguments, table::Length::per_both, &table::Argument::length) != 0 &&
+      elements + second > max_count) {
+    return Error{ErrorCode::limit_exceeded, cat("count: with the other, ", elements + second,
+                                                " are more than a call takes, ", max_count)};
+  }
   if (table.bins) {
     const Bins& bins = member_at<Bins>(args, *table.bins);
     lengths.bins = bins.edges.empty() ? bins.count : bins.edges.size() - 1;

@@ -30,7 +30,7 @@ using BufferQuery = std::function<BufferFacts(Buffer)>;
 /// primitive's planner reads straight down and checks ok() only before it relies on an argument.
 class Planner {
 public:
-  /// What a survey of smaller calls cuts the counts to: the call's own, and that of its segments.
+  /// What a survey of smaller calls cuts the counts to: the call's own, and any others.
   using Limits = std::array<std::uint32_t, 2>;
 
   Planner(const Target& target, BufferQuery query);

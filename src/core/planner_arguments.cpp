@@ -47,7 +47,7 @@ Extent Planner::count(const Count& count, std::uint64_t held, std::string_view n
                  cat(name, ": ", capacity, " is more than a call takes, ", max_count)});
     return {};
   }
-  const std::uint32_t limit = limits_ ? limits_->at(capacities_.size()) : max_count;
+  const std::uint32_t limit = limits_ ? limits_->at(capacities_.empty() ? 0 : 1) : max_count;
   const std::uint32_t limited = std::min(capacities_.emplace_back(capacity), limit);
   if (!count.gpu) return {limited};
   // Not an operand: it is read before anything is written, so an output may overlap it.

@@ -10,6 +10,7 @@
 //     keys_read_vector(i) -> array<array<u32, W>, V>                 V elements from i on
 //     keys_write_vector(i, elements)  keys_write_partial_vector(i, elements, count)
 //     keys_add(i, value) -> u32, keys_max, keys_min, keys_or         atomic ports only
+//     keys_replace(i, expected, value) -> u32                        the same: what it holds then
 //
 // A vector starts at a multiple of its length V. The kernel also gets the flags HAS_KEYS and
 // KEYS_BY_VECTORS, and the constant KEYS_WORDS. Loads are never uniform, since a port may share a

@@ -70,10 +70,11 @@ Result<Plan> plan_every_kernel(const Target& target, const BufferQuery& query,
   Plan kernels;
   std::set<std::uint32_t> known;
   const std::vector<std::uint32_t>& capacities = whole_call.capacities();
-  for (std::uint32_t segments = capacities.size() > 1 ? std::bit_ceil(capacities[1]) : 0;;
-       segments /= 2) {
+  const auto greatest_other = std::max_element(capacities.begin() + 1, capacities.end());
+  for (std::uint32_t others = capacities.size() > 1 ? std::bit_ceil(*greatest_other) : 0;;
+       others /= 2) {
     survey(capacities.at(0), [&](std::uint32_t count) {
-      Planner planner{target, query, {count, segments}};
+      Planner planner{target, query, {count, others}};
       plan(planner);
       auto planned = planner.finish();
       Signature ids;
@@ -84,7 +85,7 @@ Result<Plan> plan_every_kernel(const Target& target, const BufferQuery& query,
       }
       return ids;
     });
-    if (segments == 0) return kernels;
+    if (others == 0) return kernels;
   }
 }
 

@@ -143,6 +143,17 @@ void Builder::count(const Count& count) {
   table_.count = add("count", &count, Role::count, Type::u32).offset;
 }
 
+void Builder::second_count(std::string_view name, const Count& count) {
+  options({{name, count, required}});
+  table_.second_count = add(std::string{name}, &count, Role::count, Type::u32).offset;
+  length(Length::per_second);
+}
+
+void Builder::capacity(const std::uint32_t& capacity) {
+  options({{"capacity", capacity}});
+  table_.capacity = offset_in_args(&capacity);
+}
+
 void Builder::output_count(const View& view) {
   static constexpr Shape shape{Kind::output_count};
   output("output_count", view, Type::u32).length(Length::one).optional();

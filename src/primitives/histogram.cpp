@@ -5,6 +5,7 @@
 
 #include "primitives/binning.hpp"
 #include "primitives/implementation.hpp"
+#include "primitives/scatter_reduce.hpp"
 #include "primitives/visit.hpp"
 
 namespace upsweep::core {
@@ -54,6 +55,9 @@ void plan_histogram(Planner& planner, const HistogramJob& job) {
 Result<Implementation> implement(const HistogramDescriptor& d) {
   const auto rule = BinRule::create(d.type, d.binning, d.close_last, d.function, d.wgsl);
   if (!rule) return rule.error();
+  if (d.weight) return implement_weighted(d, *rule);
+  if (d.op != Op::add)
+    return Error{ErrorCode::invalid_argument, "op: needs a `weight` to apply to"};
   return planned_by<HistogramArgs>(
       [rule = *rule](Planner& planner, const HistogramArgs& args, const CheckedCall& call) {
         const BinRule::Checked bins = rule.check(planner, call, args.bins, args.wgsl);

@@ -48,6 +48,10 @@ struct FoldTile {
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output,
                Algorithm algorithm = Algorithm::automatic);
 
+/// For a segmented algebra. `heads` has a bit for each element that starts a segment.
+void plan_scan_from_heads(Planner& planner, Fold fold, const Array& heads,
+                          const ScanOutput& output);
+
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output);
 
 /// Words of workgroup memory for a workgroup scan and a look-back.

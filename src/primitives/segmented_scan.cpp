@@ -24,11 +24,9 @@ void add_rows(Launch& launch, std::uint32_t row_length) {
 void plan_segmented_scan(Planner& planner, Fold fold, const SegmentList& segments,
                          const ScanOutput& output) {
   const Planner::Scope scope{planner, "segmented scan"};
-  const Array bitmap = segments.offsets ? plan_heads(planner, segments, fold.count) : Array{};
-  fold.heads = [&](Launch& launch) {
-    if (!bitmap) return add_rows(launch, segments.row_length);
-    launch.choose("tile/heads", "bitmap").read("heads", bitmap);
-  };
+  if (segments.offsets)
+    return plan_scan_from_heads(planner, fold, plan_heads(planner, segments, fold.count), output);
+  fold.heads = [&](Launch& launch) { add_rows(launch, segments.row_length); };
   fold.row_length = segments.row_length;
   plan_scan(planner, fold, output);
 }
@@ -199,6 +197,12 @@ void plan_reduce_by_key(Planner& planner, const KeyOrder& key, const ReduceByKey
 }
 
 } // namespace
+
+void plan_scan_from_heads(Planner& planner, Fold fold, const Array& heads,
+                          const ScanOutput& output) {
+  fold.heads = [&](Launch& launch) { launch.choose("tile/heads", "bitmap").read("heads", heads); };
+  plan_scan(planner, fold, output);
+}
 
 Result<Implementation> implement(const SegmentedScanDescriptor& d) {
   return implement_fold(d, &SegmentedScanArgs::input, true,

@@ -8,22 +8,6 @@
 #include "tuning/routing.hpp"
 
 namespace upsweep::core {
-namespace {
-
-template <class Descriptor>
-KeyOrder key_order(Planner& planner, const Descriptor& d, const std::optional<BitRange>& bits) {
-  const BitRange all = whole_key(d.key).bits;
-  if (bits && (bits->begin > bits->end || bits->end > all.end)) {
-    planner.refuse("bits", "[", bits->begin, ", ", bits->end, ") is not a range within the ",
-                   all.end, " bits of ", name(d.key));
-  }
-  const KeyOrder key{d.key, d.order, bits.value_or(all)};
-  const bool moves_nans = d.nan_last && d.order == Order::descending && key.is_whole() &&
-                          info(d.key).kind == TypeKind::floating_point;
-  return moves_nans ? KeyOrder{d.key, Order::ascending, key.bits, true} : key;
-}
-
-} // namespace
 
 Status check_sorted_value(Payload value, SortOutput output) {
   if (value.bytes == 0 || output == SortOutput::keys) return check_payload("value", value);

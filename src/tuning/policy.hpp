@@ -80,6 +80,37 @@ struct Policy {
   std::uint32_t probes_for_few_buckets = 15;
   std::uint32_t probes_for_many_buckets = 2;
 
+  // Scatter-reduce.
+
+  std::uint32_t scatter_slots = 3000;     ///< Of a long input's cache: two workgroups fit a core.
+  std::uint32_t long_scatter = 1U << 20U; ///< From here on, `streaming_threads` share such a cache.
+  std::uint32_t scatters_in_flight = 4;
+  /// Floats are summed exactly in so many bins and so many more for each element, or else sorted.
+  std::uint32_t exact_bins = 1U << 20U;
+  std::uint32_t exact_bins_per_element = 1;
+
+  // Search.
+
+  std::uint32_t search_probes = 3;        ///< That a query makes at once,
+  std::uint32_t few_queries = 1U << 12U;  ///< if there are no more than these.
+  std::uint32_t tree_queries = 1U << 19U; ///< They repay building a tree over the keys,
+  std::uint32_t tree_keys_per_query = 32; ///< if the keys are no more than so many times as many,
+  std::uint32_t least_tree_keys = 1U << 10U; ///< and at least these.
+  std::uint32_t tree_node_words = 8;
+  std::uint32_t tree_top_words = 4096; ///< In workgroup memory.
+
+  // Merge, merge sort and expand.
+
+  std::uint32_t path_threads = 256;
+  std::uint32_t path_words = 15;      ///< Of a thread's keys in a merge,
+  std::uint32_t short_path_words = 7; ///< and where there are no more outputs than
+  std::uint32_t short_path = 1U << 20U;
+  std::uint32_t merge_block_threads = 512; ///< That sort a merge sort's first runs.
+  std::uint32_t self_cut_tiles = 512; ///< So many search for their cuts, which saves a dispatch.
+  std::uint32_t cut_probes = 8;       ///< The threads that search for one cut in that dispatch.
+  std::uint32_t expand_items = 8;
+  std::uint32_t expand_sources_per_output = 32; ///< A tile with more searches for each output.
+
   // Top-k.
 
   std::uint32_t top_k_most_picked = 90;  ///< The largest k that is picked from tiles.

@@ -41,7 +41,33 @@ def histogram(c, x):
     return np.histogram(x, c.bins, (-1, 1) if x.dtype.kind == "f" else (0, c.bins))[0]
 
 
+def search(c, keys, queries):
+    rows = zip(np.atleast_2d(keys), np.atleast_2d(queries), strict=True)
+    return np.array([np.searchsorted(*row) for row in rows])
+
+
+def merge(c, *arrays):
+    keys = np.concatenate(arrays[:2])
+    return (np.sort(keys), order(c, keys)) if len(arrays) == 4 else np.sort(keys)
+
+
+def scattered(ufunc, start, values, indices, bins):
+    totals = np.full(bins, start, values.dtype)
+    ufunc.at(totals, indices, values)
+    return totals
+
+
 WORK = {
+    "search": search,
+    "merge": merge,
+    "merge_sort": lambda c, x, *values: (np.sort(x), *(v[order(c, x)] for v in values)),
+    "expand": lambda c, counts, values: np.repeat(values, counts),
+    "scatter_add": lambda c, x, at: scattered(np.add, 0, x, at, serve.targets(c)),
+    "scatter_max": lambda c, x, at: scattered(np.maximum, -np.inf, x, at, serve.targets(c)),
+    "weighted_histogram": lambda c, x, at: np.bincount(at, x, c.bins),
+    "scan_by_key": lambda c, keys, x: np.concatenate(
+        [s.cumsum() for s in np.split(x, runs(keys)[1][1:])]
+    ),
     "copy": lambda c, x: x,
     "scan": lambda c, x: x.cumsum(dtype="f8" if x.dtype.kind == "f" else x.dtype),
     "reduce": lambda c, x: x.sum(dtype=x.dtype),

@@ -8,19 +8,7 @@
 
 #include "core/survey.hpp"
 #include "support/expect.hpp"
-#include "upsweep/copy.hpp"
-#include "upsweep/gather.hpp"
-#include "upsweep/histogram.hpp"
-#include "upsweep/indirect.hpp"
-#include "upsweep/multisplit.hpp"
-#include "upsweep/reduce.hpp"
-#include "upsweep/runs.hpp"
-#include "upsweep/scan.hpp"
-#include "upsweep/segmented.hpp"
-#include "upsweep/select.hpp"
-#include "upsweep/shuffle.hpp"
-#include "upsweep/sort.hpp"
-#include "upsweep/top_k.hpp"
+#include "upsweep/primitives.hpp"
 
 namespace upsweep::test {
 

@@ -83,6 +83,16 @@ std::vector<Call> every_call() {
       call("sort of 3,000 segments", SegmentedSortDescriptor{},
            {a, {}, {}, {offsets.offsets, 3000}}),
       call("wide row sort", SegmentedSortDescriptor{u64}, {a, {}, {}, {.row_length = 9000}}),
+      call("search", SearchDescriptor{}, {a, {}, b, GpuCount{counter, 4, 600'000}, c}),
+      call("segmented search", SegmentedSearchDescriptor{}, {a, {}, offsets, b, 5000, c, 0, d}),
+      call("merge", MergeDescriptor{u32, u32}, {a, b, {}, c, d, 0, e, f}),
+      call("merge sort", MergeSortDescriptor{u32, u32, {}, {.body = "return a < b;"}}, {a, b}),
+      call("wide merge sort", MergeSortDescriptor{.less = {"mat4x4f", "return a[0].x < b[0].x;"}},
+           {a}),
+      call("expand", ExpandDescriptor{u32}, {a, {}, b, {}, c, d, e, f, 3'000'000}),
+      call("scatter-add", ScatterReduceDescriptor{f32}, {b, c, table}),
+      call("wide scatter-add", ScatterReduceDescriptor{u64}, {b, c, table, {}, true}),
+      call("scan by key", ScanByKeyDescriptor{}, {a, b, b}),
       call("top-k", TopKDescriptor{}, {a, {}, 1000, 0, b, c}),
       call("top-k of long rows", TopKDescriptor{}, {a, {}, 100, 6500, b, c}),
       call("top-k of sieved rows", TopKDescriptor{}, {a, {}, 100, 60'000, b, c}),
@@ -293,6 +303,11 @@ TEST(Warming, CoversEveryCountAndOffset) {
   });
   check_warm(ShuffleDescriptor{},
              [](std::uint32_t n, Offset at) { return ShuffleArgs{{a, at}, b, n}; });
+  check_warm(SearchDescriptor{}, [](std::uint32_t n, Offset at) {
+    return SearchArgs{{a, at}, n, b, n == 5'000'000 ? 600'000 : n * 7 % 600'000, c};
+  });
+  check_warm(MergeSortDescriptor{.less = {.body = "return a < b;"}},
+             [](std::uint32_t n, Offset at) { return MergeSortArgs{{a, at}, {}, n}; });
   check_warm(TopKDescriptor{},
              [](std::uint32_t n, Offset at) { return TopKArgs{{a, at}, n + 50, 50, 0, b}; });
   check_warm(NthElementDescriptor{},

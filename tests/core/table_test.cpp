@@ -16,7 +16,9 @@ template <class T> constexpr std::size_t member_count() {
          requires { T{{}, {}, {}, {}, {}, {}}; } + requires { T{{}, {}, {}, {}, {}, {}, {}}; } +
          requires { T{{}, {}, {}, {}, {}, {}, {}, {}}; } +
          requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}}; } +
-         requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; };
+         requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; } +
+         requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; } +
+         requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; };
   // clang-format on
 }
 

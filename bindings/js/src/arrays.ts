@@ -1,110 +1,42 @@
 // The primitives on typed arrays, whose classes give the types. Inputs are left as they are.
 // Options that a function does not name go to the primitive's descriptor, which checks them.
 
-import { standsFor, typeOf, type TypedArray } from "./buffers.js";
+import {
+  binned,
+  folded,
+  indexes,
+  run,
+  segmentsOf,
+  typeFor,
+  unzip,
+  type FoldOptions,
+  type HostBins,
+  type HostSegments,
+  type HostSnippetArgs,
+  type Initial,
+  type Reduced,
+  type ScanOptions,
+  type SortOptions,
+} from "./array-options.js";
+import { typeOf, type TypedArray } from "./buffers.js";
 import type { Context } from "./context.js";
 import { refuse } from "./error.js";
-import { call, type OnHost } from "./round-trip.js";
+import { call } from "./round-trip.js";
 import type * as P from "./types.js";
 
 export { call, type OnHost, type Outputs } from "./round-trip.js";
 
-export interface SortOptions extends Pick<P.SortDescriptor, "order" | "algorithm" | "nanLast"> {
-  bits?: P.BitRange;
-  /** For a Uint16Array that holds the bits of such floats. */
-  key?: "f16" | "bf16";
-}
-
-/** Options under which a result has the input's own type, widened to 32 bits. */
-export interface FoldOptions {
-  op?: Exclude<P.Op, "argmin" | "argmax">;
-  transform?: Pick<P.Transform, "body">;
-}
-
-export interface ScanOptions
-  extends FoldOptions, Pick<P.ScanDescriptor, "exclusive" | "algorithm" | "appendTotal"> {
-  initial?: number | bigint;
-}
-
-/** Bins as the buffer form has them. Edges imply that binning. */
-export type HostBins = Omit<P.Bins, "gpuEdges">;
-
-/** Offsets from 0 to the number of elements, or the length of a row. */
-export type HostSegments = Uint32Array | number;
-
-/** The values behind `options.wgsl`. */
-export type HostSnippetArgs = OnHost<P.SnippetArgs>;
-
-type Initial = Pick<P.ScanArgs, "initial">;
-interface IndexingOp {
-  op: "argmin" | "argmax";
-}
-
-/** The results of a fold of a T. A monoid's come as an array of the type of its components. */
-export type Folded<T, Options> = Options extends IndexingOp
-  ? { values: Values<T, Options>; indices: Uint32Array }
-  : Values<T, Options>;
-type Values<T, Options> = Options extends { monoid: object } | { type: string }
-  ? TypedArray
-  : Widened<T>;
-type Widened<T> = T extends Uint8Array | Uint8ClampedArray | Uint16Array
-  ? Uint32Array
-  : T extends Int8Array | Int16Array
-    ? Int32Array
-    : T;
-
-export type Reduced<T extends TypedArray, Options> = Options extends IndexingOp
-  ? { value: Values<T, Options>[number]; index: number }
-  : Options extends { monoid: object }
-    ? TypedArray
-    : Values<T, Options>[number];
-
-type Results = Record<string, TypedArray> & { outputCount: number };
-
-/** `decided` is the part of the descriptor that the arrays decide, and the options add the rest. */
-async function run(
-  gpu: Context,
-  name: keyof P.Primitives,
-  args: object,
-  decided: object,
-  options: object = {},
-) {
-  const clash = Object.entries(decided).find(
-    ([key, value]) => key in options && !standsFor(value, Reflect.get(options, key)),
-  )?.[0];
-  if (clash !== undefined) refuse(`options.${clash}: cannot be set, since the arrays decide it`);
-  const [descriptor, all]: Record<string, unknown>[] = [{ ...decided }, { ...args }];
-  for (const [key, value] of Object.entries(options)) {
-    (["bits", "initial", "rowLength", "count"].includes(key) ? all : descriptor)[key] = value;
-  }
-  return (await call(gpu, name, descriptor, all)) as unknown as Results;
-}
-
-/** The result has the input's type, unless a transform converts to another. */
-const typeFor = (input: TypedArray, { type, transform }: P.ReduceDescriptor = {}) =>
-  type && transform?.input ? {} : { type: typeOf(input) };
-
-const indexes = ({ op, monoid }: P.ReduceDescriptor = {}) => !monoid && op?.startsWith("arg");
-
-/** Parts the values of argmin and argmax from their indices, which are padded to their size. */
-function unzip(pairs: TypedArray) {
-  const words = new Uint32Array(pairs.buffer);
-  const step = pairs.BYTES_PER_ELEMENT / 4;
-  const values = pairs.filter((_, i) => i % 2 === 0);
-  return { values, indices: words.filter((_, i) => i % (2 * step) === step) };
-}
-
-function folded<T, Options extends P.ReduceDescriptor>(output: TypedArray, options?: Options) {
-  return (indexes(options) ? unzip(output) : output) as Folded<T, Options>;
-}
-
-const segmentsOf = (cuts: HostSegments) =>
-  typeof cuts === "number" ? { rowLength: cuts } : { offsets: cuts };
-
-function binned(bins: HostBins | undefined, options: Pick<P.HistogramDescriptor, "function">) {
-  const binning = bins?.edges ? "edges" : bins?.firstBit === undefined ? "even" : "bit-field";
-  return { binning: options.function ? "function" : binning, ...options };
-}
+export type {
+  Folded,
+  FoldOptions,
+  HostBins,
+  HostSegments,
+  HostSnippetArgs,
+  Reduced,
+  ScanOptions,
+  SortOptions,
+} from "./array-options.js";
+export * from "./paired-arrays.js";
 
 export async function sort<T extends TypedArray>(gpu: Context, keys: T, options: SortOptions = {}) {
   return (await run(gpu, "sort", { keys }, { key: typeOf(keys) }, options)).outputKeys as T;
@@ -149,7 +81,7 @@ export async function histogram(
   gpu: Context,
   input: TypedArray,
   bins: HostBins,
-  options: Omit<P.HistogramDescriptor, "type"> = {},
+  options: Omit<P.HistogramDescriptor, "type" | "weight" | "op"> = {},
   wgsl?: HostSnippetArgs,
 ) {
   const [args, decided] = [{ input, bins, wgsl }, { type: typeOf(input) }];

@@ -106,6 +106,9 @@ function check(gpu: Context, { program }: Primitive<unknown>, args: Members) {
     refuse(`count: must be left out, since the arrays say ${count}`);
   }
   const all = rows.map((row, index): Placed => ({ ...row, length: lengths[index] }));
+  if (all.some((row) => row.role === "output" && row.length === 2 ** 30 - 1 && !row.perElement)) {
+    refuse("capacity: is required, since no array gives it");
+  }
   const { maxStorageBufferBindingSize, maxBufferSize } = gpu.device.limits;
   const most = Math.min(maxStorageBufferBindingSize, maxBufferSize);
   const widest = Math.max(...all.map((row) => (row.perElement ? row.bytes : 1)));
@@ -119,11 +122,12 @@ function check(gpu: Context, { program }: Primitive<unknown>, args: Members) {
 type Checked = ReturnType<typeof check>;
 
 /** The arrays are uploaded before anything is awaited, so the caller may change them at once. */
-function runWhole(gpu: Context, primitive: Primitive<unknown>, { args, count, all }: Checked) {
+function runWhole(gpu: Context, primitive: Primitive<unknown>, { args, all }: Checked) {
   return withTrip(gpu, async (trip) => {
-    let onGpu: Members = { ...args, count };
+    let onGpu: Members = { ...args };
     for (const argument of all) {
-      const { path, given, role, length, bytes } = argument;
+      const { path, given, role, presence, length, bytes } = argument;
+      if (role === "count" && presence === "required") onGpu[path] = length;
       const buffer = (argument.buffer = bufferFor(trip, argument));
       if (buffer === undefined && typeof given !== "boolean") continue;
       const view = buffer && role !== "output-count" ? { buffer, size: length * bytes } : buffer;

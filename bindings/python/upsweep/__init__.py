@@ -19,9 +19,12 @@ from ._scans import (
     reduce,
     reduce_by_key,
     scan,
+    scan_by_key,
+    scatter_reduce,
     segmented_reduce,
     segmented_scan,
 )
+from ._search import merge, merge_sort, repeat, searchsorted
 from ._selection import flatnonzero, partition, run_length, select
 from ._sorts import argsort, segmented_sort, sort, sort_pairs, top_k
 from ._unique import unique
@@ -46,6 +49,8 @@ __all__ = [
     "histogram",
     "lexsort",
     "median",
+    "merge",
+    "merge_sort",
     "multisplit",
     "nth_element",
     "partition",
@@ -53,9 +58,13 @@ __all__ = [
     "quantile",
     "reduce",
     "reduce_by_key",
+    "repeat",
     "run_length",
     "scan",
+    "scan_by_key",
     "scatter",
+    "scatter_reduce",
+    "searchsorted",
     "segmented_reduce",
     "segmented_scan",
     "segmented_sort",

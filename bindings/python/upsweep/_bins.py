@@ -10,15 +10,18 @@ from . import _core
 from ._arrays import (
     A,
     Array,
+    Operand,
     beside,
     call,
     converted,
+    operand,
     packed,
     type_name,
     vector,
     whole,
 )
 from ._extremes import extremes
+from ._snippets import widened
 
 Range = tuple[float, float] | None
 Bins = dict[str, object]  # As the library takes them.
@@ -77,45 +80,68 @@ def _binning(bins: Bins) -> str:
     return "edges" if "edges" in bins else "even"
 
 
-def _count(x: A, length: int, bins: Bins, dtype: DTypeLike) -> A:
-    counts = beside(x, (length,), np.uint32)
-    if length != 0:
+def _count(x: A, length: int, bins: Bins, dtype: np.dtype[Any], weights: Array | None) -> A:
+    totals = beside(x, (length,), np.uint32 if weights is None else widened(weights.dtype))
+    if length != 0 and x.size != 0:
         descriptor = {"type": type_name(x), "binning": _binning(bins), "close_last": True}
-        call("histogram", descriptor, {"input": x}, {"output": counts}, bins=bins)
-    return converted(counts, dtype)
+        descriptor["weight"] = None if weights is None else type_name(weights)
+        call(
+            "histogram", descriptor, {"input": x, "weights": weights}, {"output": totals}, bins=bins
+        )
+    return converted(totals, dtype) if weights is None else totals.astype(dtype, copy=False)
 
 
-def _count_type(dtype: DTypeLike) -> np.dtype[Any]:
-    if np.dtype(dtype) not in (np.uint32, np.int64, np.uint64, np.intp):
-        raise TypeError(f"dtype is {np.dtype(dtype)}; counts are uint32 or integers of 64 bits")
-    return np.dtype(dtype)
+def _weighing(
+    x: Array, weights: Operand | None, dtype: DTypeLike | None
+) -> tuple[np.dtype[Any], Array | None]:
+    """The result's dtype, and the weights as that. By default it is theirs, or intp for counts."""
+    if weights is None:
+        counted = np.dtype(np.intp if dtype is None else dtype)
+        if counted not in (np.uint32, np.int64, np.uint64, np.intp):
+            raise TypeError(f"dtype is {counted}; counts are uint32 or integers of 64 bits")
+        return counted, None
+    given: Any = operand(weights)
+    if given.shape != x.shape:
+        raise ValueError(f"x has shape {x.shape}, but weights have shape {given.shape}")
+    type_name(given)
+    given = given if dtype is None else packed(given.astype(dtype, copy=False))
+    return given.dtype, given
 
 
 def histogram(
-    x: A, bins: ArrayLike = 10, range: Range = None, *, dtype: DTypeLike = np.intp
+    x: A,
+    bins: ArrayLike = 10,
+    range: Range = None,
+    *,
+    weights: Operand | None = None,
+    dtype: DTypeLike | None = None,
 ) -> tuple[A, NDArray[Any]]:
     """As numpy.histogram: the counts and the edges. The last bin includes its upper edge.
 
-    A `dtype` of uint32 saves widening the counts.
+    A `dtype` of uint32 saves widening the counts. Weights are summed in theirs, or else in `dtype`.
     """
-    x, dtype = packed(x), _count_type(dtype)
+    x = packed(x)
     type_name(x)
+    if isinstance(bins, str) and weights is not None:
+        raise TypeError(f"bins is {bins!r}, which cannot be estimated for weighted samples")
     edges, exact = _edges(x, bins, range)
-    return _count(x, max(edges.size - 1, 0), exact, dtype), edges
+    return _count(x, max(edges.size - 1, 0), exact, *_weighing(x, weights, dtype)), edges
 
 
-def bincount(x: A, *, minlength: int = 0, dtype: DTypeLike = np.intp) -> A:
-    """As numpy.bincount, without weights: for those, sort and `reduce_by_key`."""
-    x, dtype = vector("x", x), _count_type(dtype)
+def bincount(
+    x: A, weights: Operand | None = None, minlength: int = 0, *, dtype: DTypeLike | None = None
+) -> A:
+    """As numpy.bincount. Weights are summed as float64; a `dtype` of float32 is much faster."""
+    x = vector("x", x)
+    weighing = _weighing(x, weights, np.float64 if dtype is None and weights is not None else dtype)
     length = whole("minlength", minlength, _core.max_bins)
-    if x.size == 0:
-        return beside(x, (length,), dtype)
-    if x.dtype.kind not in "bui":
-        raise TypeError(f"bincount counts integers, not {x.dtype}; use histogram()")
-    least, greatest = map(int, extremes(x))
-    whole("the least element", least, _core.max_bins - 1)
-    length = max(length, whole("the greatest element", greatest, _core.max_bins - 1) + 1)
-    return _count(x, length, {"count": length, "high": length}, dtype)
+    if x.size != 0:
+        if x.dtype.kind not in "bui":
+            raise TypeError(f"bincount counts integers, not {x.dtype}; use histogram()")
+        least, greatest = map(int, extremes(x))
+        whole("the least element", least, _core.max_bins - 1)
+        length = max(length, whole("the greatest element", greatest, _core.max_bins - 1) + 1)
+    return _count(x, length, {"count": length, "high": length}, *weighing)
 
 
 def multisplit(x: A, bins: ArrayLike, range: Range = None) -> tuple[A, A, A]:

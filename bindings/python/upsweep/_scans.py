@@ -16,8 +16,10 @@ from ._arrays import (
     cuts,
     first,
     operand,
+    positions,
     type_name,
     vector,
+    whole,
 )
 from ._snippets import Uniforms, scope_of, widened
 
@@ -131,11 +133,16 @@ def segmented_reduce(x: A, offsets: Operand, op: Op = "add") -> A:
     return out
 
 
-def reduce_by_key(keys: A, values: Operand, op: Op = "add") -> tuple[A, A]:
-    """For each run of equal neighbouring keys, its key and its values reduced."""
+def _keyed(keys: A, values: Operand) -> tuple[A, Array]:
     keys, elements = vector("keys", keys), operand(values)
     if elements.shape != keys.shape:
         raise ValueError(f"keys have shape {keys.shape}, but values have shape {elements.shape}")
+    return keys, elements
+
+
+def reduce_by_key(keys: A, values: Operand, op: Op = "add") -> tuple[A, A]:
+    """For each run of equal neighbouring keys, its key and its values reduced."""
+    keys, elements = _keyed(keys, values)
     how, dtype = _fold(elements, op)
     firsts, totals = beside(keys, keys.shape, keys.dtype), beside(keys, keys.shape, dtype)
     runs = call(
@@ -145,3 +152,24 @@ def reduce_by_key(keys: A, values: Operand, op: Op = "add") -> tuple[A, A]:
         {"output_keys": firsts, "output_values": totals},
     )
     return first(firsts, runs), first(totals, runs)
+
+
+def scan_by_key(keys: A, values: Operand, op: Op = "add", *, exclusive: bool = False) -> A:
+    """Scans the values of each run of equal neighbouring keys."""
+    keys, elements = _keyed(keys, values)
+    how, dtype = _fold(elements, op)
+    out = beside(keys, keys.shape, dtype)
+    how |= {"key": type_name(keys), "exclusive": exclusive}
+    call("scan_by_key", how, {"keys": keys, "values": elements}, {"output": out})
+    return out
+
+
+def scatter_reduce(x: A, indices: Operand, length: int, op: Op = "add") -> A:
+    """`length` identities, with each x[i] combined in at indices[i], as by numpy.add.at."""
+    x, at = vector("x", x), positions("indices", indices)
+    if at.shape != x.shape:
+        raise ValueError(f"x has shape {x.shape}, but indices have shape {at.shape}")
+    how, dtype = _fold(x, op)
+    out = beside(x, (whole("length", length, _core.max_count),), dtype)
+    call("scatter_reduce", how, {"input": x, "indices": at}, {"output": out}, clear=True)
+    return out

@@ -81,7 +81,7 @@ public:
       // The host cannot cut runs by keys that only the device computes.
       if (descriptor.transform.body.empty()) call.sort = &descriptor;
     }
-    if constexpr (requires { descriptor.op; }) {
+    if constexpr (requires { descriptor.monoid; }) {
       call.uses_indices = !descriptor.transform.body.empty() || descriptor.op >= Op::argmin;
     }
     return detail::run(*this, call, arrays);

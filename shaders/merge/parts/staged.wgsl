@@ -1,0 +1,78 @@
+// Merges lists of a tile in workgroup memory, ITEMS outputs a thread. ITEMS is odd, which keeps
+// threads that store neighbouring outputs on different banks.
+
+#include "merge/parts/pair.wgsl"
+
+var<workgroup> staged: array<u32, TILE * KEY_SIZE>;
+var<private> keys: array<Words, ITEMS>;
+var<private> origins: array<u32, ITEMS>; // Where each came from.
+
+fn stage(place: u32, key: Words) {
+  for (var w = 0u; w < KEY_SIZE; w++) { // unroll
+    staged[w * TILE + place] = key[w];
+  }
+}
+
+fn staged_key(place: u32) -> Words {
+  var key = Words();
+  for (var w = 0u; w < KEY_SIZE; w++) { // unroll
+    key[w] = staged[w * TILE + place];
+  }
+  return key;
+}
+
+// Keys are loaded and stored striped, and merged blocked.
+fn striped(row: u32) -> u32 { return row * THREADS + thread; }
+fn blocked(k: u32) -> u32 { return thread * ITEMS + k; }
+
+fn stage_striped() {
+  for (var row = 0u; row < ITEMS; row++) { // unroll
+    stage(striped(row), keys[row]);
+  }
+  workgroupBarrier();
+}
+
+fn stage_keys() {
+  workgroupBarrier();
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    stage(blocked(k), keys[k]);
+  }
+  workgroupBarrier();
+}
+
+fn stage_origins() {
+  workgroupBarrier();
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    staged[blocked(k)] = origins[k];
+  }
+  workgroupBarrier();
+}
+
+// Puts the pair's outputs from `position` on in `keys`, and returns the places that they had. Those
+// past its end are other staged keys.
+fn merge_staged(pair: Pair, position: u32) -> array<u32, ITEMS> {
+  var bounds = cut_bounds(pair, position);
+  while bounds.x < bounds.y {
+    let probe = (bounds.x + bounds.y) / 2u;
+    let is_past = goes_before(staged_key(second_cut(pair, position, probe + 1u)), staged_key(probe));
+    bounds = select(vec2u(probe + 1u, bounds.y), vec2u(bounds.x, probe), is_past);
+  }
+  var first = bounds.x;
+  var second = second_cut(pair, position, first);
+  var first_head = staged_key(min(first, TILE - 1u));
+  var second_head = staged_key(min(second, TILE - 1u));
+  var places = array<u32, ITEMS>();
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    let takes_second = (second < pair.end) & ((first >= pair.middle) | goes_before(second_head, first_head));
+    places[k] = select(first, second, takes_second);
+    first = select(places[k] + 1u, first, takes_second);
+    second = select(second, places[k] + 1u, takes_second);
+    let next = staged_key(min(places[k] + 1u, TILE - 1u));
+    for (var w = 0u; w < KEY_SIZE; w++) { // unroll
+      keys[k][w] = select(first_head[w], second_head[w], takes_second);
+      first_head[w] = select(next[w], first_head[w], takes_second);
+      second_head[w] = select(second_head[w], next[w], takes_second);
+    }
+  }
+  return places;
+}

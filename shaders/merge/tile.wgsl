@@ -1,0 +1,26 @@
+// Writes a tile of the merge of a pair of lists.
+
+#include "merge/parts/cuts.wgsl"
+#include "merge/parts/outputs.wgsl"
+
+const MAY_BE_IN_PLACE = false;
+
+fn run(tile: u32) {
+  let pair = pair_of(tile);
+  let first = tile * TILE;
+  let length = min(work.count - first, TILE);
+  let cuts = cuts_of(tile);
+  let cut = select(cuts.x, first, first == pair.begin);
+  let own = Pair(0u, clamp(cuts.y, cut, cut + length) - cut, length);
+  // What a staged place adds to become an index, in each list.
+  let shifts = vec2u(cut, second_cut(pair, first, cut) - own.middle);
+
+  for (var row = 0u; row < ITEMS; row++) { // unroll
+    let place = min(striped(row), length - 1u);
+    keys[row] = key_at(place + select(shifts.y, shifts.x, place < own.middle));
+  }
+  stage_striped();
+  origins = merge_staged(own, min(blocked(0u), length));
+  store_keys(first, length);
+  store_values(first, length, own.middle, shifts);
+}

@@ -1,0 +1,47 @@
+// Combines each of `values` into its bin by atomics, in any order, through a cache.
+//
+// Each file of scatter/op defines `deposit(bin, value)`, `join_slots(slot, address, word)`, and
+// `write_back(address, word)` for a slot that is not zero. The whole workgroup calls its `begin()`
+// and `end()`.
+
+#include "scatter/parts/bin.wgsl"
+#include "scatter/parts/cache.wgsl"
+#choose "scatter/op"
+
+// A slot takes over its neighbours' words if they are copies of it, so that fewer are written back.
+fn join_copies() {
+  for (var first = thread * params.copies; first + params.copies <= SLOTS; first += THREADS * params.copies) {
+    let owner = atomicLoad(&owners[first]);
+    for (var slot = first + 1u; slot < first + params.copies; slot++) {
+      if (owner != 0u) & (atomicLoad(&owners[slot]) == owner) { join_slots(first, owner - 1u, atomicExchange(&cached[slot], 0u)); }
+    }
+  }
+  workgroupBarrier();
+}
+
+fn run(group: u32) {
+  clear_cache();
+  begin();
+  workgroupBarrier();
+  for (var first = group * THREADS * ROWS + thread; first < work.count; first += work.groups * THREADS * ROWS) {
+    var samples = array<array<u32, INPUT_WORDS>, ROWS>();
+    var values = array<array<u32, VALUES_WORDS>, ROWS>();
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      samples[row] = input_read(min(first + row * THREADS, work.count - 1u));
+      values[row] = values_read(min(first + row * THREADS, work.count - 1u));
+    }
+    for (var row = 0u; row < ROWS; row++) { // unroll
+      let index = min(first + row * THREADS, work.count - 1u);
+      let bin = bin_of(samples[row], params.first_index + index);
+      let value = value_at(values[row], index);
+      if (bin < params.bins) & (first + row * THREADS < work.count) { deposit(bin, value); }
+    }
+  }
+  workgroupBarrier();
+  if params.copies != 1u { join_copies(); }
+  for (var slot = thread; slot < SLOTS; slot += THREADS) {
+    let word = atomicLoad(&cached[slot]);
+    if word != 0u { write_back(atomicLoad(&owners[slot]) - 1u, word); }
+  }
+  end();
+}

@@ -1,0 +1,190 @@
+// Scatter-reduce. Where the order of the operands cannot matter, atomics combine them; that
+// includes f32 sums, which are made exact. Any other monoid takes a sort by bin, and a scan by key.
+
+#include "primitives/scatter_reduce.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "primitives/copy.hpp"
+#include "primitives/scan_by_key.hpp"
+#include "sort/job.hpp"
+
+namespace upsweep::core {
+namespace {
+
+// As scatter/parts/limbs.wgsl has them. A bin has one word more, for infinities.
+constexpr std::uint32_t limbs = 11;
+constexpr std::uint32_t limbs_in_use = 3; // By most inputs.
+
+// What a descriptor chooses.
+struct Combiner {
+  Algebra lifts;            // From the input to Values.
+  Algebra of_runs;          // Segmented, on those Values.
+  std::string_view atomics; // A file of scatter/op, if one serves.
+
+  static Result<Combiner> create(Type type, Op op, const std::optional<Monoid>& monoid = {},
+                                 const Transform& transform = {}, const SnippetScope& scope = {}) {
+    if (!monoid && op >= Op::argmin) {
+      return Error{ErrorCode::invalid_argument,
+                   "op: cannot be argmin or argmax here; take the min or max of u64s that hold the "
+                   "index in their low word"};
+    }
+    const Type result = widened(type);
+    const auto lifts = Algebra::create(type, op, monoid, transform, scope);
+    if (!lifts) return lifts.error();
+    Combiner combiner{*lifts, *Algebra::create(result, op, monoid, {}, scope, true)};
+    if (monoid || size_of(result) != 4) return combiner;
+    if (op == Op::add) combiner.atomics = result == Type::f32 ? "exact_sum" : "sum";
+    if (op == Op::min || op == Op::max) combiner.atomics = "extreme";
+    return combiner;
+  }
+};
+
+struct ScatterJob {
+  const Combiner& combiner;
+  Array input; // Indices or samples.
+  Array values;
+  Array output;
+  Extent count;
+  bool clears = false;
+  Attachment binning;    // What scatter/parts/bin.wgsl needs.
+  UserCode::Inputs user; // The algebra's.
+
+  Launch with_algebra(std::string kernel, std::uint32_t threads) const {
+    Launch launch{std::move(kernel), threads};
+    user.attach(launch.with(combiner.lifts.shader));
+    return launch;
+  }
+  Launch reading(std::string kernel, std::uint32_t threads) const {
+    Launch launch = with_algebra(std::move(kernel), threads);
+    binning(launch.read("input", input, 1).read("values", values, 1));
+    return launch;
+  }
+};
+
+void plan_identities(Planner& planner, const ScatterJob& job) {
+  const std::uint32_t rows = planner.policy().gathers_in_flight;
+  planner.dispatch("clear",
+                   job.with_algebra("scatter/clear", planner.threads())
+                       .constant("ROWS", rows)
+                       .write("output", job.output, 1),
+                   {{job.output.length}, planner.threads() * rows});
+}
+
+// `words` is how many each bin keeps busy.
+void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& port,
+                  const Array& target, std::uint32_t words) {
+  const Policy& policy = planner.policy();
+  const std::uint32_t threads = job.count.capacity >= policy.long_scatter
+                                    ? planner.threads(policy.streaming_threads)
+                                    : planner.threads();
+  const std::uint32_t chunk = threads * policy.scatters_in_flight;
+  const std::uint32_t room = planner.target().device().max_workgroup_bytes / 8 - 4;
+  const std::uint32_t slots = round_down(std::min({policy.scatter_slots, chunk, room}), 64);
+  const std::uint32_t copies = std::clamp(slots / words / job.output.length, 1U, policy.banks);
+  planner.dispatch("accumulate",
+                   job.reading("scatter/accumulate", threads)
+                       .choose("scatter/op", job.combiner.atomics)
+                       .constant("ROWS", policy.scatters_in_flight)
+                       .constant("SLOTS", slots)
+                       .constant("LIMBS", limbs)
+                       .param("copies", std::bit_floor(copies))
+                       .atomic(port, target),
+                   {job.count, chunk, 0, std::max(policy.resident_threads / threads, 1U)});
+}
+
+// The words of the exact sums, or zero if they would cost more than a sort or not fit a binding.
+std::uint32_t exact_words(const Planner& planner, const ScatterJob& job) {
+  const Policy& policy = planner.policy();
+  const std::uint64_t bins = job.output.length;
+  const std::uint64_t words = bins * (limbs + 1) + 1;
+  const bool pays =
+      bins <= policy.exact_bins + std::uint64_t{job.count.capacity} * policy.exact_bins_per_element;
+  const bool fits = words <= max_count && words * 4 <= planner.target().device().max_binding_bytes;
+  return pays && fits ? static_cast<std::uint32_t>(words) : 0;
+}
+
+void plan_exact_sums(Planner& planner, const ScatterJob& job, std::uint32_t words) {
+  const Array sums = planner.scratch(4, words);
+  plan_clear(planner, sums, {words});
+  plan_atomics(planner, job, "sums", sums, limbs_in_use);
+  planner.dispatch("round",
+                   Launch{"scatter/round", planner.threads()}
+                       .constant("LIMBS", limbs)
+                       .flag("ACCUMULATES", !job.clears)
+                       .read("sums", sums)
+                       .write("output", job.output)
+                       .param("bins", job.output.length),
+                   {{job.output.length}, planner.threads()});
+}
+
+void plan_by_sorting(Planner& planner, const ScatterJob& job) {
+  const Grid grid{job.count, planner.threads()};
+  const Array keys = planner.scratch(4, job.count.capacity);
+  const Array values = planner.scratch(job.output.bytes, job.count.capacity);
+  planner.dispatch(
+      "list", job.reading("scatter/list", grid.tile).write("keys", keys).write("lifted", values, 1),
+      grid);
+  const KeyOrder bins{Type::u32, Order::ascending, {0, bits_for(job.output.length + 1)}};
+  plan_sort(planner, {bins, job.count, {keys, keys}, {values, values}});
+  plan_scan_by_key(planner, whole_key(Type::u32), keys,
+                   {job.combiner.of_runs, values, job.count, {}, job.user}, {values});
+  planner.dispatch("run ends",
+                   job.with_algebra("scatter/run_ends", grid.tile)
+                       .read("keys", keys)
+                       .read("scanned", values, 1)
+                       .write("output", job.output, 1)
+                       .param("bins", job.output.length),
+                   grid);
+}
+
+void plan_scatter_reduce(Planner& planner, const ScatterJob& job) {
+  const Planner::Scope scope{planner, "scatter reduce"};
+  planner.require_storage_buffers(job.reading("scatter/list", least_threads), 2);
+  if (job.output.length == 0) return;
+  const std::string_view atomics = job.combiner.atomics;
+  if (const std::uint32_t words = exact_words(planner, job); atomics == "exact_sum" && words != 0)
+    return plan_exact_sums(planner, job, words);
+  if (job.clears) plan_identities(planner, job);
+  if (atomics.empty() || atomics == "exact_sum") return plan_by_sorting(planner, job);
+  plan_atomics(planner, job, "output", job.output, 1);
+}
+
+} // namespace
+
+Result<Implementation> implement(const ScatterReduceDescriptor& d) {
+  const auto combiner = Combiner::create(d.type, d.op, d.monoid, d.transform, d.wgsl);
+  if (!combiner) return combiner.error();
+  return planned_by<ScatterReduceArgs>(
+      [combiner = *combiner](Planner& planner, const ScatterReduceArgs& args,
+                             const CheckedCall& call) {
+        const Array output = call[args.output];
+        const auto by_indices = [&](Launch& launch) {
+          launch.flag("BY_INDICES").param("bins", output.length).param("first_index", 0);
+        };
+        plan_scatter_reduce(planner, {combiner, call[args.indices], call[args.input], output,
+                                      call.count(), args.clear, by_indices, call[args.wgsl]});
+      },
+      combiner->lifts.shader);
+}
+
+Result<Implementation> implement_weighted(const HistogramDescriptor& d, const BinRule& rule) {
+  const auto combiner = Combiner::create(d.weight.value_or(Type::u32), d.op);
+  if (!combiner) return combiner.error();
+  return planned_by<HistogramArgs>(
+      [rule, combiner = *combiner](Planner& planner, const HistogramArgs& args,
+                                   const CheckedCall& call) {
+        const BinRule::Checked bins = rule.check(planner, call, args.bins, args.wgsl);
+        if (!planner.ok()) return;
+        const auto by_samples = [&](Launch& launch) {
+          bins.attach(launch.flag("BY_INDICES", false).param("first_index", args.first_index));
+        };
+        plan_scatter_reduce(planner,
+                            {combiner, call[args.input], call[args.weights], call[args.output],
+                             call.count(), !args.accumulate, by_samples});
+      },
+      rule.snippets());
+}
+
+} // namespace upsweep::core

@@ -1,0 +1,98 @@
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "support/guarded.hpp"
+#include "support/inputs.hpp"
+
+namespace upsweep::test {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+using Floats = std::vector<float>;
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+constexpr float largest = std::numeric_limits<float>::max();
+
+Words bits_of(const Floats& numbers) { return from_bytes<std::uint32_t>(to_bytes(numbers)); }
+
+Words scattered(Op op, const Floats& values, const Words& indices, const Floats& before) {
+  const Guarded out{before};
+  run(defaults().scatter_reduce({f32, op}),
+      {Guarded{values}, Guarded{indices}, out, values.size()});
+  return out.read<std::uint32_t>();
+}
+
+// Terms are whole numbers of a unit, so that an i64 holds their sum and its conversion rounds once.
+TEST(ScatterReduceMatrix, FloatSumsAreRoundedOnce) {
+  const std::vector<std::uint64_t> random = random_bits(30'000);
+  for (const std::uint32_t bins : {1U, 37U, 20'000U}) {
+    for (const int unit : {-149, -100, -31, 7, 70}) {
+      Floats values;
+      Words indices;
+      std::vector<std::int64_t> sums(bins, 3);
+      for (const std::uint64_t bits : random) {
+        const std::int64_t term = (static_cast<std::int32_t>(bits) >> (8 + (bits >> 60U))) *
+                                  (std::int64_t{1} << (bits >> 32U) % 24);
+        values.push_back(std::ldexp(static_cast<float>(term), unit));
+        indices.push_back((bits >> 40U) % bins);
+        sums[indices.back()] += term;
+      }
+      Floats expected;
+      for (const std::int64_t sum : sums)
+        expected.push_back(std::ldexp(static_cast<float>(sum), unit));
+      EXPECT_TRUE(same(scattered(Op::add, values, indices, Floats(bins, std::ldexp(3.0F, unit))),
+                       bits_of(expected)))
+          << bins << " bins of 2^" << unit;
+    }
+  }
+}
+
+TEST(ScatterReduce, SumsSurviveCancellationAndKeepInfinities) {
+  const std::vector<std::pair<Floats, float>> bins{
+      {{largest, 1e-40F, largest, -largest, -largest}, 1e-40F},
+      {{largest, largest}, infinity},
+      {{-largest, -largest}, -infinity},
+      {{0x1p24F, 1}, 0x1p24F},
+      {{0x1p24F, 3}, 0x1p24F + 4},
+      {{0x1p24F, 1, 0x1p-140F}, 0x1p24F + 2},
+      {{-infinity, largest}, -infinity},
+      {{infinity, -infinity}, nan},
+      {{1, nan}, nan},
+      {{}, 0}};
+  Floats values;
+  Words indices;
+  Floats expected;
+  for (const auto& [terms, sum] : bins) {
+    values.insert(values.end(), terms.begin(), terms.end());
+    indices.resize(values.size(), expected.size());
+    expected.push_back(sum);
+  }
+  EXPECT_EQ(scattered(Op::add, values, indices, Floats(bins.size())), bits_of(expected));
+  EXPECT_EQ(scattered(Op::add, {1, -infinity}, {0, 1}, {infinity, infinity, -0.0F}),
+            bits_of({infinity, nan, -0.0F}));
+}
+
+TEST(ScatterReduce, ExtremesPropagateNanAndOrderZeros) {
+  const Floats values{0.0F, -0.0F, -0.0F, 0.0F, -nan, 5, 1, -3, -2};
+  const Words indices{0, 0, 1, 1, 2, 2, 3, 4, 4};
+  EXPECT_EQ(scattered(Op::min, values, indices, {1, 1, 1, nan, 1}),
+            bits_of({-0.0F, -0.0F, nan, nan, -3}));
+  EXPECT_EQ(scattered(Op::max, values, indices, {-9, -9, -9, nan, -9}),
+            bits_of({0, 0, nan, nan, -2}));
+}
+
+TEST(ScatterReduce, WeighsAHistogramByItsOp) {
+  const Guarded samples{Floats{0.5F, 2.5F, 0.1F, nan, 7}};
+  const Guarded weights{std::vector<double>{-1, 4, 1e-300, 100, 100}};
+  const Guarded out = Guarded::poisoned(3 * sizeof(double));
+  run(defaults().histogram({.weight = f64, .op = Op::max}),
+      {.input = samples, .output = out, .count = 5, .bins = {3, 0, 3}, .weights = weights});
+  EXPECT_EQ(out.read<double>(), (std::vector<double>{1e-300, -infinity, 4}));
+  EXPECT_TRUE(refused(defaults().histogram({.op = Op::max}), "op: needs a `weight`"));
+  EXPECT_TRUE(refused(defaults().scatter_reduce({.op = Op::argmin}), "op: cannot be argmin"));
+}
+
+} // namespace
+} // namespace upsweep::test
