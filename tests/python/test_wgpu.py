@@ -74,3 +74,42 @@ def test_refusals(theirs, ours):
     buffer.destroy()
     with pytest.raises(ValueError, match="destroyed"):
         view.sum()
+
+
+def test_a_kernel_of_their_own_scans_and_sorts(theirs, ours):
+    peak = upsweep.Monoid("f32", "return 0.0;", "return max(a, b);")
+    parts = (
+        upsweep.WorkgroupScan("sums", "f4"),
+        upsweep.WorkgroupScan("peak", op=peak),
+        upsweep.WorkgroupSort("falling", "f4", items=2, descending=True),
+    )
+    code = (
+        upsweep.workgroup(64, *parts, device=ours)
+        + """
+        @group(0) @binding(0) var<storage, read_write> rows: array<vec4f>;
+        @compute @workgroup_size(64) fn main(invocation: workgroup_Invocation) {
+          let thread = workgroup_enter(invocation);
+          let row = rows[thread];
+          let keys = falling_sort(array(row.x, row.y), 128u).keys;
+          rows[thread] = vec4f(keys[0], keys[1], sums_scan(row.z).inclusive, peak_reduce(row.w));
+        }"""
+    )
+    rows = np.random.default_rng(2).integers(-99, 99, (64, 4)).astype("f4")
+    buffer = theirs.create_buffer_with_data(data=rows, usage=STORAGE | wgpu.BufferUsage.COPY_SRC)
+    compute = {"module": theirs.create_shader_module(code=code), "entry_point": "main"}
+    pipeline = theirs.create_compute_pipeline(layout="auto", compute=compute)
+    entries = [{"binding": 0, "resource": {"buffer": buffer}}]
+    bound = theirs.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)
+    encoder = theirs.create_command_encoder()
+    commands = encoder.begin_compute_pass()
+    commands.set_pipeline(pipeline)
+    commands.set_bind_group(0, bound)
+    commands.dispatch_workgroups(1)
+    commands.end()
+    theirs.queue.submit([encoder.finish()])
+    out = np.frombuffer(theirs.queue.read_buffer(buffer), "f4").reshape(64, 4)
+    assert np.array_equal(out[:, :2].ravel(), np.sort(rows[:, :2], None)[::-1])
+    assert np.array_equal(out[:, 2], np.cumsum(rows[:, 2]))
+    assert (out[:, 3] == rows[:, 3].max()).all()
+    with pytest.raises(ValueError, match=r"sorts\[0\].bits"):
+        upsweep.workgroup(64, upsweep.WorkgroupSort("a", bits=(0, 33)))

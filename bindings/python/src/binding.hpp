@@ -69,6 +69,12 @@ struct Storage {
 /// Sets members of a descriptor or of an Args from a dict.
 void read_members(nb::handle given, const std::vector<table::Member>& members);
 
+inline WorkgroupDescriptor read_workgroup(const nb::dict& fields) {
+  WorkgroupDescriptor descriptor;
+  read_members(fields, describe(descriptor).members);
+  return descriptor;
+}
+
 /// Returns `use(descriptor, args)` for the primitive of that name, with both read from the dicts.
 template <class Use>
 auto with_primitive(std::string_view primitive, const nb::dict& fields, const nb::dict& options,

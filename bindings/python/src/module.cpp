@@ -173,5 +173,10 @@ NB_MODULE(_core, module) {
   device.def("__init__", upsweep::python::open);
   device.def("adapter", [](const SharedDevice& self) { return describe(self.device().info()); });
   device.def("call", upsweep::python::call);
+  device.def("workgroup", [](SharedDevice& self, const nb::dict& fields) {
+    const upsweep::WorkgroupDescriptor descriptor = read_workgroup(fields);
+    return self.get<std::string>(
+        [&](const Device& d) { return d.context().workgroup(descriptor); });
+  });
   bind_memory(device);
 }

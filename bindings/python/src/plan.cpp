@@ -79,6 +79,10 @@ public:
     return nb::make_tuple(found.name, found.source, bindings);
   }
 
+  std::string workgroup(const nb::dict& fields) const {
+    return unwrap(workgroup_wgsl(target_, read_workgroup(fields)));
+  }
+
   std::string explain(std::uint32_t id, std::string_view message) const {
     return core::explain_compile_error(*kernels_.at(id), message).message;
   }
@@ -136,6 +140,7 @@ void bind_planner(nb::module_& module) {
                     uint32_t, bool>())
       .def("plan", &Planner::plan)
       .def("kernel", &Planner::kernel)
+      .def("workgroup", &Planner::workgroup)
       .def("explain", &Planner::explain);
 }
 

@@ -28,6 +28,7 @@ from ._search import merge, merge_sort, repeat, searchsorted
 from ._selection import flatnonzero, partition, run_length, select
 from ._sorts import argsort, segmented_sort, sort, sort_pairs, top_k
 from ._unique import unique
+from ._workgroup import WorkgroupScan, WorkgroupSort, workgroup
 
 __version__ = _core.version
 __all__ = [
@@ -36,6 +37,8 @@ __all__ = [
     "DeviceArray",
     "Monoid",
     "Timing",
+    "WorkgroupScan",
+    "WorkgroupSort",
     "adapters",
     "argsort",
     "argsort_by",
@@ -79,4 +82,5 @@ __all__ = [
     "top_k_by",
     "transform",
     "unique",
+    "workgroup",
 ]

@@ -74,6 +74,9 @@ class Executor:
     def chunk_length(self, itemsize: int) -> int:
         return min(self._binding // itemsize // 256 * 256, _core.max_count)
 
+    def workgroup(self, descriptor: dict[str, object]) -> str:
+        return self._planner.workgroup(descriptor)
+
     def wait(self) -> None:
         self.read(self._count, np.empty(4, np.uint8))
 
