@@ -24,7 +24,8 @@ std::string converted(std::string x, Type from, Type to) {
   return to == f64 ? cat("f64_from_", name(from), "(", x, ")") : x;
 }
 
-void add_built_in(Algebra& algebra, Type type, Op op) {
+void add_built_in(Algebra& algebra, Type stored, Op op) {
+  const Type type = widened(stored);
   const bool wide = size_of(type) == 8;
   const bool indexed = op == Op::argmin || op == Op::argmax;
   const TypeKind kind = info(type).kind;
@@ -44,8 +45,9 @@ void add_built_in(Algebra& algebra, Type type, Op op) {
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
   algebra.rounds = is_float(type) && op == Op::add;
-  // An f64 sum is too costly to scan, and needs only to repeat: its order may be any fixed one.
-  if (indexed || kind != TypeKind::floating_point || (wide && !compares))
+  // Only f32 is cheap enough to scan at the speed of memory. A sum of other floats repeats in any
+  // fixed order.
+  if (indexed || kind != TypeKind::floating_point || (stored != f32 && !compares))
     algebra.reduces_by = indexed && !wide ? "extreme" : "unordered";
 }
 
@@ -72,7 +74,7 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
       return Error{ErrorCode::invalid_argument,
                    cat("op: and, or and xor need an integer type, not ", name(type))};
     }
-    add_built_in(algebra, widened(type), op);
+    add_built_in(algebra, type, op);
   }
 
   // From a stored element's words to a Value.

@@ -18,6 +18,9 @@ constexpr std::uint32_t most_raked_bytes = 16;
 // A look-back folds so many bytes of sums in one step, and holds them in registers.
 constexpr std::uint32_t fold_step_bytes = 64;
 
+// A short tile loads each element into a register of its own, so bytes get no more than halves do.
+constexpr std::uint32_t least_held_bytes = 2;
+
 Fold without_initial(Fold fold) {
   fold.initial = {};
   return fold;
@@ -95,7 +98,8 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
     route = widened(planner, route);
     if (!fold.input_is_sums) route.threads = round_up(size / route.items, least_threads);
   }
-  FoldTile tile{route, fold, module == "scanned" ? fold.algebra.sum_bytes() : fold.input.bytes};
+  const std::uint32_t held = module == "extreme" ? round_up(fold.input.bytes, 4) : fold.input.bytes;
+  FoldTile tile{route, fold, module == "scanned" ? fold.algebra.sum_bytes() : held};
   tile.module = module;
   Launch launch = tile.launch("kernels/reduce", fold).write("output", output);
   planner.require_storage_buffers(launch, 0);
@@ -142,9 +146,11 @@ FoldTile scan_tile(const Planner& planner, const Fold& fold, Algorithm algorithm
 } // namespace
 
 FoldTile::FoldTile(const Route& shape, const Fold& fold, std::uint32_t bytes)
-    : route(shape), vector(vector_length(std::max(std::min(fold.algebra.value_bytes, bytes),
-                                                  fold.algebra.stored_bytes))),
-      rows(std::max(route.items * 4 / (vector * std::max(bytes, fold.algebra.stored_bytes)), 1U)) {}
+    : route(shape), vector(packed_vector_length(std::max(std::min(fold.algebra.value_bytes, bytes),
+                                                         fold.algebra.stored_bytes))),
+      rows(std::max(route.items * 4 /
+                        (vector * std::max({bytes, fold.algebra.stored_bytes, least_held_bytes})),
+                    1U)) {}
 
 bool FoldTile::stands_alone(const Fold& fold) const {
   return fold.count.capacity <= size() || (fold.row_length != 0 && size() % fold.row_length == 0);
