@@ -24,7 +24,8 @@ const embedWasm = {
       namespace: "wasm",
     }));
     plugin.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
-      contents: gzipSync(readFileSync(join(out, "wasm", path)), { level: 9 }),
+      // A low memLevel makes short blocks, whose codes fit code and text in turn.
+      contents: gzipSync(readFileSync(join(out, "wasm", path)), { level: 9, memLevel: 6 }),
       loader: "base64",
     }));
   },

@@ -1,6 +1,6 @@
 # The core and the cases of `verify` and `bench` as WebAssembly. `emcmake cmake` configures it.
 cmake_minimum_required(VERSION 3.22)
-project(upsweep_wasm LANGUAGES CXX)
+project(upsweep_wasm LANGUAGES C CXX)
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(
@@ -12,7 +12,10 @@ include(../../../cmake/Core.cmake)
 include_directories(../../../src)
 link_libraries(upsweep::core)
 
-add_library(exports OBJECT exports.cpp reader.cpp runtime.cpp)
+# Emscripten's small allocator is 3 KB less to download than its prebuilt one.
+set(allocator "${EMSCRIPTEN_ROOT_PATH}/system/lib/emmalloc.c")
+set_source_files_properties("${allocator}" PROPERTIES COMPILE_OPTIONS "-w;-fno-builtin;-fno-lto")
+add_library(exports OBJECT exports.cpp reader.cpp runtime.cpp "${allocator}")
 add_executable(declarations declarations.cpp runtime.cpp)
 
 add_subdirectory(../../../verify cases)
