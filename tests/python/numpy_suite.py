@@ -12,8 +12,11 @@ import functools
 import inspect
 import re
 import sys
+import tempfile
 import warnings
+from pathlib import Path
 
+import hypothesis
 import numpy as np
 import pytest
 
@@ -112,13 +115,16 @@ class Plugin:
         try:
             theirs = FUNCTIONS[name](*args, **kwargs)
         except (TypeError, ValueError, IndexError, OverflowError) as error:
-            self.wrong.append(f"{name}{args} {kwargs} is answered, but NumPy says: {error}")
+            if name != "astype":  # It refuses lists, which are arrays by the time we see them.
+                self.wrong.append(f"{name}{args} {kwargs} is answered, but NumPy says: {error}")
             raise
         try:
             compare(
                 name,
                 ours,
-                FUNCTIONS[name](*args[:2], **kwargs | {"kind": "stable", "stable": None})
+                FUNCTIONS[name](
+                    *args[:2], **{k: v for k, v in kwargs.items() if k != "kind"} | {"stable": True}
+                )
                 if name == "argsort"
                 else theirs,
             )
@@ -177,6 +183,11 @@ class Plugin:
 
 
 if __name__ == "__main__":
+    hypothesis.settings.register_profile(
+        "compiling", deadline=None, database=None, derandomize=True
+    )
+    hypothesis.settings.load_profile("compiling")
+    hypothesis.configuration.set_hypothesis_home_dir(Path(tempfile.gettempdir(), "hypothesis"))
     options = [word for word in sys.argv[1:] if word.startswith("-")]
     modules = [f"numpy.{name}" for name in [w for w in sys.argv[1:] if w not in options] or MODULES]
     quiet = ["-q", "--noconftest", "--assert=plain", "--disable-warnings", "-p", "no:cacheprovider"]

@@ -60,6 +60,8 @@ np.unique(n, True, True, True, equal_nan=False)
 np.nonzero(x > 5), np.where(rgb[0]), np.flatnonzero(n)
 np.concatenate([rgb, rgb[::-1], np.ones((1, 3), 'u1')]), np.stack([x, f], 2)
 np.diff(x, 2, 1, prepend=0)
+np.isclose(n, f[0] + 1e-4, equal_nan=True), np.allclose(d, d), np.array_equal(x, f)
+rgb.view(bool).sum(), np.count_nonzero(t), rgb.clip(9)
 np.flip(x, 1), np.moveaxis(x, 0, 2), np.shape(x), np.size(x, 1), np.reshape(x, (-1, 3))
 """
 

@@ -30,7 +30,7 @@ def constant(device: Device, value: ArrayLike, dtype: DTypeLike | None = None) -
 
 
 def _spread(x: DeviceArray, shape: Shape) -> Term:
-    if x.shape == shape or (isinstance(x._term, Operation) and not x._term.arrays):
+    if x.size == math.prod(shape) or (isinstance(x._term, Operation) and not x._term.arrays):
         return x._term
     return x._rearranged(lambda layout: np.broadcast_to(layout, shape))._term
 

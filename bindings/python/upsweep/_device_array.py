@@ -132,10 +132,15 @@ class DeviceArray(NDArrayOperatorsMixin):
         like = np.empty((0, *self.shape[-1:]) if self.shape else (), self.dtype).view(dtype)
         if like.dtype.hasobject or not like.dtype.isnative:
             raise TypeError(f"a DeviceArray cannot hold {like.dtype}")
+        if like.dtype == bool and self.dtype != bool:  # Kernels rely on bools of 0 or 1.
+            return self.view(np.uint8).astype(bool)  # type: ignore[no-any-return]
         if like.itemsize != self.dtype.itemsize:
             return self._retyped((*self.shape[:-1], like.shape[-1]), like.dtype)
         same = dataclasses.replace(self._stored(), dtype=like.dtype)
         return DeviceArray(self.device, same, self.shape)
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return np.clip(self, min, max)
 
     def copy(self) -> DeviceArray:
         """The elements as they are now. Only a view of a buffer of yours needs copying for that."""
@@ -155,7 +160,7 @@ class DeviceArray(NDArrayOperatorsMixin):
     prod, cumprod = _later("numpy", "prod"), _later("numpy", "cumprod")
     mean, var, std = _later("numpy", "mean"), _later("numpy", "var"), _later("numpy", "std")
     argsort, nonzero = _later("numpy", "argsort"), _later("numpy", "nonzero")
-    clip, round = _later("numpy", "clip"), _later("numpy", "round")
+    round = _later("numpy", "round")
 
     def _retyped(self, shape: Shape, dtype: np.dtype[Any]) -> DeviceArray:
         same = Stored(dtype, self._memory(), math.prod(shape), borrowed=self._stored().borrowed)

@@ -18,16 +18,13 @@ from ._terms import Shape
 from ._ufuncs import as_dtype, weak
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "shape": operator.attrgetter("shape"),
-    "ndim": operator.attrgetter("ndim"),
+    "shape": lambda x: x.shape,
+    "ndim": lambda x: x.ndim,
     "size": lambda x, axis=None: np.size(np.empty(x.shape, "V0"), axis),
     "reshape": lambda x, shape: x.reshape(shape),
     "ravel": DeviceArray.ravel,
     "copy": DeviceArray.copy,
     "astype": _casts.astype,
-    "result_type": lambda *xs: np.result_type(
-        *(x.dtype if isinstance(x, DeviceArray) else x for x in xs)
-    ),
     "prod": functools.partial(reduce, np.multiply),
     "cumprod": functools.partial(accumulate, np.multiply),
     "argmin": functools.partial(position, "argmin"),
@@ -38,6 +35,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 def _function(function: Callable[..., Any]) -> Callable[..., Any]:
     FUNCTIONS[function.__name__.lstrip("_")] = function
     return function
+
+
+def _common_dtype(*operands: Any) -> np.dtype[Any]:
+    return np.result_type(*(getattr(x, "dtype", x) for x in operands))
 
 
 def _view(name: str, x: DeviceArray, *args: Any, **kwargs: Any) -> DeviceArray:
@@ -116,8 +117,15 @@ def _var(
 
 
 @_function
-def _std(x: DeviceArray, *args: Any, **kwargs: Any) -> Any:
-    variance = _var(x, *args, **kwargs)
+def _std(
+    x: DeviceArray,
+    axis: Axes = None,
+    dtype: DTypeLike | None = None,
+    *,
+    ddof: float = 0,
+    keepdims: bool = False,
+) -> Any:
+    variance = _var(x, axis, dtype, ddof=ddof, keepdims=keepdims)
     return np.sqrt(variance).astype(variance.dtype)
 
 
@@ -141,18 +149,25 @@ def _where(condition: Any, *choices: Any) -> Any:
     if len(choices) != 2:
         raise ValueError("either both or neither of x and y should be given")
     yes, no = map(weak, choices)
-    device, dtype = device_of(condition, yes, no), np.result_type(yes, no)
+    device, dtype = device_of(condition, yes, no), _common_dtype(yes, no)
     test = as_dtype(device, condition, np.dtype(bool))
     return _casts.where(test, as_dtype(device, yes, dtype), as_dtype(device, no, dtype))
 
 
 @_function
-def _clip(x: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
-    x, low, high = operand(x), min if a_min is None else a_min, max if a_max is None else a_max
+def _clip(x: Any, a_min: Any = ..., a_max: Any = ..., *, min: Any = ..., max: Any = ...) -> Any:
+    if (a_min is ...) != (a_max is ...):
+        raise TypeError("clip takes both a_min and a_max, or neither")
+    if a_min is not ... and (min is not ... or max is not ...):
+        raise ValueError("clip takes a_min and a_max, or min and max")
+    low, high = (
+        (a_min, a_max) if a_min is not ... else (None if b is ... else b for b in (min, max))
+    )
+    x = operand(x)
     if x.dtype.kind in "ui":  # A Python integer past the dtype's range is no bound.
         low = None if type(low) is int and low <= np.iinfo(x.dtype).min else low
         high = None if type(high) is int and high >= np.iinfo(x.dtype).max else high
-    x = x.astype(np.result_type(x, *(weak(bound) for bound in (low, high) if bound is not None)))
+    x = x.astype(_common_dtype(x, *(weak(bound) for bound in (low, high) if bound is not None)))
     x = x if low is None else np.maximum(x, low)
     return x if high is None else np.minimum(x, high)
 
@@ -196,11 +211,15 @@ def _take(x: Any, indices: Any, axis: int | None = None) -> Any:
 
 
 @_function
-def _concatenate(arrays: Sequence[Any], axis: int | None = 0) -> DeviceArray:
+def _concatenate(
+    arrays: Sequence[Any], axis: int | None = 0, *, dtype: DTypeLike | None = None
+) -> DeviceArray:
     if isinstance(arrays, DeviceArray):
         raise TypeError("the arrays to join must be in a list or a tuple")
     given: list[Any] = [weak(x) for x in arrays]
-    device, dtype = device_of(*given), np.result_type(*given)
+    device, dtype = device_of(*given), _common_dtype(*given) if dtype is None else np.dtype(dtype)
+    if not all(np.can_cast(_common_dtype(x), dtype, "same_kind") for x in given):
+        raise TypeError(f"the arrays cannot all be cast to {dtype} by the rule 'same_kind'")
     parts = [as_dtype(device, x, dtype) for x in given]
     if axis is None:
         parts, axis = [x.reshape(-1) for x in parts], 0
@@ -214,5 +233,27 @@ def _concatenate(arrays: Sequence[Any], axis: int | None = 0) -> DeviceArray:
 
 
 @_function
-def _stack(arrays: Sequence[Any], axis: int = 0) -> Any:
-    return _concatenate([np.expand_dims(operand(x), axis) for x in arrays], axis)
+def _stack(arrays: Sequence[Any], axis: int = 0, *, dtype: DTypeLike | None = None) -> Any:
+    return _concatenate([np.expand_dims(operand(x), axis) for x in arrays], axis, dtype=dtype)
+
+
+@_function
+def _array_equal(a: Any, b: Any, equal_nan: bool = False) -> bool:
+    a, b = operand(a), operand(b)
+    if a.shape != b.shape:
+        return False
+    return bool((((a == b) | (np.isnan(a) & np.isnan(b))) if equal_nan else a == b).all())
+
+
+@_function
+def _isclose(a: Any, b: Any, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:
+    a, b = weak(a), weak(b)
+    b = float(b) if type(b) in (int, float) else b.astype(np.result_type(b.dtype, 1.0))
+    with np.errstate(invalid="ignore"):
+        close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)
+    return close | (np.isnan(a) & np.isnan(b)) if equal_nan else close
+
+
+@_function
+def _allclose(*args: Any, **kwargs: Any) -> bool:
+    return bool(_isclose(*args, **kwargs).all())

@@ -1,5 +1,7 @@
 """NumPy's protocols: numpy.NAME(x) stays on the device, or raises."""
 
+import functools
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -15,24 +17,36 @@ from ._ufuncs import apply
 _NOT_NUMPYS = {"partition", "select", "top_k"}
 
 
-def _without_out(name: str, kwargs: dict[str, Any]) -> dict[str, Any]:
+@functools.cache
+def _keywords(function: Callable[..., Any]) -> set[str] | None:
+    """None if it takes any."""
+    parameters = inspect.signature(function).parameters
+    is_open = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    return None if is_open else set(parameters)
+
+
+def _accepted(name: str, kwargs: dict[str, Any], known: set[str] | None) -> dict[str, Any]:
     if kwargs.get("out") is not None:
         raise TypeError(
-            f"numpy.{name} on a DeviceArray takes no `out`, and a DeviceArray is immutable; "
+            f"numpy.{name} takes no `out` with a DeviceArray, which is immutable; "
             "write x = x + y for x += y"
         )
-    return {key: value for key, value in kwargs.items() if key != "out"}
+    kwargs = {key: value for key, value in kwargs.items() if key != "out"}
+    if known is not None and (unknown := sorted(kwargs.keys() - known)):
+        raise TypeError(f"numpy.{name} takes no `{unknown[0]}` with a DeviceArray")
+    return kwargs
 
 
 def array_ufunc(_: DeviceArray, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-    kwargs = kwargs and _without_out(ufunc.__name__, kwargs)
-    if method == "__call__" and not kwargs:
+    if method == "__call__":
+        if kwargs:
+            _accepted(ufunc.__name__, kwargs, set())
         return apply(ufunc, *inputs)
-    if method in ("reduce", "accumulate") and ufunc in OPS:
-        fold: Callable[..., Any] = reduce if method == "reduce" else accumulate
-        return fold(ufunc, *inputs, **{"axis": 0} | kwargs)
-    what = f"with {', '.join(kwargs)}" if method == "__call__" else method
-    raise TypeError(f"numpy.{ufunc.__name__} {what} does not run on a DeviceArray")
+    name = f"{ufunc.__name__}.{method}"
+    if method not in ("reduce", "accumulate") or ufunc not in OPS:
+        raise TypeError(f"numpy.{name} does not run on a DeviceArray")
+    fold: Callable[..., Any] = reduce if method == "reduce" else accumulate
+    return fold(ufunc, *inputs, **{"axis": 0} | _accepted(name, kwargs, _keywords(fold)))
 
 
 def implementation(function: Callable[..., Any]) -> Callable[..., Any] | None:
@@ -59,6 +73,6 @@ def array_function(
             "download it with x.numpy()"
         )
     # A result lives where the first argument does.
-    if args and type(args[0]) is np.ndarray and function.__name__ != "result_type":
+    if args and type(args[0]) is np.ndarray:
         args = (to_device(args[0], device_of(*args, *kwargs.values())), *args[1:])
-    return ours(*args, **_without_out(function.__name__, kwargs))
+    return ours(*args, **kwargs and _accepted(function.__name__, kwargs, _keywords(ours)))
