@@ -2,9 +2,12 @@
 
 // What the parts of upsweep._core share. upsweep/_core.pyi describes the module.
 
+#include <any>
 #include <functional>
 #include <mutex>
+#include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include <nanobind/nanobind.h>
@@ -52,7 +55,21 @@ public:
   /// For its limits and its adapter, which never change.
   const host::Device& device() const { return device_; }
 
+  /// The primitive of a descriptor, which is kept under `key` for later calls. Only within run().
+  template <class Descriptor, class Made = Primitive<typename Descriptor::Args>>
+  Result<Made> primitive(const std::string& key, const Descriptor& descriptor) {
+    if (const auto known = primitives_.find(key); known != primitives_.end())
+      return std::any_cast<Made>(known->second);
+    Result<Made> made = device_.context().create(descriptor);
+    if (primitives_.size() == most_primitives) primitives_.clear();
+    if (made) primitives_.emplace(key, *made);
+    return made;
+  }
+
 private:
+  static constexpr std::size_t most_primitives = 512;
+
+  std::unordered_map<std::string, std::any> primitives_;
   std::recursive_timed_mutex mutex_; ///< A signal handler may call during a wait.
   host::Device device_;
 };

@@ -95,9 +95,12 @@ void read_members(nb::handle given, const std::vector<table::Member>& members) {
 std::size_t call(SharedDevice& device, std::string_view primitive, const nb::dict& descriptor,
                  const nb::dict& args, const nb::dict& inputs, const nb::dict& outputs) {
   const host::Arrays arrays{read_arrays<host::Input>(inputs), read_arrays<host::Output>(outputs)};
+  const std::string key = cat(primitive, nb::repr(descriptor).c_str());
   return with_primitive(primitive, descriptor, args, [&](const auto& described, auto& options) {
-    return device.get<std::size_t>(
-        [&](const host::Device& d) { return d.run(described, arrays, std::move(options)); });
+    return device.get<std::size_t>([&](const host::Device& d) -> Result<std::size_t> {
+      const auto made = device.primitive(key, described);
+      return made ? d.run(*made, described, arrays, std::move(options)) : made.error();
+    });
   });
 }
 

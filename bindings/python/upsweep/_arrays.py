@@ -36,14 +36,16 @@ def packed(x: A) -> A:
     """The array contiguous, in native byte order and with bools of 0 or 1. It is seldom copied."""
     if isinstance(x, DeviceArray):
         return x
-    if isinstance(x, np.ma.MaskedArray):
+    if type(x) is not np.ndarray and isinstance(x, np.ma.MaskedArray):
         raise TypeError("a masked array would lose its mask; pass x.compressed() or x.filled()")
     host = np.asarray(x)
     if host.dtype.hasobject:
         raise TypeError(f"{host.dtype} cannot go to a GPU; convert it to numbers with astype()")
     if host.dtype.kind == "b" and host.view(np.uint8).max(initial=0) > 1:
         host = host.view(np.uint8) != 0
-    return np.asarray(host, host.dtype.newbyteorder("="), order="C")
+    return np.asarray(
+        host, None if host.dtype.isnative else host.dtype.newbyteorder("="), order="C"
+    )
 
 
 def operand(x: Operand) -> Array:
@@ -63,10 +65,13 @@ def memory(x: Array) -> Any:
 
 
 def device_of(*arrays: object) -> Device:
-    devices = {x.device for x in arrays if isinstance(x, DeviceArray)}
-    if len(devices) > 1:
-        raise ValueError("the arrays are on different devices; move one with to_device()")
-    return devices.pop() if devices else default_device()
+    device = None
+    for x in arrays:
+        if isinstance(x, DeviceArray):
+            if device is not None and x._device is not device:
+                raise ValueError("the arrays are on different devices; move one with to_device()")
+            device = x._device
+    return device or default_device()
 
 
 def call(

@@ -84,10 +84,10 @@ if hasattr(os, "register_at_fork"):
 def default_device() -> Device:
     """The device of calls on NumPy arrays: the best one, opened on first use, unless one is set."""
     global _default
-    with _lock:
-        if _default is None:
-            _default = Device()
-        return _default
+    if _default is None:
+        with _lock:
+            _default = _default or Device()
+    return _default
 
 
 def set_default_device(device: Device) -> None:

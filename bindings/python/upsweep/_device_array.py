@@ -40,18 +40,14 @@ def _later(module: str, name: str) -> Callable[..., Any]:
     return method
 
 
-def _as_tuple(args: tuple[Any, ...]) -> Any:
-    """For methods that take (2, 3) as well as 2, 3."""
-    return args[0] if len(args) == 1 else args
-
-
 class DeviceArray(NDArrayOperatorsMixin):
     """An immutable array in GPU memory, made by `to_device` or by a call on another."""
 
-    __slots__ = ("__weakref__", "_as_offsets", "_device", "_shape", "_term")
+    __slots__ = ("__weakref__", "_as_offsets", "_device", "_shape", "_size", "_term")
 
     def __init__(self, device: Device, term: Term, shape: Shape) -> None:
         self._device, self._term, self._shape = device, term, shape
+        self._size = math.prod(shape)
         self._as_offsets: dict[int, Any] = {}  # By the length that they were checked for.
 
     @property
@@ -72,7 +68,7 @@ class DeviceArray(NDArrayOperatorsMixin):
 
     @property
     def size(self) -> int:
-        return math.prod(self._shape)
+        return self._size
 
     @property
     def nbytes(self) -> int:
@@ -116,10 +112,8 @@ class DeviceArray(NDArrayOperatorsMixin):
 
     def reshape(self, *shape: Any) -> DeviceArray:
         """The same elements in another shape. One length may be -1."""
-        lengths = _as_tuple(shape)
-        if lengths != -1:
-            lengths = np.broadcast_to(False, self.size).reshape(lengths).shape
-        return DeviceArray(self.device, self._term, (self.size,) if lengths == -1 else lengths)
+        lengths = np.empty(self._size, "V0").reshape(*shape).shape
+        return self if lengths == self._shape else DeviceArray(self._device, self._term, lengths)
 
     def ravel(self) -> DeviceArray:
         return self.reshape(-1)

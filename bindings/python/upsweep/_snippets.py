@@ -30,6 +30,7 @@ def number_name(dtype: np.dtype[Any]) -> str:
     return f"{dtype.kind.replace('b', 'u')}{dtype.itemsize * 8}"
 
 
+@functools.lru_cache
 def widened(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """The numbers that snippets, scans and reductions make of these: of at least 32 bits."""
     name = number_name(dtype).lstrip("b")

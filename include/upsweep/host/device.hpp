@@ -76,7 +76,13 @@ public:
                           typename Descriptor::Args args = {}) const {
     const auto primitive = context_.create(descriptor);
     if (!primitive) return primitive.error();
-    detail::Call call{table::table_of(descriptor), &args, [&] { return primitive->bind(args); }};
+    return run(*primitive, descriptor, arrays, std::move(args));
+  }
+  /// The same, with a primitive that context() has already made of the descriptor.
+  template <class Descriptor, class Args>
+  Result<std::size_t> run(const Primitive<Args>& primitive, const Descriptor& descriptor,
+                          const Arrays& arrays, Args args) const {
+    detail::Call call{table::table_of(descriptor), &args, [&] { return primitive.bind(args); }};
     if constexpr (std::is_same_v<Descriptor, SortDescriptor>) {
       // The host cannot cut runs by keys that only the device computes.
       if (descriptor.transform.body.empty()) call.sort = &descriptor;
