@@ -38,7 +38,7 @@ def check(actual, expected):
 
 
 EXPRESSIONS = """
-x[1], x[1:3], x[-1, 2, 3], x[0, 0, 0, ...], x[4:], x[:, 9:]
+x[1], x[1:3], x[-1, 2, 3], x[0, 0, 0, ...], x[4:], x[:, 9:], at[np.array(1), 0]
 x[::-1, None, 1::2, 2], x.T[1:], x[:, 1].reshape(6, 4)[::2], (x + 1)[..., 0]
 rgb.ravel()[1:20], rgb[:, 1], rgb.ravel()[3:19].view('u4'), np.sort(rgb.ravel()[1:]), records[::-2]
 x[x > 0], x[x[:, :, 0] > 0], x[:, x[0, :, 0] > 0], x[x > 99], x[[True, False, True, False], 1]

@@ -17,6 +17,13 @@ def _is_basic(part: Any) -> bool:
     return part is None or part is Ellipsis or isinstance(part, slice | int | np.integer)
 
 
+def _index(part: Any) -> Any:
+    if _is_basic(part):
+        return part
+    array = operand(part)
+    return array[()] if array.ndim == 0 and array.dtype.kind in "ui" else array
+
+
 def _moves_whole(x: DeviceArray) -> bool:
     size = row_size(x)
     return size in (1, 2) or (size % 4 == 0 and 0 < size <= _WIDEST_SELECTED)
@@ -58,7 +65,7 @@ def _by_array(x: DeviceArray, key: Any) -> DeviceArray:
 
 def getitem(x: DeviceArray, key: Any) -> Any:
     """Slices are views. One element comes to the host, as a NumPy scalar."""
-    parts = [p if _is_basic(p) else operand(p) for p in (key if isinstance(key, tuple) else (key,))]
+    parts = [_index(p) for p in (key if isinstance(key, tuple) else (key,))]
     arrays = [at for at, part in enumerate(parts) if not _is_basic(part)]
     is_open = any(part is Ellipsis for part in parts)
     if not arrays:
@@ -71,8 +78,7 @@ def getitem(x: DeviceArray, key: Any) -> Any:
     at = arrays[0]
     array: Any = parts[at]
     if len(parts) == 1:
-        picked = _by_array(x, array)
-        return picked if picked.ndim != 0 else picked.numpy()[()]
+        return _by_array(x, array)
 
     # The array's axes are kept whole at first, and are then moved to the front for it.
     covered = array.ndim if array.dtype.kind == "b" else 1
