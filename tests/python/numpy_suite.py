@@ -98,7 +98,7 @@ class Plugin:
     def ours(self, name, args, kwargs):
         there = (
             list(map(upsweep.to_device, args[0]))
-            if name in ("concatenate", "stack")
+            if name in ("concatenate", "stack", "lexsort")
             else upsweep.to_device(args[0])
         )
         with warnings.catch_warnings(), np.errstate(all="ignore"):

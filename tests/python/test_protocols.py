@@ -62,6 +62,7 @@ np.concatenate([rgb, rgb[::-1], np.ones((1, 3), 'u1')]), np.stack([x, f], 2)
 np.diff(x, 2, 1, prepend=0)
 np.isclose(n, f[0] + 1e-4, equal_nan=True), np.allclose(d, d), np.array_equal(x, f)
 rgb.view(bool).sum(), np.count_nonzero(t), rgb.clip(9)
+np.percentile(f, 30), np.percentile(x, [10, 55], 1), np.lexsort((x[0], f[0])), np.median(d)
 np.flip(x, 1), np.moveaxis(x, 0, 2), np.shape(x), np.size(x, 1), np.reshape(x, (-1, 3))
 """
 
@@ -109,6 +110,8 @@ def test_uniforms_reach_every_snippet(on):
     on.same(upsweep.transform({"x": on(x)}, body, uniforms=uniforms), expected)
     for near in (2.5, 5.5):
         on.same(upsweep.select(on(x), "return x > u.near;", uniforms={"near": near}), x[x > near])
+    by_distance = upsweep.argsort_by(on(x), "return abs(x - u.eye);", uniforms={"eye": 2.25})
+    on.same(by_distance, np.argsort(abs(x - 2.25)).astype("u4"))
     capped = upsweep.Monoid("f32", "return 0;", "return min(a + b, u.cap);", {"cap": 9.0})
     on.same(upsweep.scan(on(x), capped), np.minimum(np.cumsum(x), 9))
     for bad, words in [

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 
 from . import _casts
 from ._arrays import DeviceArray, device_of, moved_axis, on_device, operand, to_device
+from ._quantiles import quantile
 from ._reductions import Axes, accumulate, position, reduce
 from ._selection import flatnonzero
 from ._terms import Shape
@@ -127,6 +128,19 @@ def _std(
 ) -> Any:
     variance = _var(x, axis, dtype, ddof=ddof, keepdims=keepdims)
     return np.sqrt(variance).astype(variance.dtype)
+
+
+@_function
+def _percentile(
+    x: DeviceArray,
+    q: Any,
+    axis: int | None = None,
+    *,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Any:
+    shares = q / 100 if type(q) in (int, float) else np.divide(q, 100)
+    return quantile(x, shares, axis, method=method, keepdims=keepdims)
 
 
 @_function

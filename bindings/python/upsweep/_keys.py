@@ -28,15 +28,25 @@ from ._arrays import (
     whole,
 )
 from ._moves import transform
+from ._snippets import Uniforms, scope_of
 from ._sorts import to_keys
 
 
-def _computed(x: Array, element: str, body: str, dtype: DTypeLike | None) -> dict[str, object]:
+def _computed(
+    x: Array, element: str, body: str, dtype: DTypeLike | None, uniforms: Uniforms
+) -> dict[str, object]:
     key = type_name(x if dtype is None else np.empty(0, dtype))
-    return {"key": key, "transform": {"input": element, "body": body}}
+    return {"key": key, "transform": {"input": element, "body": body}, "wgsl": scope_of(uniforms)}
 
 
-def argsort_by(x: A, body: str, dtype: DTypeLike | None = None, *, descending: bool = False) -> A:
+def argsort_by(
+    x: A,
+    body: str,
+    dtype: DTypeLike | None = None,
+    *,
+    descending: bool = False,
+    uniforms: Uniforms = None,
+) -> A:
     """The uint32 indices that sort `x` stably, by keys of `dtype` that a WGSL body returns.
 
     The body sees x[i] as `x`, and `i`. If x[i] is a row of 32-bit numbers, `x` is an array of them.
@@ -48,7 +58,7 @@ def argsort_by(x: A, body: str, dtype: DTypeLike | None = None, *, descending: b
         )
     element = type_name(x) if x.ndim == 1 else f"array<{type_name(x)}, {x.shape[1]}>"
     order = beside(x, x.shape[:1], np.uint32)
-    descriptor = _computed(x, element, body, dtype) | {
+    descriptor = _computed(x, element, body, dtype, uniforms) | {
         "output": "indices",
         "order": "descending" if descending else "ascending",
         "nan_last": True,
@@ -58,7 +68,13 @@ def argsort_by(x: A, body: str, dtype: DTypeLike | None = None, *, descending: b
 
 
 def top_k_by(
-    x: A, k: int, body: str, dtype: DTypeLike | None = None, *, largest: bool = True
+    x: A,
+    k: int,
+    body: str,
+    dtype: DTypeLike | None = None,
+    *,
+    largest: bool = True,
+    uniforms: Uniforms = None,
 ) -> tuple[A, A]:
     """As top_k, of keys of `dtype` that a WGSL function body returns.
 
@@ -68,7 +84,7 @@ def top_k_by(
     shape = (*x.shape[:-1], whole("k", k, x.shape[-1]))
     best = beside(x, shape, x.dtype if dtype is None else np.dtype(dtype).newbyteorder("="))
     indices = beside(x, shape, np.uint32)
-    descriptor = _computed(x, type_name(x), body, dtype) | {"largest": largest}
+    descriptor = _computed(x, type_name(x), body, dtype, uniforms) | {"largest": largest}
     if best.size != 0:
         outputs = {"output_keys": best, "output_indices": indices}
         call("top_k", descriptor, {"keys": x}, outputs, k=shape[-1], row_length=row_length(x))

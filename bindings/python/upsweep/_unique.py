@@ -1,7 +1,7 @@
 """numpy.unique: a sort, and then its runs."""
 
 import itertools
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, Literal, NamedTuple, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ from ._arrays import (
     to_device,
     type_name,
 )
+from ._keys import lexsort
 from ._moves import gather, scatter, transform
 from ._scans import scan
 from ._selection import flatnonzero, run_length
@@ -89,9 +90,7 @@ def _of_rows(x: Any, wanted: Wanted) -> list[Any]:
         parts = np.unique(np.empty(x.shape, x.dtype), True, True, True, axis=0)
         return [to_device(part, x.device) for part in itertools.compress(parts, (True, *wanted))]
     table = x.reshape(len(x), -1)
-    order = argsort(table[:, -1], dtype=np.uint32)
-    for column in reversed(range(table.shape[1] - 1)):
-        order = gather(order, argsort(gather(table[:, column], order), dtype=np.uint32))
+    order: Any = converted(cast(DeviceArray, lexsort(table.T[::-1])), np.uint32)
     ordered = table[order]
     differs = (ordered[1:] != ordered[:-1]).any(axis=1)
     starts = converted(flatnonzero(np.concatenate([np.ones(1, bool), differs])), np.uint32)
