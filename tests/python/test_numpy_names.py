@@ -88,6 +88,7 @@ def test_other_axes_and_times(on, random):
     on.same(upsweep.argsort(on(x), 1), np.argsort(x, 1, stable=True))
     on.same(upsweep.sort(on(x), descending=True), -np.sort(-x))
     on.same(upsweep.unique(on(x), True, True, True), np.unique(x, True, True, True))
+    same_histogram(on, x, np.array([-(2**50), 0, 9, 2**56], "m8[m]"))
     on.same(upsweep.top_k(on(x.view("i8")), 2, axis=0)[0], np.sort(x.view("i8"), 0)[:2:-1])
 
 
@@ -121,7 +122,12 @@ def test_histogram_finds_its_range_and_takes_edges(on, random, dtype):
     x = x[np.isfinite(x)]
     for samples in (x, x[:0], np.full(5, 3, dtype)):
         same_histogram(on, samples)
-    same_histogram(on, x, "sturges")
+    same_histogram(on, x, 7, None, True)
+    if on.resident:
+        with pytest.raises(TypeError, match="download"):
+            upsweep.histogram(on(x), "sturges")
+    else:
+        same_histogram(on, x, "sturges")
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u2", "i2", "f2", "u4", "i4", "f4", "u8", "i8", "f8"])
@@ -163,8 +169,10 @@ def test_histogram_takes_wide_integer_edges(on):
 def test_histogram_rounds_wide_integers_as_numpy_does(on, dtype, low, high):
     edges = np.linspace(float(low), float(high), 4)
     x = np.array([int(edge) + step for edge in edges for step in range(-1500, 1500)], dtype)
-    for args in [(3,), (3, (low, high)), (3, (float(low), high)), (edges,), ("sturges",)]:
+    for args in [(3,), (3, (low, high)), (3, (float(low), high)), (edges,)]:
         same_histogram(on, x, *args)
+    if not on.resident:
+        same_histogram(on, x, "sturges")
     same_histogram(on, x, np.array(sorted([0, abs(low), high]), "u8"))
     same_histogram(on, x.astype("f8"), np.array([low, low + 5000, high], dtype))
     groups = np.diff(upsweep.multisplit(x, 3)[2])

@@ -122,7 +122,7 @@ def test_astype(old, new):
     "expression",
     [
         "f * 0.1 + f * f - 1",  # Not fused into multiply-adds.
-        "(f + 1e8) - 1e8",
+        "(f + (large := f * 1e8)) - large",
         "i / 3 + f",
         "(2 - u) * np.int8(3)",
         "(u < 300) & (u != -1) & (i > -(2**70))",

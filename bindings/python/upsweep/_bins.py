@@ -10,6 +10,7 @@ from . import _core
 from ._arrays import (
     A,
     Array,
+    DeviceArray,
     Operand,
     beside,
     call,
@@ -53,6 +54,10 @@ def _edges(x: Array, bins: ArrayLike, range: Range) -> tuple[NDArray[Any], Bins]
     NumPy rounds a 64-bit integer to float64 to compare it with a float, or with an integer of the
     other signedness. But it compares with the integer ends of a range exactly.
     """
+    if isinstance(bins, DeviceArray):
+        bins = bins.numpy()  # The edges are a result on the host.
+    if isinstance(bins, str) and isinstance(x, DeviceArray):
+        raise TypeError(f"bins is {bins!r}, a rule that would download the array; give a number")
     even = np.ndim(bins) == 0
     samples = np.asarray(x) if isinstance(bins, str) else np.empty(0, x.dtype)
     if even and not isinstance(bins, str):
@@ -112,8 +117,9 @@ def histogram(
     x: A,
     bins: ArrayLike = 10,
     range: Range = None,
-    *,
+    density: bool | None = None,
     weights: Operand | None = None,
+    *,
     dtype: DTypeLike | None = None,
 ) -> tuple[A, NDArray[Any]]:
     """As numpy.histogram: the counts and the edges. The last bin includes its upper edge.
@@ -121,11 +127,22 @@ def histogram(
     A `dtype` of uint32 saves widening the counts. Weights are summed in theirs, or else in `dtype`.
     """
     x = packed(x)
-    type_name(x)
     if isinstance(bins, str) and weights is not None:
         raise TypeError(f"bins is {bins!r}, which cannot be estimated for weighted samples")
-    edges, exact = _edges(x, bins, range)
-    return _count(x, max(edges.size - 1, 0), exact, *_weighing(x, weights, dtype)), edges
+    if x.dtype.kind in "mM":
+        edges = np.asarray(bins)
+        if edges.ndim != 1 or edges.dtype.kind != x.dtype.kind or np.isnat(edges).any():
+            raise TypeError(f"a histogram of {x.dtype} needs edges of that kind, without NaT")
+        common = np.result_type(x.dtype, edges.dtype)
+        x = x.astype(common, copy=False).view(np.int64)
+        exact = _edges(x, edges.astype(common).view(np.int64), None)[1]
+    else:
+        type_name(x)
+        edges, exact = _edges(x, bins, range)
+    totals: Any = _count(x, max(edges.size - 1, 0), exact, *_weighing(x, weights, dtype))
+    if density:
+        totals = totals / np.diff(edges).astype(float) / totals.sum(keepdims=True)
+    return totals, edges
 
 
 def bincount(
