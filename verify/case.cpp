@@ -68,10 +68,12 @@ ContextOptions options_of(Setting setting) {
     options.testing.stray_accesses = true;
   }
   options.testing.partial_subgroups = setting == partial_subgroups;
-  if (setting == hybrid_sorts) {
-    for (const Workload sort : {Workload::sort_pairs, Workload::sort_wide}) {
-      options.routes.push_back({sort, 30, Algorithm::hybrid, 256, 4});
-    }
+  if (setting == long_sorts || setting == bad_samples) {
+    options.routes.push_back({Workload::sort_pairs, 30, Algorithm::hybrid, 256, 4});
+    // Where ranking by atomics is not stable, a sample sort only ever falls back.
+    options.routes.push_back({Workload::sort_wide, 30, Algorithm::sample, 128, 5, true});
+    options.thresholds = {{"pack_threads", 128}, {"pack_items", 4}, {"streaming_threads", 128}};
+    options.testing.bad_sample = setting == bad_samples ? 1 : 0;
   }
   return options;
 }

@@ -24,9 +24,11 @@ enum class Setting : std::uint8_t {
   hostile, ///< The same on the device's own routes.
   no_subgroups,
   partial_subgroups,
-  hybrid_sorts, ///< At every size, where routes keep them for the largest.
+  long_sorts,  ///< The hybrid and the sample sort at every size, where routes keep them for the
+               ///< largest.
+  bad_samples, ///< The same, and the sample sort must fall back.
 };
-inline constexpr std::uint32_t setting_count = 7;
+inline constexpr std::uint32_t setting_count = 8;
 
 /// Something that WGSL allows a GPU to do, and that a whole run can be made to assume.
 struct Switch {

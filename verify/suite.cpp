@@ -83,7 +83,10 @@ const std::vector<Entry>& quick_entries() {
        tiles,
        {{.kind = sort, .type = u16, .output = SortOutput::indices, .snippet = true}}},
       {hostile, tiles, {{.kind = sort, .payload = 4, .algorithm = onesweep}}},
-      {hybrid_sorts, boundaries, {{.kind = sort, .type = u64, .payload = 4, .in_place = true}}},
+      {long_sorts,
+       boundaries,
+       {{.kind = sort, .type = u64, .payload = 4, .in_place = true}, {.kind = sort, .payload = 4}}},
+      {bad_samples, tiles, {{.kind = sort, .type = f64, .output = SortOutput::indices}}},
       {partial_subgroups,
        tiles,
        {{.kind = scan, .layout = shifted}, {.kind = sort, .payload = 4}, {.kind = run_length}}},
@@ -183,7 +186,7 @@ Entry listed_entry(std::uint32_t number) {
   const std::size_t config = further / 2;
   // The last setting changes only sorts.
   const auto setting =
-      static_cast<Setting>(further % 2 == 0 ? 0 : 1 + config % (setting_count - 2));
+      static_cast<Setting>(further % 2 == 0 ? 0 : 1 + config % (setting_count - 3));
   return {setting, Sizes::boundaries, {further_configs()[config]}};
 }
 
@@ -211,7 +214,8 @@ std::string_view name(Setting setting) {
                                         "; hostile",
                                         "; no subgroups",
                                         "; partial subgroups",
-                                        "; hybrid sorts"};
+                                        "; long sorts",
+                                        "; bad samples"};
   return names[static_cast<int>(setting)];
 }
 

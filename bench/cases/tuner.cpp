@@ -24,15 +24,29 @@ constexpr std::string_view reduce_candidates[] = {
     "hierarchical,128,8",  "hierarchical,512,32",
 };
 constexpr std::string_view sort_candidates[] = {
-    "onesweep,256,15,atomic",         "reduce-then-scan,256,13,exact",
-    "four-bit,256,9,exact",           "one-workgroup,256,4,exact",
-    "reduce-then-scan,256,13,atomic", "onesweep,256,15,exact",
-    "one-workgroup,256,4,atomic",     "onesweep,512,22,atomic",
-    "onesweep,512,8,atomic",          "reduce-then-scan,512,16,atomic",
-    "reduce-then-scan,128,15,exact",  "four-bit,128,15,exact",
-    "four-bit,256,15,atomic",         "onesweep,512,16,exact",
-    "hybrid,512,16,atomic",           "merge,512,8,atomic",
+    "onesweep,256,15,atomic",
+    "reduce-then-scan,256,13,exact",
+    "four-bit,256,9,exact",
+    "one-workgroup,256,4,exact",
+    "reduce-then-scan,256,13,atomic",
+    "onesweep,256,15,exact",
+    "one-workgroup,256,4,atomic",
+    "onesweep,512,22,atomic",
+    "onesweep,512,8,atomic",
+    "reduce-then-scan,512,16,atomic",
+    "reduce-then-scan,128,15,exact",
+    "four-bit,128,15,exact",
+    "four-bit,256,15,atomic",
+    "onesweep,512,16,exact",
+    "hybrid,512,16,atomic",
+    "merge,512,8,atomic",
+    "sample,256,13,exact",
+    "sample,512,19,atomic",
 };
+
+// A sample sort would win on 32-bit keys only by their being uniform.
+constexpr auto narrow_candidates =
+    std::span{sort_candidates}.first<std::size(sort_candidates) - 2>();
 
 /// A workload, the case that stands for it, and the routes to try.
 struct Routed {
@@ -44,9 +58,9 @@ struct Routed {
 constexpr Routed routed_workloads[] = {
     {Workload::scan, "scan-u32", scan_candidates},
     {Workload::reduce, "reduce-u32", reduce_candidates},
-    {Workload::sort_keys, "sort-keys-u32", sort_candidates},
-    {Workload::sort_pairs, "sort-pairs-u32", sort_candidates},
-    {Workload::sort_wide, "sort-keys-u64", sort_candidates},
+    {Workload::sort_keys, "sort-keys-u32", narrow_candidates},
+    {Workload::sort_pairs, "sort-pairs-u32", narrow_candidates},
+    {Workload::sort_wide, "sort-pairs-morton63", sort_candidates},
 };
 
 /// Thresholds that depend most on the device, each with a request whose time it decides.

@@ -178,6 +178,7 @@ Status run_bench(const BenchOptions& options, const cli::GlobalOptions& global) 
   auto devices = Devices::open(global);
   if (!devices) return devices.error();
   devices->options.testing.silence_every = options.silence_every;
+  devices->options.testing.bad_sample = options.bad_sample;
   // A cold bind must not find the pipelines of an earlier Context.
   devices->options.testing.own_pipelines = !options.resident_only && !options.serve;
   Runner runner{*devices, options};
@@ -232,6 +233,9 @@ cli::Action declare_bench(CLI::App& app) {
       ->delimiter(',')
       ->check(CLI::Range(1U, 32U));
   option("--silence", "N", options->silence_every, "Make every N-th tile publish nothing");
+  option("--bad-sample", "N", options->bad_sample,
+         "Spoil a sample sort's first, second or third sample")
+      ->check(CLI::Range(0U, 3U));
   option("--warm-up", "MS", options->warm_up_ms, "Before each timing; 200 by default")->take_last();
   option("--busy", "MS", options->busy_ms, "Time enough trials to fill this long; 20 by default");
   app.add_flag("--cpu-clock", options->cpu_clock, "Time as on a device without timestamps");

@@ -47,6 +47,7 @@ Json empty_report(const host::Device& device, const BenchOptions& options, const
             {"gpu_count", layout.gpu_count},
             {"capacity", layout.capacity},
             {"silence", options.silence_every},
+            {"bad_sample", options.bad_sample},
             {"warm_up_ms", options.warm_up_ms}}},
           {"results", Json::array()}};
 }

@@ -19,6 +19,7 @@ using Json = nlohmann::ordered_json;
 struct BenchOptions {
   Selection selection;
   std::uint32_t silence_every = 0;
+  std::uint32_t bad_sample = 0;
   std::uint32_t warm_up_ms = 200;
   std::uint32_t busy_ms = 20;
   bool kernels = false;

@@ -38,6 +38,8 @@ struct TestSwitches {
   std::function<void(std::string_view source)> on_kernel;
   /// WGSL that replaces files of shaders/, by path.
   std::map<std::string, std::string, std::less<>> shaders;
+  /// A sample sort draws one key over and over: 1 or 2 for that level, and 3 for the finish.
+  std::uint32_t bad_sample = 0;
 };
 
 struct ContextOptions {

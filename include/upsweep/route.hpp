@@ -20,12 +20,13 @@ enum class Algorithm : std::uint8_t {
   one_workgroup, ///< Sort: all digits in one dispatch. Only a route chooses it, for small inputs.
   hybrid, ///< Sort: OneSweep with a shortcut for evenly spread keys. Only a route chooses it.
   merge,  ///< Sort: each tile alone, then one merge of them all. Only a route chooses it.
+  sample, ///< Sort: three passes by splitters from a sample. Only a route chooses it.
 };
 
 /// Indexed by Algorithm, as the CLI and profiles spell them.
 inline constexpr std::string_view algorithm_names[] = {
     "auto",     "single-pass",   "hierarchical", "onesweep", "reduce-then-scan",
-    "four-bit", "one-workgroup", "hybrid",       "merge"};
+    "four-bit", "one-workgroup", "hybrid",       "merge",    "sample"};
 
 /// How a call will run.
 struct Method {
@@ -47,7 +48,7 @@ inline constexpr std::string_view workload_names[] = {"scan", "reduce", "sort-ke
                                                       "sort-wide"};
 
 constexpr std::string_view name(Algorithm a) {
-  return a <= Algorithm::merge ? algorithm_names[static_cast<int>(a)] : "invalid";
+  return a <= Algorithm::sample ? algorithm_names[static_cast<int>(a)] : "invalid";
 }
 constexpr std::string_view name(Workload w) {
   return w <= Workload::sort_wide ? workload_names[static_cast<int>(w)] : "invalid";

@@ -1,6 +1,7 @@
 // Finds where each bucket starts among `keys`, which are sorted on the bit range, or are once they
 // are picked by `order`. There is a thread for each of `params.buckets`, and one for the end.
 
+#include "sort/parts/schedule.wgsl"
 #include "value/key.wgsl"
 
 fn bucket_at(i: u32) -> u32 {
@@ -17,9 +18,9 @@ fn run(group: u32) {
   choose_bits(0u, 32u);
   var low = 0u;
   var high = work.count;
-#if HAS_LATE_PASSES
+#if HAS_SCHEDULE
   // A hybrid sort that does not take its shortcut has no buckets.
-  if late_passes_load(0u) != 0xffffffffu { high = 0u; }
+  if schedule_load(LATE) != NO_PASSES { return; }
 #endif
   if high != 0u {
     // If the buckets are about even, the start is within a few standard deviations of a guess.
@@ -49,4 +50,13 @@ fn run(group: u32) {
     if passed < PROBES { high = min(high, low + step - 1u); }
   }
   output_store(bucket, low);
+#if HAS_SCHEDULE
+  // Equal keys are still in their first order, so a full sort from here is stable too.
+  if low + params.room < work.count {
+    if bucket_at(low + params.room) == bucket {
+      schedule_store(LATE, ALL_PASSES);
+      schedule_store(SORTED_BITS, 0xffffffffu);
+    }
+  }
+#endif
 }

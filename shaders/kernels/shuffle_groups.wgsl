@@ -1,7 +1,7 @@
 // Orders each group of `indices` by 32-bit random keys, in place. Ties go by position under the
 // group's random mask, so a tied pair takes either order with equal chance.
 
-#include "sort/parts/bins.wgsl"
+#include "sort/parts/even_ranks.wgsl"
 #include "value/permutation.wgsl"
 
 // By Chernoff's bound a group is larger with a chance below 10^-11. Its last members would then
@@ -42,9 +42,8 @@ fn run(group: u32) {
       }
     }
   }
-  _ = scan_bins();
   workgroupBarrier();
-  _ = rank_in_bins(place_keys());
+  rank_in_bins(place_keys());
 
   storageBarrier();
   stage_by_rank(members);

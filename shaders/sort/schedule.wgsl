@@ -46,7 +46,7 @@ fn skew(from_top: u32) -> f32 {
   return max((f32(atomicLoad(&largest[DIGITS - 1u - from_top])) - 4.0 * sqrt(mean)) / mean, 1.0);
 }
 
-// Each digit's own counts cannot prove that buckets are small, so sort/finish.wgsl checks.
+// Each digit's own counts cannot prove that buckets are small, so kernels/bucket_offsets.wgsl checks.
 fn looks_even() -> bool {
   let bucket_digits = (params.bucket_bits + 7u) / 8u;
   var densest_bucket = 1.0;

@@ -5,6 +5,8 @@ alias Key = vec2u; // Low word first.
 fn key_unpack(words: array<u32, 2>) -> Key { return vec2u(words[0], words[1]); }
 fn key_pack(key: Key) -> array<u32, 2> { return array<u32, 2>(key.x, key.y); }
 
+fn key_word(key: Key, w: u32) -> u32 { return select(key.x, key.y, w == 1u); }
+
 fn with_key_word(key: Key, w: u32, word: u32) -> Key {
   return select(key, vec2u(word), vec2u(w) == vec2u(0u, 1u));
 }
@@ -20,8 +22,23 @@ fn key_bits(begin: u32, end: u32) -> Key {
   return vec2u(word_bits(0u, begin, end), word_bits(1u, begin, end));
 }
 
-fn bits_after(key: Key, skipped: u32) -> u32 {
-  return (key.y << skipped) | (key.x >> (32u - skipped));
+fn difference(a: Key, b: Key) -> Key { return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x)); }
+
+fn leading_zeros(key: Key) -> u32 {
+  return select(countLeadingZeros(key.y), 32u + countLeadingZeros(key.x | 1u), key.y == 0u);
+}
+
+fn scaled(key: Key, shift: u32) -> u32 {
+  let down = u32(max(i32(shift), 0));
+  let low_factor = select(1u << (down - shift), 0u, down == 32u);
+  return key.y * select(1u << (32u - down), 0u, down == 0u) + (key.x >> down) * low_factor;
+}
+
+fn advanced(key: Key, steps: u32, shift: u32) -> Key {
+  if i32(shift) <= 0 { return difference(key, difference(Key(), vec2u(steps >> (0u - shift), 0u))); }
+  let below = key.x & (0xffffffffu >> (32u - shift));
+  let step = vec2u((steps << 1u) << (shift - 1u), steps >> (32u - shift));
+  return difference(key, difference(vec2u(below, 0u), step));
 }
 
 fn digit_of(key: Key) -> u32 {

@@ -5,6 +5,7 @@ alias Key = u32;
 
 fn key_unpack(words: array<u32, 1>) -> Key { return words[0]; }
 fn key_pack(key: Key) -> array<u32, 1> { return array<u32, 1>(key); }
+fn key_word(key: Key, w: u32) -> u32 { return key; }
 fn with_key_word(key: Key, w: u32, word: u32) -> Key { return word; }
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
@@ -12,8 +13,19 @@ fn precedes(a: Key, b: Key) -> bool { return a < b; }
 fn is_nan(key: Key) -> bool { return IS_FLOAT & ((key & ~params.sign) > params.infinity); }
 fn key_bits(begin: u32, end: u32) -> Key { return word_bits(0u, begin, end); }
 
-// The 32 bits below the top `skipped`, which are from 1 to 31.
-fn bits_after(key: Key, skipped: u32) -> u32 { return key << skipped; }
+fn difference(a: Key, b: Key) -> Key { return a - b; }
+fn leading_zeros(key: Key) -> u32 { return countLeadingZeros(key | 1u); } // Never all its bits.
+
+// The low 32 bits of the key over 2^shift, rounded down. The shift is an i32, from -30 to 32.
+fn scaled(key: Key, shift: u32) -> u32 {
+  let down = u32(max(i32(shift), 0));
+  return (key >> down) * (1u << (down - shift));
+}
+
+// Where `scaled` has grown by `steps`: no key before it has, and all after it have.
+fn advanced(key: Key, steps: u32, shift: u32) -> Key {
+  return select(((key >> shift) + steps) << shift, key + (steps >> (0u - shift)), i32(shift) < 0);
+}
 
 // Flipping after the shift lets it share an instruction with the mask.
 fn digit_of(key: Key) -> u32 {

@@ -20,6 +20,7 @@ void KeyOrder::attach(Launch& launch, std::uint32_t digit_bits) const {
       static_cast<std::uint32_t>(infinity_bits(type) >> (8 * size_of(type) - width));
   const std::uint32_t reverse = order == Order::descending ? ones : 0;
   launch.constant("RADIX_BITS", digit_bits)
+      .constant("KEY_WORDS", words())
       .constant("NEGATION", negated ? sign : 0)
       .choose("value/key", cat(size_of(type) == 8 ? "wide_" : "", is_float() ? "float" : "integer"))
       .param("begin_bit", bits.begin)

@@ -15,6 +15,7 @@ struct KeyOrder {
   bool negated = false; ///< Floats compare by their negatives, which leaves NaN the greatest.
 
   std::uint32_t digits(std::uint32_t digit_bits) const;
+  std::uint32_t words() const { return size_of(type) == 8 ? 2 : 1; }
   bool is_whole() const { return bits.begin == 0 && bits.end == size_of(type) * 8; }
   bool is_float() const { return info(type).kind == TypeKind::floating_point; }
   /// Sign and direction are parameters, so that their sorts share kernels.

@@ -57,7 +57,7 @@ void plan_multisplit(Planner& planner, const BinRule& rule, const MultisplitArgs
 
 void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& keys,
                          const Array& order, const Extent& count, const Array& output,
-                         const Array& late_passes) {
+                         const Array& schedule, std::uint32_t room) {
   const Policy& policy = planner.policy();
   Launch launch{"kernels/bucket_offsets", least_threads};
   field.attach(launch);
@@ -66,7 +66,8 @@ void plan_bucket_offsets(Planner& planner, const KeyOrder& field, const Array& k
                                                                   : policy.probes_for_many_buckets)
       .read("keys", keys, 1)
       .read("order", order)
-      .read("late_passes", late_passes)
+      .atomic("schedule", schedule)
+      .param("room", room)
       .write("output", output)
       .param("buckets", output.length - 1);
   const std::uint32_t groups = ceil_div(output.length, least_threads);

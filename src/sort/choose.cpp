@@ -3,6 +3,7 @@
 #include "primitives/visit.hpp"
 #include "sort/block.hpp"
 #include "sort/hybrid.hpp"
+#include "sort/sample.hpp"
 #include "tuning/routing.hpp"
 
 namespace upsweep::core {
@@ -67,9 +68,9 @@ void plan_sort(Planner& planner, const SortJob& job) {
   const Planner::Scope scope{planner, "sort"};
   SortTile tile = choose_tile(planner.target(), job);
   Algorithm& algorithm = tile.route.algorithm;
-  const auto shortcut =
-      algorithm == hybrid ? hybrid_shape(planner.policy(), job, tile) : std::nullopt;
-  if (algorithm == hybrid && !shortcut) algorithm = onesweep;
+  const auto shortcut = algorithm == hybrid ? hybrid_shape(planner, job, tile) : std::nullopt;
+  const auto levels = algorithm == sample ? sample_shape(planner, job, tile) : std::nullopt;
+  if ((algorithm == hybrid && !shortcut) || (algorithm == sample && !levels)) algorithm = onesweep;
   planner.describe({algorithm, tile.digit_bits});
 
   if (only_counts(job, tile)) return plan_counting(planner, job, tile);
@@ -81,6 +82,7 @@ void plan_sort(Planner& planner, const SortJob& job) {
 
   if (!has_digits) return plan_without_digits(planner, job);
   if (sweeps) return plan_onesweep(planner, {planner, job, tile}, shortcut);
+  if (levels) return plan_sample_sort(planner, job, *levels);
   if (algorithm == merge) return plan_merge_sort(planner, job, tile);
   if (algorithm != one_workgroup) return plan_reduce_then_scan(planner, {planner, job, tile});
   planner.dispatch("one workgroup", block_launch(planner, job, tile, "span"),

@@ -1,10 +1,9 @@
 #include "sort/hybrid.hpp"
 
-#include <algorithm>
-#include <bit>
+#include <cmath>
 
-#include "primitives/algebra.hpp"
 #include "primitives/multisplit.hpp"
+#include "sort/finish.hpp"
 
 namespace upsweep::core {
 namespace {
@@ -13,40 +12,28 @@ constexpr std::uint32_t digit_bits = 8;
 
 } // namespace
 
-std::optional<HybridShape> hybrid_shape(const Policy& policy, const SortJob& job,
+std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& job,
                                         const SortTile& tile) {
-  const std::uint32_t usual_mean = policy.hybrid_bucket_keys;
   // Floats are never spread evenly over their bits. A GPU count may be far below its capacity.
   const std::uint32_t key_bits = size_of(job.key.type) * 8;
   const std::uint32_t n = job.count.capacity;
+  const SortTile usual = pack_tile(planner, n);
   if (job.key.is_float() || key_bits < 32 || !job.key.is_whole() || job.values.in.words() > 1 ||
-      job.count.gpu || tile.digit_bits != digit_bits || n <= usual_mean) {
+      job.count.gpu || tile.digit_bits != digit_bits || n <= usual.size()) {
     return std::nullopt;
   }
   // A fallback starts again from the inputs, so the shortcut must reorder both of them or neither.
-  if (job.values.out &&
-      same_place(job.keys.in, job.keys.out) != same_place(job.values.in, job.values.out)) {
-    return std::nullopt;
-  }
+  if (job.is_half_in_place()) return std::nullopt;
   HybridShape shape;
-  shape.bucket_bits = static_cast<std::uint32_t>(std::bit_width((n - 1) / usual_mean));
-  shape.bins = usual_mean;
-  // Larger buckets cost less than more passes. The tile shows whether the device has room for the
-  // workgroup that finishes buckets of four times the usual size.
-  const std::uint32_t most_doublings =
-      tile.route.threads >= usual_mean / 2 && tile.size() >= 8 * usual_mean ? 2 : 1;
-  if (shape.bucket_bits > 2 * digit_bits && shape.bucket_bits <= 2 * digit_bits + most_doublings) {
-    shape.bins <<= shape.bucket_bits - 2 * digit_bits;
-    shape.bucket_bits = 2 * digit_bits;
-  }
+  shape.bucket_bits = bits_for(ceil_div(n, usual.size()));
   // An even number, so that the keys are back where the passes can start from.
   shape.top_passes = round_up(ceil_div(shape.bucket_bits, digit_bits), 2);
   if (shape.top_passes * digit_bits >= key_bits) return std::nullopt;
-  // A quarter more than the mean is 8 standard deviations, or 6 in the densest bucket allowed.
+  // A bucket has room for 8 standard deviations more than the mean.
   const std::uint32_t mean = ceil_div(n, 1U << shape.bucket_bits);
-  const std::uint32_t room = mean + std::max(mean, usual_mean) / 4;
-  shape.threads = room <= usual_mean ? least_threads : std::max(shape.bins / 8, 2 * least_threads);
-  shape.items = ceil_div(room, shape.threads);
+  const auto room = mean + static_cast<std::uint32_t>(8 * std::sqrt(mean));
+  shape.pack = ranking_tile(usual.route.threads, ceil_div(room, usual.route.threads));
+  if (!can_rank(planner.target(), job.key, shape.pack)) return std::nullopt;
   return shape;
 }
 
@@ -62,25 +49,16 @@ void plan_shortcut(Planner& planner, const Passes& passes, OneSweep& sweep,
   KeyOrder top = job.key;
   top.bits.begin = top.bits.end - shape.bucket_bits;
   const Array offsets = planner.scratch(4, buckets + 1);
-  plan_bucket_offsets(planner, top, keys, {}, job.count, offsets, schedule.slice(1, 1));
+  plan_bucket_offsets(planner, top, keys, {}, job.count, offsets, schedule, shape.pack.size());
 
-  const std::uint32_t batch = ceil_div(buckets, planner.policy().hybrid_finish_groups);
-  Launch finish{"sort/finish", shape.threads};
-  job.key.attach(finish);
-  finish.with(word_sum().shader)
-      .constant("ITEMS", shape.items)
-      .constant("STAGING_WORDS", bins_staging_words(planner.target(), shape.threads,
-                                                    shape.threads * shape.items, shape.bins))
-      .constant("BINS_PER_THREAD", shape.bins / shape.threads)
-      .constant("BIN_BITS", static_cast<std::uint32_t>(std::countr_zero(shape.bins)))
-      .flag("WRITES_KEYS", static_cast<bool>(job.keys.out))
-      .read("offsets", offsets)
-      .write("keys", keys, 1)
-      .write("values", passes.values[shape.top_passes])
-      .atomic("schedule", schedule)
-      .param("bucket_bits", shape.bucket_bits)
-      .param("batch", batch);
-  planner.dispatch("finish", std::move(finish), {{buckets}, batch});
+  const Array& values = passes.values[shape.top_passes];
+  planner.dispatch("finish",
+                   finish_launch(planner.target(), "bucket", job.key, shape.pack,
+                                 {keys, job.keys.out ? keys : Array{}}, {values, values})
+                       .read("offsets", offsets)
+                       .uniform("schedule", schedule, "vec4u")
+                       .param("bucket_bits", shape.bucket_bits),
+                   {{buckets}});
 }
 
 } // namespace upsweep::core

@@ -14,13 +14,11 @@ namespace upsweep::core {
 struct HybridShape {
   std::uint32_t bucket_bits = 0; ///< A bucket is the keys that share so many top bits.
   std::uint32_t top_passes = 0;
-  std::uint32_t bins = 0; ///< Of sort/finish.wgsl.
-  std::uint32_t threads = 0;
-  std::uint32_t items = 0;
+  SortTile pack; ///< Has room for a bucket.
 };
 
 /// Nothing if the shortcut does not suit the job.
-std::optional<HybridShape> hybrid_shape(const Policy& policy, const SortJob& job,
+std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& job,
                                         const SortTile& tile);
 
 /// Follows OneSweep::plan_offsets(), and all the passes follow it.

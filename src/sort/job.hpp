@@ -27,10 +27,13 @@ struct SortJob {
   bool is_in_place() const {
     return same_place(keys.in, keys.out) || same_place(values.in, values.out);
   }
-  /// Whether nobody can tell equal keys apart, nor needs more than one word to order them.
-  bool has_bare_words() const {
-    return (key.type == Type::u32 || key.type == Type::i32) && key.is_whole() && !values.out;
+  /// Whether reordering the outputs would part the input's keys from its values.
+  bool is_half_in_place() const {
+    return values.out && same_place(keys.in, keys.out) != same_place(values.in, values.out);
   }
+  /// Whether nobody can tell equal keys apart.
+  bool has_bare_keys() const { return !key.is_float() && key.is_whole() && !values.out; }
+  bool has_bare_words() const { return has_bare_keys() && size_of(key.type) == 4; }
 };
 
 void plan_sort(Planner& planner, const SortJob& job);

@@ -56,9 +56,10 @@ void OneSweep::plan_offsets() {
                                   : visiting_grid(planner_, job.count, chunk, threads));
 }
 
-// The first and the last pass always run, and others are left out in pairs.
+// The first and the last pass always run, and others are left out in pairs. A GPU count may be too
+// small to repay the schedule of a few passes.
 bool OneSweep::may_skip_passes() const {
-  return passes_.is_long && !passes_.job.count.gpu && !passes_.packs && passes_.count >= 4 &&
+  return passes_.is_long && !passes_.packs && passes_.count >= (passes_.job.count.gpu ? 5 : 4) &&
          passes_.tile.digit_bits == 8;
 }
 

@@ -33,8 +33,7 @@ std::vector<Array> plan_places(Planner& planner, const SortStream& stream, std::
 Passes::Passes(Planner& planner, const SortJob& sorted, const SortTile& shape, const Array& listed)
     : job(sorted), tile(shape), spans(listed), count(job.key.digits(tile.digit_bits)),
       tiles(job.count.tiles(tile.size())),
-      is_long(tiles.capacity >= planner.policy().long_sort_tiles && !spans &&
-              (!job.count.gpu || job.count.capacity > planner.policy().long_sort_capacity)),
+      is_long(tiles.capacity >= planner.policy().long_sort_tiles && !spans),
       index_bits(32 - 1 - (job.key.bits.end - job.key.bits.begin - 1) % tile.digit_bits),
       packs(!job.keys.out && !job.values.in && count > 1 && job.keys.in.words() == 1 &&
             job.count.capacity <= 1U << index_bits && tile.route.algorithm != Algorithm::hybrid),

@@ -152,10 +152,22 @@ struct Policy {
   std::uint32_t merge_threads = 128;
   /// A sort is long from so many tiles on: each core runs several in turn, which hides a slow one.
   std::uint32_t long_sort_tiles = 300;
-  std::uint32_t long_sort_capacity = 1U << 23U; ///< Up to here, a GPU count may well not be long.
-  std::uint32_t digit_counters = 4096;          ///< In a long sort's first read, copies included.
-  std::uint32_t hybrid_bucket_keys = 1024;      ///< Buckets average from half of this to all of it.
-  std::uint32_t hybrid_finish_groups = 8192;    ///< Enough to keep the GPU evenly busy.
+  std::uint32_t digit_counters = 4096; ///< In a long sort's first read, copies included.
+
+  // Sample sort, and the finish that it shares with the hybrid.
+
+  std::uint32_t sample_sort_digits = 4; ///< Keys with fewer take OneSweep.
+  std::uint32_t pack_threads = 256;     ///< More if the input is too long for two levels.
+  std::uint32_t pack_items = 8;
+  std::uint32_t long_pack_items = 8; ///< Where the input has so many for each resident thread.
+  std::uint32_t pack_fill = 75; ///< In percent. Packs that are emptier on average fail the sort.
+  /// With fewer of either, chance would make a way larger than a pack more often than once in
+  /// thousands of sorts.
+  std::uint32_t ways_per_pack = 8;
+  std::uint32_t samples_per_way = 8;
+  std::uint32_t sample_items = 8;   ///< The most samples that a thread sorts.
+  std::uint32_t interval_bins = 32; ///< For each key that a pack draws,
+  std::uint32_t even_bin_keys = 48; ///< which it does if keys meet so many in evenly spaced bins.
 
   // Segmented sort.
 

@@ -34,7 +34,7 @@ bool serves(Algorithm algorithm, Workload workload) {
   case Workload::sort_keys:
   case Workload::sort_pairs:
   case Workload::sort_wide:
-    return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::merge;
+    return algorithm >= Algorithm::onesweep && algorithm <= Algorithm::sample;
   }
   return false;
 }

@@ -46,7 +46,7 @@ constexpr Route nvidia[] = {
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_pairs, 21, onesweep, 512, 16, atomic, 8, 16},
     {sort_pairs, 22, onesweep, 512, 17, atomic, 8, 16},
-    {sort_pairs, 23, onesweep, 512, 23, atomic, 8, 16, 140},
+    {sort_pairs, 24, onesweep, 512, 23, atomic, 8, 16, 140},
     {sort_pairs, any, hybrid, 512, 23, atomic, 8, 16, 140},
     {sort_wide, 10, one_workgroup, 256, 4},
     {sort_wide, 11, one_workgroup, 512, 4},
@@ -54,9 +54,9 @@ constexpr Route nvidia[] = {
     {sort_wide, 15, merge, 512, 4},
     {sort_wide, 17, merge, 512, 8},
     {sort_wide, 18, onesweep, 512, 8, atomic, 8, 16},
-    {sort_wide, 19, hybrid, 512, 8, atomic, 8, 16},
-    {sort_wide, 22, hybrid, 512, 17, atomic, 8, 16},
-    {sort_wide, any, hybrid, 512, 23, atomic, 8, 16, 140},
+    {sort_wide, 20, sample, 512, 8, atomic, 8, 16},
+    {sort_wide, 22, sample, 512, 17, atomic, 8, 16},
+    {sort_wide, any, sample, 512, 23, atomic, 8, 16, 140},
 };
 
 // Not measured. Nothing here counts on forward progress or on the order of atomics. The long scan
@@ -104,6 +104,7 @@ Policy nvidia_policy() {
   // An H100 starts and ends thousands of workgroups in about the time that a tile of a sort takes.
   policy.direct_groups = 8192;
   policy.wide_scan_items = 64;
+  policy.long_pack_items = 16;
   return policy;
 }
 

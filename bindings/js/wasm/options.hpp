@@ -40,7 +40,8 @@ inline table::Record describe(const TestSwitches& s) {
   return {"TestSwitches",
           {MEMBER(silence_every), MEMBER(reverse_ranking), MEMBER(exact_ranking),
            MEMBER(whole_vector_stores), MEMBER(partial_subgroups), MEMBER(permuted_lanes),
-           MEMBER(stray_accesses), MEMBER(no_unrolling), MEMBER(max_workgroups_per_dimension)}};
+           MEMBER(stray_accesses), MEMBER(no_unrolling), MEMBER(max_workgroups_per_dimension),
+           MEMBER(bad_sample)}};
 }
 
 inline table::Record describe(const ContextOptions& s) {

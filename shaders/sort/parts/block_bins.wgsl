@@ -1,7 +1,7 @@
 // Ranks a block of 32-bit keys by bins between their least and their greatest. Keys that crowd some
 // bins, as floats do, are spread by their own histogram and counted again.
 
-#include "sort/parts/bins.wgsl"
+#include "sort/parts/even_ranks.wgsl"
 #include "sort/parts/tile.wgsl"
 
 const TIE_BITS = BIN_BITS;
@@ -37,7 +37,7 @@ fn count_bins(otherwise: u32) -> u32 {
 // distinct.
 fn spread_keys() {
   const WIDTH = 1u << (32u - BIN_BITS);
-  _ = scan_bins();
+  scan_bins();
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let bin = atomicLoad(&staging[counter_of(i)]);
@@ -77,9 +77,7 @@ fn rank_by_bins() -> u32 {
     result = count_bins(result);
   }
   if result == RANKED {
-    _ = scan_bins();
-    workgroupBarrier();
-    _ = rank_in_bins(place_keys());
+    rank_in_bins(place_keys());
     workgroupBarrier();
   }
   return result;

@@ -28,6 +28,15 @@ fn choose_tile(first: u32, count: u32) {
   first_position = thread / 32u * (32u * ITEMS) + thread % 32u;
 }
 
+// The same number, since no count reaches 2^30. A compiler cannot know that, so it computes again what
+// depends on the result, where it would else keep it for every item in a register.
+fn afresh(number: u32) -> u32 { return number + (work.count >> 30u); }
+
+fn forget_addresses() {
+  thread = afresh(thread);
+  first_position = afresh(first_position);
+}
+
 fn position(item: u32) -> u32 { return first_position + item * 32u; }
 fn slot(item: u32) -> u32 { return item * THREADS + thread; }
 

@@ -1,25 +1,31 @@
-// Atomics on one counter take turns, so skewed keys rank slowly. Where a warp is a subgroup, and a
-// third of its keys seem to share a digit, ballots rank those keys instead.
+// Atomics on one counter take turns, so how a warp best ranks its keys depends on how crowded their
+// digits are. Where a warp is a subgroup, a few ballots guess that.
 
 #choose "sort/token"
 
-// Does what the atomics of sort/rank/atomic.wgsl would, on the warp's `counters` in `staging`, or
-// else nothing. Returns which.
-fn rank_by_votes(counters: u32) -> bool {
-#if SUBGROUPS && !REVERSE_RANKING
-  if !MAY_VOTE { return false; }
-  if lanes != 32u { return false; }
-  // Four lanes each propose their first key's digit, and all compare their second key's with it.
-  var best = 0u;
-  for (var i = 0u; i < 4u; i++) { // unroll
-    let proposed = lane_read(item_digit(0u), i * 8u);
-    let votes = lane_ballot(item_digit(1u % ITEMS) == proposed).x;
-    best = max(best, countOneBits(votes) * RADIX + proposed);
-  }
-  // If all lanes have one digit, as with sorted keys, their atomics are served at once.
-  if (best < 11u * RADIX) | (best >= 32u * RADIX) { return false; }
+struct Crowd { lanes: u32, digit: u32 } // So many of 32 lanes seem to share this digit.
 
-  let frequent = best % RADIX;
+// Where nothing is known, all lanes may.
+fn find_crowd() -> Crowd {
+  var best = 32u * RADIX;
+#if SUBGROUPS && !REVERSE_RANKING
+  if MAY_VOTE & (lanes == 32u) {
+    // Four lanes each propose their first key's digit, and all compare their second key's with it.
+    best = 0u;
+    for (var i = 0u; i < 4u; i++) { // unroll
+      let proposed = lane_read(item_digit(0u), i * 8u);
+      let votes = lane_ballot(item_digit(1u % ITEMS) == proposed).x;
+      best = max(best, countOneBits(votes) * RADIX + proposed);
+    }
+  }
+#endif
+  return Crowd(best / RADIX, best % RADIX);
+}
+
+// Does what the atomics of sort/rank/atomic.wgsl would, on the warp's `counters` in `staging`. Ballots
+// rank the keys of the `frequent` digit.
+fn rank_by_votes(counters: u32, frequent: u32) {
+#if SUBGROUPS
   var count = 0u;
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let digit = item_digit(i);
@@ -31,8 +37,5 @@ fn rank_by_votes(counters: u32) -> bool {
     count += countOneBits(votes);
   }
   if lane == 0u { atomicAdd(&staging[counters + frequent], count); }
-  return true;
-#else
-  return false;
 #endif
 }

@@ -20,6 +20,14 @@ fn warp_counters() -> u32 { return thread / 32u * RADIX; }
 
 fn prepare_ranking() { read_cooldown(); }
 
+fn rank_by_atomics(counters: u32, one: u32) {
+  for (var turn = 0u; turn < ITEMS; turn++) { // unroll
+    let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
+    let digit = item_digit(i);
+    ranks[i] = atomicAdd(&staging[counters + digit], one) + digit * DIGIT_PLACE;
+  }
+}
+
 // Ranks each key within its warp and digit. By then the cooldown has arrived, and says whether to go
 // on. `staging` must be free, and is free again if not.
 fn start_ranking() -> bool {
@@ -30,12 +38,15 @@ fn start_ranking() -> bool {
   workgroupBarrier();
   let counters = warp_counters();
   if warp_takes_part() {
-    if !rank_by_votes(counters) {
-      for (var turn = 0u; turn < ITEMS; turn++) { // unroll
-        let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
-        let digit = item_digit(i);
-        ranks[i] = atomicAdd(&staging[counters + digit], 1u) + digit * DIGIT_PLACE;
-      }
+    // Given a constant, NVIDIA's compiler tests for lanes that all have one digit, as sorted keys do, and
+    // serves those at once. Keys that are spread out do without that test.
+    let crowd = find_crowd();
+    if crowd.lanes == 32u {
+      rank_by_atomics(counters, 1u);
+    } else if crowd.lanes * 3u < 32u {
+      rank_by_atomics(counters, 1u + afresh(0u) * thread);
+    } else {
+      rank_by_votes(counters, crowd.digit);
     }
   }
   if thread == 0u {

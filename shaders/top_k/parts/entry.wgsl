@@ -1,5 +1,6 @@
 // A score with the place that breaks its ties.
 
+#include "value/hash.wgsl"
 #include "value/key.wgsl"
 
 struct Entry {
@@ -25,9 +26,3 @@ fn better_score(a: Key, b: Key) -> Key { return min(a, b); }
 fn entry_pack(entry: Entry) -> array<u32, 2> { return array<u32, 2>(entry.score, entry.place); }
 fn entry_unpack(words: array<u32, 2>) -> Entry { return Entry(words[0], words[1]); }
 #endif
-
-// Its high bits look random.
-fn scrambled(number: u32) -> u32 {
-  let mixed = number * 0x9e3779b9u;
-  return (mixed ^ (mixed >> 15u)) * 0x85ebca6bu;
-}
