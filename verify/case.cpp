@@ -56,7 +56,9 @@ ContextOptions options_of(Setting setting) {
                                                          {"short_path_words", 3},
                                                          {"scatter_slots", 64},
                                                          {"exact_bins", 1000}});
-    // And a few short segments.
+    // Small tiles of runs look back.
+    options.thresholds.push_back({"run_look_back_threads", 128});
+    // A few short segments take the methods of many.
     std::ranges::copy(small_network_thresholds(), std::back_inserter(options.thresholds));
   }
   if (setting == small_tiles) options.testing.max_workgroups_per_dimension = 100;

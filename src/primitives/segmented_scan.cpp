@@ -28,7 +28,8 @@ void plan_segmented_scan(Planner& planner, Fold fold, const SegmentList& segment
     return plan_scan_from_heads(planner, fold, plan_heads(planner, segments, fold.count), output);
   fold.heads = [&](Launch& launch) { add_rows(launch, segments.row_length); };
   fold.row_length = segments.row_length;
-  plan_scan(planner, fold, output);
+  // The first step reads only each tile's last segment, which costs less than a look-back.
+  plan_scan(planner, fold, output, Algorithm::hierarchical);
 }
 
 // A reduction of segments reads its values once. Tiles reduce their segments alone, and a scan of
@@ -42,7 +43,7 @@ public:
         tiles_(fold.count.tiles(tile_.size())) {}
 
   void plan(const SegmentList& segments) {
-    Launch launch = tile_launch(planner_.policy().staged_segments, 0);
+    Launch launch = tile_launch(0);
     launch.write("output_keys", {});
     if (segments.offsets) {
       launch.choose("tile/segments", "offsets")
@@ -62,7 +63,7 @@ public:
                    const Array& output_count) {
     const std::uint32_t threads = tile_.route.threads;
     const std::uint32_t items = tile_.rows * tile_.vector;
-    Launch launch = tile_launch(planner_.policy().staged_runs, output_keys ? 1 : 0);
+    Launch launch = tile_launch(output_keys ? 1 : 0);
     const auto keyed = [&](Launch& kernel) -> Launch& {
       const std::uint32_t vector = std::min(packed_vector_length(keys.bytes), items);
       key.attach(kernel);
@@ -105,12 +106,22 @@ private:
   }
 
   FoldTile shape(std::uint32_t threads, std::uint32_t key_words) const {
-    Route route = scan_route(
-        planner_, fold_.algebra, Workload::scan, fold_.count.capacity, Algorithm::automatic,
-        [&](const Route& r) { return head_words * r.threads + staged_words(least_staged, 1); });
-    // A look-back is paid for each tile, so it keeps the route's larger workgroups.
-    if (key_words == 0 || route.algorithm != Algorithm::single_pass)
+    const auto own_words = [&](const Route& r) {
+      return head_words * r.threads + staged_words(least_staged, 1);
+    };
+    Route route = scan_route(planner_, fold_.algebra, Workload::scan, fold_.count.capacity,
+                             Algorithm::automatic, own_words);
+    const Capabilities& device = planner_.target().device();
+    Route looking = route;
+    looking.threads = planner_.policy().run_look_back_threads;
+    const std::uint32_t words = scan_words(planner_, fold_.algebra, looking) + own_words(looking);
+    if (key_words != 0 && route.algorithm == Algorithm::single_pass &&
+        looking.threads <= device.max_threads && words * 4 <= device.max_workgroup_bytes) {
+      route = looking;
+    } else {
+      route.algorithm = Algorithm::hierarchical;
       route.threads = std::min(route.threads, threads);
+    }
     route.items = planner_.policy().segment_items;
     FoldTile tile{route, fold_, fold_.algebra.value_bytes};
     // Heads change hands in whole rows, which must divide the threads.
@@ -123,14 +134,15 @@ private:
   // before the tile, and its total.
   Array records() const { return planner_.scratch(fold_.algebra.sum_bytes() + 8, tiles_.capacity); }
 
-  // It stages `percent` of a tile's size, each total with `more` words.
-  Launch tile_launch(std::uint32_t percent, std::uint32_t more) const {
+  // It stages each total with `more` words.
+  Launch tile_launch(std::uint32_t more) const {
     const std::uint32_t spare = planner_.target().device().max_workgroup_bytes / 4 -
                                 head_words * tile_.route.threads -
                                 scan_words(planner_, fold_.algebra, tile_.route);
     const std::uint32_t margins = 2 * tile_.rows * tile_.vector;
     const std::uint32_t staged =
-        std::min(tile_.size() * percent / 100 + 1, spare / staged_words(32, more) * 32 - margins);
+        std::min(tile_.size() * planner_.policy().staged_segments / 100 + 1,
+                 spare / staged_words(32, more) * 32 - margins);
     Launch launch = tile_.launch("kernels/segment_totals", fold_);
     return launch.choose("tile/prefix", "lone")
         .constant("STAGED", staged)
@@ -201,7 +213,8 @@ void plan_reduce_by_key(Planner& planner, const KeyOrder& key, const ReduceByKey
 void plan_scan_from_heads(Planner& planner, Fold fold, const Array& heads,
                           const ScanOutput& output) {
   fold.heads = [&](Launch& launch) { launch.choose("tile/heads", "bitmap").read("heads", heads); };
-  plan_scan(planner, fold, output);
+  // The first step reads only each tile's last segment, which costs less than a look-back.
+  plan_scan(planner, fold, output, Algorithm::hierarchical);
 }
 
 Result<Implementation> implement(const SegmentedScanDescriptor& d) {

@@ -30,7 +30,7 @@ constexpr Tunable all[] = {
     TUNABLE(raked_threads, 128, 1024, power_of_two),
     TUNABLE(listed_runs, 0, 100),
     TUNABLE(staged_segments, 0, 100),
-    TUNABLE(staged_runs, 0, 100),
+    TUNABLE(run_look_back_threads, 128, 1024, power_of_two),
     TUNABLE(crowded_offsets, 0, 1024),
     TUNABLE(searching_threads, 128, 1024, power_of_two),
     TUNABLE(segment_threads, 128, 1024, power_of_two),

@@ -56,7 +56,9 @@ struct Policy {
   std::uint32_t searching_threads = 128; ///< Instead, if they must search for offsets.
   std::uint32_t segment_items = 16;
   std::uint32_t staged_segments = 25; ///< Totals that it writes together, in percent of its size.
-  std::uint32_t staged_runs = 23;     ///< The same with keys: two tiles of 8,192 then fit 48 KiB.
+  /// A reduction by key looks back only with so many threads. It pays for that in every tile, and
+  /// with smaller ones a second read of the keys costs less.
+  std::uint32_t run_look_back_threads = 1024;
   /// From so many offsets for each of its elements, a tile searches instead of reading them all.
   std::uint32_t crowded_offsets = 8;
   std::uint32_t offsets_per_thread = 8; ///< When a segmented scan marks its heads.

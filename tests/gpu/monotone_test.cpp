@@ -86,14 +86,10 @@ TEST(MonotoneMatrix, EachSegment) {
   const Floats input = weights(std::size_t{150} * small_tile);
   const Guarded in{input};
   for (const std::uint32_t length : {77U, 20'011U}) {
-    // In place it is hierarchical.
-    const Guarded both{input};
     const Guarded out = Guarded::poisoned(input.size() * 4);
-    const auto scan = small_tiles().segmented_scan({.type = f32});
-    run(scan, {in, out, input.size(), {.row_length = length}});
-    run(scan, {both, both, input.size(), {.row_length = length}});
+    run(small_tiles().segmented_scan({.type = f32}),
+        {in, out, input.size(), {.row_length = length}});
     EXPECT_TRUE(rises(out.read<float>(), input, length)) << length;
-    EXPECT_TRUE(rises(both.read<float>(), input, length)) << length;
   }
 }
 

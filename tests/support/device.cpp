@@ -98,6 +98,7 @@ Context make_context(const ContextOptions& options) {
 ContextOptions small_tile_options() {
   ContextOptions options = base_options();
   options.routes = verify::small_tile_routes();
+  options.thresholds = {{"run_look_back_threads", 128}};
   return options;
 }
 

@@ -60,8 +60,6 @@ var<workgroup> last_stop: atomic<u32>;
 var<workgroup> verdict: u32;
 var<workgroup> prefix: Sum;
 
-fn report_at(place: u32) -> Sum { return reported[place / FOLD_STEP][place % FOLD_STEP]; }
-
 // Verdicts on a window. Any other is a silent tile.
 const NO_INCLUSIVE = 0xffffffffu;
 const FOLDED = 0xfffffffeu;
@@ -70,62 +68,21 @@ const FOLDED_EARLIER = 0xfffffffdu; // Nearer windows remain.
 var<private> windows_back = 1u;
 var<private> has_prefix = false; // `prefix` covers all tiles before the current window.
 
-struct Start { sum: Sum, place: u32 } // Of a fold, which has come so far in the window.
-
-#if SEGMENTED
-// A head cuts off all before it. So a fold may skip to the last report with one, once all threads
-// have added up the heads on the way.
-var<workgroup> last_cut: atomic<u32>;
-var<workgroup> skipped_heads: atomic<u32>;
-
-fn find_skip() {
-  if (thread < WINDOW) & (thread > atomicLoad(&last_stop) / 4u) {
-    let heads = report_at(thread).heads;
-    if heads != 0u {
-      atomicMax(&last_cut, thread);
-      atomicAdd(&skipped_heads, heads);
-    }
-  }
-  workgroupBarrier();
-}
-
-fn skip(start: Start) -> Start {
-  let cut = atomicLoad(&last_cut);
-  if cut == 0u { return start; }
-  return Start(Sum(report_at(cut).value, start.sum.heads + atomicLoad(&skipped_heads)), cut);
-}
-
-fn clear_skip() {
-  atomicStore(&last_cut, 0u);
-  atomicStore(&skipped_heads, 0u);
-}
-#else
-fn find_skip() {}
-fn skip(start: Start) -> Start { return start; }
-fn clear_skip() {}
-#endif
-
-fn clear_window() {
-  atomicStore(&last_stop, AGGREGATE);
-  clear_skip();
-}
-
 // Folds left to right from the window's last inclusive prefix. That prefix was folded the same
 // way, so floats get the same bits wherever the fold starts.
 fn fold_window(first: i32) -> u32 {
-  let stop = atomicLoad(&last_stop);
-  if stop % 4u == SILENT { return u32(first + i32(stop / 4u)); }
+  let stop = atomicExchange(&last_stop, AGGREGATE);
+  let place = stop / 4u;
+  if stop % 4u == SILENT { return u32(first + i32(place)); }
   if (stop == AGGREGATE) & !has_prefix { return NO_INCLUSIVE; }
 
-  var start = Start(report_at(stop / 4u), stop / 4u);
-  if stop == AGGREGATE { start.sum = join(prefix, start.sum); }
-  start = skip(start);
-  var sum = start.sum;
+  var sum = reported[place / FOLD_STEP][place % FOLD_STEP];
+  if stop == AGGREGATE { sum = join(prefix, sum); }
   for (var i = 0u; i < FOLD_STEP; i++) { // unroll
-    let value = reported[start.place / FOLD_STEP][i];
-    if i > start.place % FOLD_STEP { sum = join(sum, value); }
+    let value = reported[place / FOLD_STEP][i];
+    if i > place % FOLD_STEP { sum = join(sum, value); }
   }
-  for (var step = start.place / FOLD_STEP + 1u; step < WINDOW / FOLD_STEP; step++) {
+  for (var step = place / FOLD_STEP + 1u; step < WINDOW / FOLD_STEP; step++) {
     for (var i = 0u; i < FOLD_STEP; i++) { // unroll
       sum = join(sum, reported[step][i]);
     }
@@ -146,11 +103,7 @@ fn look_back(tile: u32) -> u32 {
       if report.kind != AGGREGATE { atomicMax(&last_stop, thread * 4u + report.kind); }
     }
     workgroupBarrier();
-    find_skip();
-    if thread == 0u {
-      verdict = fold_window(first);
-      clear_window();
-    }
+    if thread == 0u { verdict = fold_window(first); }
     result = workgroupUniformLoad(&verdict);
     if result == NO_INCLUSIVE {
       windows_back++;
@@ -170,7 +123,7 @@ fn scan_tile_in_sequence(tile: u32) -> Placed {
   var subject = tile;
   var result = NO_INCLUSIVE;
   var scanned = Scanned();
-  if thread == 0u { clear_window(); } // `scan_tile` has a barrier.
+  if thread == 0u { atomicStore(&last_stop, AGGREGATE); } // `scan_tile` has a barrier.
   loop {
     scanned = scan_tile(subject);
     if result != FOLDED {
