@@ -58,7 +58,8 @@ Algorithm algorithm_of(const Variant& variant) {
 bool takes_algorithm(const Case& entry) {
   using enum Work;
   if (entry.work == scan) return !entry.parameters.hierarchical;
-  return entry.work == sort_keys || entry.work == sort_pairs || entry.work == argsort;
+  return entry.work == sort_keys || entry.work == sort_pairs || entry.work == argsort ||
+         entry.work == depth_argsort;
 }
 
 bool applies(const Variant& variant, const Case& entry) {
