@@ -10,6 +10,7 @@
 var<workgroup> marks: array<atomic<u32>, TILE + TILE / 32u>;
 
 fn mark(place: u32, source: u32) { atomicStore(&marks[place + place / 32u], source); }
+fn mark_at(place: u32) -> u32 { return atomicLoad(&marks[place + place / 32u]); }
 fn start_of(source: u32) -> u32 { return select(ends_load(max(source, 1u) - 1u), 0u, source == 0u); }
 
 fn mark_from_sources(first: u32, sources: vec2u) {
@@ -33,6 +34,21 @@ fn mark_by_searches(first: u32, sources: vec2u) {
     aim_at(first + place);
     mark(place, partition_point(sources.x, sources.y));
   }
+}
+
+// A thread scans ITEMS neighbours, but stores are faster where neighbouring threads write neighbours.
+fn scan_marks() {
+  var scanned = array<u32, ITEMS>();
+  var greatest = 0u;
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    greatest = max(greatest, mark_at(thread * ITEMS + k));
+    scanned[k] = greatest;
+  }
+  let before = workgroup_scan(greatest).before;
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    mark(thread * ITEMS + k, max(before, scanned[k]));
+  }
+  workgroupBarrier();
 }
 
 // How many of a vector's outputs from `first` on are before `end`.
@@ -106,19 +122,13 @@ fn run(tile: u32) {
     mark_by_searches(first, sources);
   }
   workgroupBarrier();
+  scan_marks();
 
-  var found = array<vec4u, VECTORS>();
-  var greatest = 0u;
-  for (var k = 0u; k < ITEMS; k++) { // unroll
-    let place = thread * ITEMS + k;
-    greatest = max(greatest, atomicLoad(&marks[place + place / 32u]));
-    found[k / 4u][k % 4u] = greatest;
-  }
-  let before = vec4u(workgroup_scan(greatest).before);
   for (var row = 0u; row < VECTORS; row++) { // unroll
-    let output = first + thread * ITEMS + row * 4u;
-    store_sources(output, max(before, found[row]), total);
-    store_ranks(output, max(before, found[row]), total);
-    store_values(output, max(before, found[row]), total);
+    let place = (row * THREADS + thread) * 4u;
+    let own = vec4u(mark_at(place), mark_at(place + 1u), mark_at(place + 2u), mark_at(place + 3u));
+    store_sources(first + place, own, total);
+    store_ranks(first + place, own, total);
+    store_values(first + place, own, total);
   }
 }

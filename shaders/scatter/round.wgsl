@@ -44,14 +44,19 @@ fn rounded_magnitude(shift: u32) -> u32 {
   return min(((place - 23u) << 23u) + (window >> 8u) + u32(rounds_up), 0x7f800000u);
 }
 
+// Without a branch, so that a bin's loads are in flight together.
+fn load_if_used(summary: u32, limb: u32, bin: u32) -> u32 {
+  let is_used = (summary & (1u << limb)) != 0u;
+  return select(0u, sums_load(select(summary_address(), limb_address(limb, bin), is_used)), is_used);
+}
+
 fn run(group: u32) {
   let bin = group * THREADS + thread;
   if bin >= work.count { return; }
   let summary = sums_load(summary_address());
-  var infinities = 0u;
-  if (summary & (1u << INFINITIES)) != 0u { infinities = sums_load(limb_address(INFINITIES, bin)); }
+  var infinities = load_if_used(summary, INFINITIES, bin);
   for (var k = 0u; k < LIMBS; k++) { // unroll
-    if (summary & (1u << k)) != 0u { limbs[k] = sums_load(limb_address(k, bin)); }
+    limbs[k] = load_if_used(summary, k, bin);
   }
   var own = 0u;
 #if ACCUMULATES

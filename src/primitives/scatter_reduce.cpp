@@ -76,17 +76,18 @@ void plan_identities(Planner& planner, const ScatterJob& job) {
 void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& port,
                   const Array& target, std::uint32_t words) {
   const Policy& policy = planner.policy();
-  const std::uint32_t threads = job.count.capacity >= policy.long_scatter
-                                    ? planner.threads(policy.streaming_threads)
-                                    : planner.threads();
-  const std::uint32_t chunk = threads * policy.scatters_in_flight;
+  const std::uint32_t threads = planner.threads(policy.streaming_threads);
+  // A thread's atomics wait for each other.
+  const std::uint32_t rows =
+      job.count.capacity >= policy.long_scatter ? policy.scatters_in_flight : 1;
+  const std::uint32_t chunk = threads * rows;
   const std::uint32_t room = planner.target().device().max_workgroup_bytes / 8 - 4;
   const std::uint32_t slots = round_down(std::min({policy.scatter_slots, chunk, room}), 64);
   const std::uint32_t copies = std::clamp(slots / words / job.output.length, 1U, policy.banks);
   planner.dispatch("accumulate",
                    job.reading("scatter/accumulate", threads)
                        .choose("scatter/op", job.combiner.atomics)
-                       .constant("ROWS", policy.scatters_in_flight)
+                       .constant("ROWS", rows)
                        .constant("SLOTS", slots)
                        .constant("LIMBS", limbs)
                        .param("copies", std::bit_floor(copies))

@@ -85,8 +85,8 @@ struct Policy {
   // Scatter-reduce.
 
   std::uint32_t scatter_slots = 3000;     ///< Of a long input's cache: two workgroups fit a core.
-  std::uint32_t long_scatter = 1U << 20U; ///< From here on, `streaming_threads` share such a cache.
-  std::uint32_t scatters_in_flight = 4;
+  std::uint32_t long_scatter = 1U << 20U; ///< From here on, a thread loads
+  std::uint32_t scatters_in_flight = 4;   ///< so many elements at once.
   /// Floats are summed exactly in so many bins and so many more for each element, or else sorted.
   std::uint32_t exact_bins = 1U << 20U;
   std::uint32_t exact_bins_per_element = 1;
@@ -104,7 +104,7 @@ struct Policy {
   // Merge, merge sort and expand.
 
   std::uint32_t path_threads = 256;
-  std::uint32_t path_words = 15;      ///< Of a thread's keys in a merge,
+  std::uint32_t path_words = 11;      ///< Of a thread's keys in a merge,
   std::uint32_t short_path_words = 7; ///< and where there are no more outputs than
   std::uint32_t short_path = 1U << 20U;
   std::uint32_t merge_block_threads = 512; ///< That sort a merge sort's first runs.
