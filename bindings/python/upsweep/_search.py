@@ -144,7 +144,7 @@ def _counts(repeats: Operand, length: int) -> tuple[Array, int]:
 
 def repeat(a: A, repeats: Operand, axis: int | None = None) -> A:
     """As numpy.repeat. It waits for repeats that are on the device, since they give the shape."""
-    x = cast(A, operand(a))
+    x: Any = operand(a)
     x = x.reshape(-1) if axis is None or x.ndim == 0 else x
     axis = normalize_axis_index(axis or 0, x.ndim)
     x = packed(moved_axis(x, axis, 0))
@@ -156,5 +156,5 @@ def repeat(a: A, repeats: Operand, axis: int | None = None) -> A:
     else:
         sources = beside(x, (total,), np.uint32)
         call("expand", {}, {"counts": counts}, {"output_sources": sources}, capacity=total)
-        out = cast(Any, x)[sources]
-    return moved_axis(out, 0, axis)
+        out = x[sources]
+    return cast(A, moved_axis(out, 0, axis))
