@@ -63,6 +63,7 @@ np.diff(x, 2, 1, prepend=0)
 np.isclose(n, f[0] + 1e-4, equal_nan=True), np.allclose(d, d), np.array_equal(x, f)
 rgb.view(bool).sum(), np.count_nonzero(t), rgb.clip(9)
 np.percentile(f, 30), np.percentile(x, [10, 55], 1), np.lexsort((x[0], f[0])), np.median(d)
+np.quantile(t, [0.2, 0.5, 0.7], 1), np.quantile(t[0], 0.3), np.median(x, (2, 0), keepdims=True)
 np.flip(x, 1), np.moveaxis(x, 0, 2), np.shape(x), np.size(x, 1), np.reshape(x, (-1, 3))
 """
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, SupportsIndex, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._device import Device, default_device
@@ -19,6 +19,7 @@ from ._terms import Shape as Shape
 
 A = TypeVar("A", NDArray[Any], DeviceArray)
 Array: TypeAlias = NDArray[Any] | DeviceArray
+Axes: TypeAlias = int | tuple[int, ...] | None
 Operand: TypeAlias = ArrayLike | DeviceArray
 
 
@@ -230,6 +231,18 @@ def along(x: A, axis: int | None) -> A:
     if normalize_axis_index(axis, x.ndim) == x.ndim - 1:
         return x
     return packed(moved_axis(x, axis, -1))
+
+
+def axes_of(x: Array, axis: Axes) -> tuple[int, ...]:
+    """The axes that a reduction takes away, in order."""
+    return tuple(range(x.ndim) if axis is None else sorted(normalize_axis_tuple(axis, x.ndim)))
+
+
+def over(x: A, axes: tuple[int, ...]) -> A:
+    """The packed array, with the axes of axes_of() joined into its last."""
+    kept: list[int] = [k for k in range(x.ndim) if k not in axes]
+    shape = (*(x.shape[k] for k in kept), math.prod(x.shape[k] for k in axes))
+    return packed((x if kept == [*range(len(kept))] else x.transpose(*kept, *axes)).reshape(shape))
 
 
 def back(x: A, axis: int | None) -> A:

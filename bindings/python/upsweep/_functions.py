@@ -7,13 +7,22 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from . import _casts
-from ._arrays import DeviceArray, device_of, moved_axis, on_device, operand, to_device
+from ._arrays import (
+    Axes,
+    DeviceArray,
+    axes_of,
+    device_of,
+    moved_axis,
+    on_device,
+    operand,
+    to_device,
+)
 from ._quantiles import quantile
-from ._reductions import Axes, accumulate, position, reduce
+from ._reductions import accumulate, position, reduce
 from ._selection import flatnonzero
 from ._terms import Shape
 from ._ufuncs import as_dtype, weak
@@ -77,8 +86,7 @@ def _count_nonzero(x: DeviceArray, axis: Axes = None, *, keepdims: bool = False)
 
 def _count(x: DeviceArray, axis: Axes) -> np.intp:
     """How many elements each result of a reduction has."""
-    axes = range(x.ndim) if axis is None else normalize_axis_tuple(axis, x.ndim)
-    return np.intp(math.prod(x.shape[k] for k in axes))
+    return np.intp(math.prod(x.shape[k] for k in axes_of(x, axis)))
 
 
 def _divided(total: Any, count: Any) -> Any:
@@ -134,7 +142,7 @@ def _std(
 def _percentile(
     x: DeviceArray,
     q: Any,
-    axis: int | None = None,
+    axis: Axes = None,
     *,
     method: str = "linear",
     keepdims: bool = False,

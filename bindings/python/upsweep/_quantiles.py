@@ -9,20 +9,23 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import (
     A,
     Array,
+    Axes,
     DeviceArray,
     Operand,
     along,
+    axes_of,
     beside,
     call,
     moved_beside,
     operand,
+    over,
     row_length,
     to_device,
     type_name,
     whole,
 )
 from ._moves import gather
-from ._sorts import sort, top_k
+from ._sorts import from_keys, sort, to_keys, top_k
 
 # For more places than this, one sort is quicker than a selection for each.
 _MOST_SELECTIONS = 3
@@ -49,42 +52,45 @@ def nth_element(x: A, n: int, *, largest: bool = False) -> tuple[A, A]:
 
 
 def _elements_at(x: Array, places: Iterable[int]) -> dict[int, NDArray[Any]]:
-    """For each place, that of every sorted row, on the host. A row that holds a NaN gives NaN."""
+    """For each place, that of every sorted row, on the host. A row with NaN or NaT gives that."""
     wanted, length = sorted(set(places)), x.shape[-1]
-    rows: DeviceArray = to_device(x)
+    rows: DeviceArray = to_keys(to_device(x))
     if len(wanted) > _MOST_SELECTIONS:
         starts = np.arange(0, x.size, length).reshape(x.shape[:-1])
         at = np.add.outer([*wanted, length - 1], starts)
         *found, greatest = gather(sort(rows).reshape(-1), at).numpy()
     else:
         found = [nth_element(rows, n)[0].numpy() for n in wanted]
-        greatest = top_k(rows, 1)[0].numpy()[..., 0] if x.dtype.kind == "f" else 0
-    if x.dtype.kind == "f":
+        greatest = top_k(rows, 1)[0].numpy()[..., 0] if x.dtype.kind in "fmM" else 0
+    if x.dtype.kind in "fmM":
+        *found, greatest = from_keys(np.array([*found, greatest]), x.dtype)
         found = [np.where(np.isnan(greatest), greatest, each) for each in found]
     return dict(zip(wanted, found, strict=True))
 
 
-def _placed(result: Any, like: Array, axis: int | None, keepdims: bool) -> Any:
+def _placed(result: Any, like: Array, axis: Axes, keepdims: bool) -> Any:
     """A NumPy scalar, or else an array where `like` is."""
     if keepdims:
-        axes = range(like.ndim) if axis is None else [axis % like.ndim]
-        result = np.expand_dims(result, tuple(each - like.ndim for each in axes))
+        result = np.expand_dims(result, tuple(each - like.ndim for each in axes_of(like, axis)))
     return result[()] if np.ndim(result) == 0 else moved_beside(like, result)  # type: ignore[type-var]
 
 
 def quantile(
     a: Operand,
     q: ArrayLike,
-    axis: int | None = None,
+    axis: Axes = None,
     *,
     method: str = "linear",
     keepdims: bool = False,
 ) -> Any:
     """As numpy.quantile, for the methods linear, midpoint, lower, higher and nearest."""
     given: Any = operand(a)
-    x = along(given, axis)
+    x = over(given, axes_of(given, axis))
     if method not in _METHODS:
         raise ValueError(f"method is {method!r}; it must be one of {', '.join(_METHODS)}")
+
+    if np.asarray(q).dtype.kind not in "buif":
+        raise TypeError(f"q is {q!r}; it must be floats or integers")
 
     def by_numpy(rows: NDArray[Any], shares: Any) -> Any:
         return np.quantile(rows, shares, axis=-1, method=method)  # type: ignore[call-overload]
@@ -111,10 +117,10 @@ def quantile(
     return _placed(result, given, axis, keepdims)
 
 
-def median(a: Operand, axis: int | None = None, *, keepdims: bool = False) -> Any:
+def median(a: Operand, axis: Axes = None, *, keepdims: bool = False) -> Any:
     """As numpy.median."""
     given: Any = operand(a)
-    x = along(given, axis)
+    x = over(given, axes_of(given, axis))
     if x.size == 0:
         middle = np.zeros(x.shape, x.dtype)
     else:

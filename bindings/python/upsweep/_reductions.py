@@ -1,19 +1,19 @@
 """NumPy's reductions and running results, along any axis."""
 
 import functools
-import math
 import operator
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, overload
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ._arrays import (
     A,
+    Axes,
     DeviceArray,
     Operand,
     along,
+    axes_of,
     back,
     beside,
     by_rows,
@@ -21,6 +21,7 @@ from ._arrays import (
     fused,
     moved_beside,
     operand,
+    over,
     row_length,
     to_device,
     type_name,
@@ -29,8 +30,6 @@ from ._casts import ticks
 from ._scans import Fold, indexed
 from ._snippets import number_name, widened
 from ._terms import stored_name
-
-Axes: TypeAlias = int | tuple[int, ...] | None
 
 # The library's name for each, and its name on bools, which are then integers of 0 and 1.
 OPS: dict[np.ufunc, tuple[str, str]] = {
@@ -97,15 +96,9 @@ def _restored(result: Any, subtracted: int, dtype: np.dtype[Any]) -> Any:
 
 def _reduced(x: Any, op: str, axis: Axes, dtype: np.dtype[Any], keepdims: bool) -> Any:
     """The fold's own results. One alone comes to the host, unless `keepdims`."""
-    every = tuple(range(x.ndim))
-    axes = every if axis is None or x.ndim == 0 else normalize_axis_tuple(axis, x.ndim)
-    kept = [k for k in every if k not in axes]
-    shape = tuple(x.shape[k] if k in kept else 1 for k in every if keepdims or k in kept)
-    if kept != [*range(len(kept))]:
-        x = x.transpose(*kept, *sorted(axes))
-    rows, fold = _fold(
-        operand(x.reshape(math.prod(shape), -1) if kept else x.reshape(-1)), op, dtype
-    )
+    axes = axes_of(x, axis if x.ndim != 0 else None)
+    shape = tuple(1 if k in axes else n for k, n in enumerate(x.shape) if keepdims or k not in axes)
+    rows, fold = _fold(over(x, axes), op, dtype)
     if shape:
         return _of_rows("reduce", rows, fold).reshape(shape)
     out = np.empty((), fold.dtype)
