@@ -98,6 +98,14 @@ template <class... Tables> Policy policy_of(const Tables&... own) {
   return policy;
 }
 
+template <class... Tables> Policy portable_policy(const Tables&... own) {
+  Policy policy = policy_of(own...);
+  // A workgroup of 1,024 leaves a thread about 50 registers on Apple's GPUs and Adreno, and spills.
+  policy.streaming_threads = 512;
+  policy.histogram_bucket_threads = 512;
+  return policy;
+}
+
 Policy nvidia_policy() {
   Policy policy = policy_of(nvidia);
   policy.resident_threads = 132 * 2048;
@@ -119,12 +127,12 @@ Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilit
   const auto is = [&](std::string_view vendor, std::uint32_t pci_id) {
     return facts.vendor == vendor || facts.vendor_id == pci_id;
   };
-  if (facts.software || is("qualcomm", 0x5143)) return policy_of(never_waiting);
+  if (facts.software || is("qualcomm", 0x5143)) return portable_policy(never_waiting);
   if (is("nvidia", 0x10de) || (is_unknown && device.max_workgroup_bytes == 49152))
     return nvidia_policy();
-  if (is("arm", 0x13b5)) return policy_of(small_digits);
-  if (is("img-tec", 0x1010)) return policy_of(never_waiting, small_digits);
-  return policy_of();
+  if (is("arm", 0x13b5)) return portable_policy(small_digits);
+  if (is("img-tec", 0x1010)) return portable_policy(never_waiting, small_digits);
+  return portable_policy();
 }
 
 } // namespace upsweep::core
