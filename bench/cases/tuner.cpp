@@ -103,7 +103,7 @@ std::size_t worthwhile(std::span<const Size> sizes) {
 }
 
 std::string microseconds(double us) {
-  const auto tenths = static_cast<std::uint64_t>(us * 10 + 0.5);
+  const auto tenths = std::llround(us * 10);
   return cat(tenths / 10, ".", tenths % 10, " µs");
 }
 

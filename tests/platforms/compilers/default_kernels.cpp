@@ -32,6 +32,7 @@ Result<core::Plan> plan(const core::Target& target, const bench::Task& task) {
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): ending the program is the right answer.
 int main(int argc, char** argv) {
   if (argc != 4) return 2;
   const core::Target target{{.subgroups = std::string_view{argv[3]} == "1",
