@@ -22,8 +22,14 @@ fn item_digit(item: u32) -> u32 {
 fn load_block() {
   load_keys();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    origins[i] = select(PADDING, 0u, has_position(i)) | position(i);
     if KEYS_ALONE { keys[i] = select(Key(~params.flip), keys[i], has_position(i)); }
+  }
+}
+
+fn set_origins() {
+  forget_addresses();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    origins[i] = select(PADDING, 0u, has_position(i)) | position(i);
   }
 }
 
@@ -66,6 +72,16 @@ fn move_by_ranks() {
   if !KEYS_ALONE { origins = permute(origins, true); }
 }
 
+fn move_by_tokens() {
+  forget_addresses();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    tokens[i] = atomicLoad(&staging[position(i)]);
+  }
+  workgroupBarrier();
+  keys = permute_keys(false);
+  if HAS_VALUES_OUT { origins = permute(origins, false); }
+}
+
 #if TRIES_BINS
 #include "sort/parts/block_bins.wgsl"
 #else
@@ -96,40 +112,42 @@ fn is_sorted() -> bool {
   return rises | !warp_takes_part();
 }
 
-fn passes_hold(passes: u32) -> bool {
-  if passes == 0u { return true; }
+// Returns whether the block is sorted. If not, it is as it was.
+fn sort_by_atomics(passes: u32) -> bool {
+  var holds = true;
   for (var index = 0u; index < passes; index++) {
     choose_digit(index);
-    if !start_ranking() { return false; }
+    holds = start_ranking();
+    if !holds { break; }
     _ = rank_keys(count_digits());
     move_by_ranks();
   }
-  in_order = is_sorted();
-  return ranking_holds();
-}
-
-// Returns whether the block is sorted. If not, it is as it was.
-fn sort_by_atomics(passes: u32) -> bool {
-  if passes_hold(passes) { return true; }
-  load_block();
-  return false;
+  if holds & (passes != 0u) {
+    in_order = is_sorted();
+    holds = ranking_holds();
+  }
+  if !holds {
+    load_block();
+    set_origins();
+  }
+  return holds;
 }
 #else
 fn prepare_ranking() {}
 fn sort_by_atomics(passes: u32) -> bool { return false; }
 #endif
 
+// One loop takes every split of every digit, since FXC's time multiplies with each loop that is nested.
 fn sort_exactly(passes: u32) {
-  for (var index = 0u; index < passes; index++) {
-    choose_digit(index);
-    stage_tokens();
-    sort_tokens_exactly();
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      tokens[i] = atomicLoad(&staging[position(i)]);
+  const SPLITS = (RADIX_BITS + 3u) / 4u;
+  for (var step = 0u; step < passes * SPLITS; step++) {
+    if step % SPLITS == 0u {
+      choose_digit(step / SPLITS);
+      stage_tokens();
+      workgroupBarrier();
     }
-    workgroupBarrier();
-    keys = permute_keys(false);
-    if HAS_VALUES_OUT { origins = permute(origins, false); }
+    split(step % SPLITS * 4u);
+    if step % SPLITS == SPLITS - 1u { move_by_tokens(); }
   }
 }
 
@@ -169,12 +187,14 @@ fn run(group: u32) {
   load_block();
 
   let bits = rank_by_bins();
+  set_origins();
   if bits == RANKED {
     move_by_ranks();
   } else {
     let passes = (bits + RADIX_BITS - 1u) / RADIX_BITS;
     if !sort_by_atomics(passes) { sort_exactly(passes); }
   }
+  forget_addresses();
   store_keys();
   store_values();
 }

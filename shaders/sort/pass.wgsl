@@ -19,11 +19,8 @@ fn item_digit(item: u32) -> u32 {
 
 // Returns whether the tile is done. The verdict on its ranking comes last, where waiting for the
 // stores hides it.
-fn sort_tile(span: Span, is_last: bool) -> bool {
-  // Load the keys, and tell later tiles how many have each digit.
-  prepare_ranking();
-  load_keys();
-  if !start_ranking() { return false; }
+fn sort_ranked_tile(span: Span, is_last: bool) -> bool {
+  // Tell later tiles how many keys have each digit.
   let count = count_digits();
   publish_count(span, without_padding(count));
   start_prefetch();
@@ -44,6 +41,15 @@ fn sort_tile(span: Span, is_last: bool) -> bool {
   store_keys();
   store_payload();
   return ranking_holds();
+}
+
+// FXC refuses a barrier that depends on a function with two returns.
+fn sort_tile(span: Span, is_last: bool) -> bool {
+  prepare_ranking();
+  load_keys();
+  var is_done = start_ranking();
+  if is_done { is_done = sort_ranked_tile(span, is_last); }
+  return is_done;
 }
 
 #if RANKING_MAY_FAIL

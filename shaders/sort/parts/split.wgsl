@@ -17,7 +17,7 @@ fn sort_tokens_exactly() {
   loop {
     split(shift);
     shift += 4u;
-    if shift >= RADIX_BITS { break; }
+    if shift >= afresh(RADIX_BITS) { break; } // FXC is slow to unroll this.
   }
 }
 
@@ -57,6 +57,7 @@ fn scan_counters() {
 
 // Sorts the tokens in `staging` by four bits of their digit.
 fn split(shift: u32) {
+  forget_addresses();
   for (var i = 0u; i < ITEMS; i++) { // unroll
     tokens[i] = atomicLoad(&staging[thread * ITEMS + i]);
   }
@@ -79,7 +80,7 @@ fn split(shift: u32) {
   workgroupBarrier();
   if has_keys {
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      let digit = token_digit(tokens[i]) >> shift;
+      let digit = token_digit(tokens[i]) >> afresh(shift);
       ranks[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
     }
   }
@@ -90,18 +91,15 @@ fn split(shift: u32) {
   workgroupBarrier();
 }
 
-// The first slot whose digit is at least `digit`, by bisection.
-fn first_slot(digit: u32) -> u32 {
-  var count = 0u;
-  for (var half = 1u << firstLeadingBit(TILE); half != 0u; half /= 2u) {
-    let token = atomicLoad(&staging[min(count + half, TILE) - 1u]);
-    if (count + half <= TILE) & (token_digit(token) < digit) { count += half; }
-  }
-  return count;
-}
-
+// Finds the first slots of the thread's digit and of the next, by two bisections at once.
 fn find_bucket() -> Bucket {
   if thread >= RADIX { return Bucket(); }
-  let start = first_slot(thread);
-  return Bucket(start, first_slot(thread + 1u) - start);
+  var first = vec2u();
+  for (var half = 1u << firstLeadingBit(TILE); half != 0u; half /= 2u) {
+    let probe = min(first + half, vec2u(TILE));
+    let digits = vec2u(token_digit(atomicLoad(&staging[probe.x - 1u])),
+                       token_digit(atomicLoad(&staging[probe.y - 1u])));
+    first = select(first, probe, digits < vec2u(thread, thread + 1u));
+  }
+  return Bucket(first.x, first.y - first.x);
 }

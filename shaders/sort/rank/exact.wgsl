@@ -21,6 +21,7 @@ fn prepare_ranking() {}
 fn start_ranking() -> bool {
   stage_tokens();
   sort_tokens_exactly();
+  forget_addresses();
   return true;
 }
 
@@ -36,7 +37,11 @@ fn take_token(item: u32) -> u32 { return atomicLoad(&staging[item * THREADS + th
 fn skip_tokens() {}
 
 // The thread's `tokens` say where the key in each of its slots came from.
-fn stage(item: u32, word: u32) { atomicStore(&staging[position(item)], word); }
+fn stage(item: u32, word: u32) {
+  if item == 0u { forget_addresses(); }
+  atomicStore(&staging[position(item)], word);
+}
+
 fn staged(item: u32) -> u32 { return atomicLoad(&staging[token_position(tokens[item])]); }
 
 fn ranking_holds() -> bool { return true; }

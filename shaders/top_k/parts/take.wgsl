@@ -46,6 +46,7 @@ fn mark_keys(row: Row, tile: u32, bracket: Bracket) -> u32 {
 fn take_keys(row: Row, begin: u32, end: u32, bracket: Bracket, earlier: vec2u) {
   var counts = earlier;
   for (var tile = begin; tile < end; tile += TILE) {
+    thread += tile >> 31u; // Zero, but it keeps addresses inside the loop. Outside they would spill.
     let first = tile + thread * BATCH;
     let marks = mark_keys(row, tile, bracket);
     let better = marks & 0xffffu;
