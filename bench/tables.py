@@ -80,7 +80,7 @@ TABLES = {
     ),
     "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),
     "without-subgroups": Table(
-        at(24, "scan-u32 select-half run-length histogram-f32 sort-pairs-u32"),
+        at(24, "scan-u32 scan-hierarchical select-half run-length histogram-f32 sort-pairs-u32"),
         ("upsweep",),
         "minimal",
     ),

@@ -32,12 +32,12 @@ fn merge_runs(threads: u32, length: u32) {
   let bounds = min(((thread & ~(2u * threads - 1u)) + vec3u(0u, 1u, 2u) * threads) * ITEMS, vec3u(length));
   stage_keys();
   let places = merge_staged(Pair(bounds.x, bounds.y, bounds.z), min(blocked(0u), length));
-#if HAS_OUTPUT_VALUES
-  stage_origins();
-  for (var k = 0u; k < ITEMS; k++) { // unroll
-    origins[k] = staged[min(places[k], TILE - 1u)];
+  if HAS_OUTPUT_VALUES {
+    stage_origins();
+    for (var k = 0u; k < ITEMS; k++) { // unroll
+      origins[k] = staged[min(places[k], TILE - 1u)];
+    }
   }
-#endif
 }
 
 fn run(tile: u32) {

@@ -162,7 +162,6 @@ fn store_keys() {
 
 // Without `values_in`, the values are the keys' indices.
 fn store_values() {
-#if HAS_VALUES_OUT
   for (var w = 0u; w < VALUES_OUT_WORDS; w++) {
     var words = array<u32, ITEMS>();
     for (var i = 0u; i < ITEMS; i++) { // unroll
@@ -176,7 +175,6 @@ fn store_values() {
       if has_position(i) { write_value(tile_first + position(i), w, words[i]); }
     }
   }
-#endif
 }
 
 fn run(group: u32) {

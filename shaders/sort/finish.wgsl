@@ -32,7 +32,6 @@ fn run(group: u32) {
     if has_slot(i) { keys_out_write(tile_first + ranks[i], key_pack(keys[i])); }
   }
 #endif
-#if HAS_VALUES_OUT
   for (var w = 0u; w < VALUES_OUT_WORDS; w++) { // unroll
     if w != 0u {
       load_values(w);
@@ -42,5 +41,4 @@ fn run(group: u32) {
       if has_slot(i) { values_out_store_word(tile_first + ranks[i], w, values[i]); }
     }
   }
-#endif
 }

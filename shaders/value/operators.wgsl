@@ -52,23 +52,17 @@ fn as_integer(a: Number) -> i32 { return bitcast<i32>(a ^ select(SIGN, 0u, SIGNE
 fn less(a: Number, b: Number) -> bool { return as_integer(a) < as_integer(b); }
 #endif
 
-#if OP_MIN || OP_ARGMIN
+const SEEKS_LEAST = OP_MIN || OP_ARGMIN;
+
 fn beats(a: Number, b: Number) -> bool {
-  return !is_not_a_number(b) & (is_not_a_number(a) | less(a, b));
+  return !is_not_a_number(b) & (is_not_a_number(a) | select(less(b, a), less(a, b), SEEKS_LEAST));
 }
 
 fn worst() -> Number {
-  return select(number(ALL, select(ALL, ~SIGN, SIGNED)), number(0u, INFINITY), FLOAT);
+  let greatest = select(number(ALL, select(ALL, ~SIGN, SIGNED)), number(0u, INFINITY), FLOAT);
+  let least = number(0u, select(select(0u, SIGN, SIGNED), SIGN | INFINITY, FLOAT));
+  return select(least, greatest, SEEKS_LEAST);
 }
-#elif OP_MAX || OP_ARGMAX
-fn beats(a: Number, b: Number) -> bool {
-  return !is_not_a_number(b) & (is_not_a_number(a) | less(b, a));
-}
-
-fn worst() -> Number {
-  return number(0u, select(select(0u, SIGN, SIGNED), SIGN | INFINITY, FLOAT));
-}
-#endif
 
 #if OP_ARGMIN || OP_ARGMAX
 struct Value { number: Number, index: u32 }

@@ -32,8 +32,10 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   for (const Port& port : launch.absent_ports) {
     shader.flag(cat("HAS_", upper_case(port.name)), false);
     const bool is_given_later = std::ranges::count(launch.ports, port.name, &Port::name) != 0;
-    if (port.access == Access::write && !is_given_later)
-      shader.text(cat("fn ", port.name, "_store(i: u32, value: u32) {}"));
+    if (port.access != Access::write || is_given_later) continue;
+    shader.constant(cat(upper_case(port.name), "_WORDS"), 0)
+        .text(cat("fn ", port.name, "_store(i: u32, value: u32) {}\nfn ", port.name,
+                  "_store_word(i: u32, w: u32, value: u32) {}"));
   }
   for (std::size_t index = 0; index < launch.ports.size(); ++index) {
     const Port& port = launch.ports[index];

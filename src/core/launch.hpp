@@ -15,8 +15,8 @@ namespace upsweep::core {
 
 /// A kernel with its constants, modules, ports and parameters. Its name is its path in shaders/,
 /// with no ending. The kernel defines `fn run(group: u32)`, and sees THREADS, `work.count`,
-/// `work.groups` and `params`. A port whose Array is absent leaves only its flag, and a
-/// `NAME_store` that does nothing.
+/// `work.groups` and `params`. A port whose Array is absent leaves only its flag. An absent output
+/// also has `NAME_WORDS` of zero, and a `NAME_store` and `NAME_store_word` that do nothing.
 struct Launch {
   std::string name;
   Shader shader;

@@ -17,23 +17,23 @@ fn store_keys(first: u32, length: u32) {
 
 // An origin's index is greater by one of the `shifts`: the first, if it is before `middle`.
 fn store_values(first: u32, length: u32, middle: u32, shifts: vec2u) {
-#if HAS_OUTPUT_VALUES
-  stage_origins();
-  for (var row = 0u; row < ITEMS; row++) { // unroll
-    let origin = staged[min(striped(row), length - 1u)];
-    origins[row] = origin + select(shifts.y, shifts.x, origin < middle);
-  }
-  for (var w = 0u; w < OUTPUT_VALUES_WORDS; w++) {
-    var words = origins;
+  if HAS_OUTPUT_VALUES {
+    stage_origins();
+    for (var row = 0u; row < ITEMS; row++) { // unroll
+      let origin = staged[min(striped(row), length - 1u)];
+      origins[row] = origin + select(shifts.y, shifts.x, origin < middle);
+    }
+    for (var w = 0u; w < OUTPUT_VALUES_WORDS; w++) {
+      var words = origins;
 #if HAS_VALUES
-    for (var row = 0u; row < ITEMS; row++) { // unroll
-      words[row] = value_word(origins[row], w);
-    }
+      for (var row = 0u; row < ITEMS; row++) { // unroll
+        words[row] = value_word(origins[row], w);
+      }
 #endif
-    if MAY_BE_IN_PLACE { storageBarrier(); }
-    for (var row = 0u; row < ITEMS; row++) { // unroll
-      if striped(row) < length { output_values_store_word(first + striped(row), w, words[row]); }
+      if MAY_BE_IN_PLACE { storageBarrier(); }
+      for (var row = 0u; row < ITEMS; row++) { // unroll
+        if striped(row) < length { output_values_store_word(first + striped(row), w, words[row]); }
+      }
     }
   }
-#endif
 }

@@ -21,13 +21,9 @@ fn write_key(index: u32, words: array<u32, KEYS_IN_WORDS>) {
 }
 
 fn write_value(index: u32, w: u32, word: u32) {
-#if HAS_VALUES_SPARE
-  if to_spare {
+  if HAS_VALUES_SPARE & to_spare {
     values_spare_store_word(index, w, word);
-    return;
+  } else {
+    values_out_store_word(index, w, word);
   }
-#endif
-#if HAS_VALUES_OUT
-  values_out_store_word(index, w, word);
-#endif
 }

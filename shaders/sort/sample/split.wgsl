@@ -102,7 +102,6 @@ fn store_tile() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     if has_slot(i) { keys_out_write(tile_first + slot(i), key_pack(keys[i])); }
   }
-#if HAS_VALUES_OUT
   for (var w = 0u; w < VALUES_OUT_WORDS; w++) { // unroll
     if w != 0u {
       load_values(w);
@@ -113,7 +112,6 @@ fn store_tile() {
       if has_slot(i) { values_out_store_word(tile_first + slot(i), w, values[i]); }
     }
   }
-#endif
 }
 
 fn run(tile: u32) {
