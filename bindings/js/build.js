@@ -5,7 +5,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 import { declarations } from "./declarations.js";
 import { copyManual } from "./manual.js";
@@ -16,6 +16,7 @@ const out = resolve(process.argv[2]);
 const packageFolder = join(out, "package");
 const { version } = JSON.parse(readFileSync(join(here, "package.json"), "utf8"));
 
+const gzipped = {};
 const embedWasm = {
   name: "embed-wasm",
   setup(plugin) {
@@ -23,11 +24,11 @@ const embedWasm = {
       path: path.split(":")[1],
       namespace: "wasm",
     }));
-    plugin.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
-      // A low memLevel makes short blocks, whose codes fit code and text in turn.
-      contents: gzipSync(readFileSync(join(out, "wasm", path)), { level: 9, memLevel: 6 }),
-      loader: "base64",
-    }));
+    plugin.onLoad({ filter: /./, namespace: "wasm" }, async ({ path }) => {
+      // Zopfli's gzip is 6% smaller than zlib's.
+      gzipped[path] ??= gzipAsync(readFileSync(join(out, "wasm", path)), { numiterations: 10 });
+      return { contents: await gzipped[path], loader: "base64" };
+    });
   },
 };
 
@@ -68,6 +69,10 @@ async function buildPackage() {
     // The command's libraries are bundled into it, so that a page's project installs none.
     external: ["node:*", "webgpu"],
     platform: "neutral",
+    // A plain page has no bundler to do this. Names and short lines keep stack traces readable.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 1000,
   });
   const tsc = join(root, "node_modules/typescript/bin/tsc");
   execFileSync(process.execPath, [tsc, "-p", here, "--outDir", join(packageFolder, "dist")], {

@@ -4,7 +4,7 @@ import packed from "upsweep:core.wasm";
 import { emptyLike, type TypedArray } from "./buffers.js";
 import { classOf } from "./error.js";
 import { compile, loader, type Instance } from "./module.js";
-import type { Method, Range, ScratchNeed, Type } from "./types.js";
+import type { Method, Range, ScratchNeed, SortDescriptor, Type } from "./types.js";
 
 /** A number is an index into the call's scratch. */
 export interface PlannedRange {
@@ -82,8 +82,8 @@ interface Exports {
 }
 
 export interface Core extends Instance<Exports> {
-  /** Whether the primitive of that name can be created yet. */
-  has(name: string): boolean;
+  /** Whether the primitive can be created yet. */
+  has(name: string, descriptor: unknown): boolean;
   /** Loads the rest. Resolves to `given` as it is now, since the caller may change it meanwhile. */
   complete<T>(given: T): Promise<T>;
 }
@@ -114,7 +114,10 @@ export async function instantiate(): Promise<Core> {
   let extended: Promise<void> | undefined;
   let isComplete = false;
   return Object.assign(core, {
-    has: (name: string) => isComplete || name === "sort",
+    has(name: string, descriptor: unknown) {
+      const { transform, wgsl } = (descriptor ?? {}) as SortDescriptor;
+      return isComplete || (name === "sort" && !transform && !wgsl);
+    },
     async complete<T>(given: T) {
       const copy = snapshot(given) as T;
       packedRest ??= (await import("./rest.js")).default;

@@ -25,7 +25,7 @@ export class Primitive<Args> {
 
   /** @internal */
   static async create<Args>(executor: Executor, name: string, descriptor: unknown) {
-    if (!executor.core.has(name)) descriptor = await executor.core.complete(descriptor);
+    if (!executor.core.has(name, descriptor)) descriptor = await executor.core.complete(descriptor);
     return new Primitive<Args>(executor, name, descriptor).compile();
   }
 

@@ -208,7 +208,8 @@ export async function call<Name extends keyof Primitives>(
   args: OnHost<ArgsOf<Name>>,
 ): Promise<Outputs<ArgsOf<Name>>> {
   const { core } = gpu.executor;
-  if (!core.has(name)) [descriptor, args] = await core.complete([descriptor, args] as const);
+  if (!core.has(name, descriptor))
+    [descriptor, args] = await core.complete([descriptor, args] as const);
   const primitive = new Primitive<unknown>(gpu.executor, name, descriptor ?? {});
   try {
     const checked = check(gpu, primitive, args as Members);

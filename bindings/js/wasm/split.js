@@ -32,6 +32,9 @@ function splitCode() {
   );
 }
 
+/** A sort that has snippets waits for the rest, as other primitives do. */
+const onlyForSnippets = /^value\/(conversions|f64|int64|narrow)\./;
+
 /** A sort needs the files that its code names, and all that those may include. */
 function splitShaders() {
   const embedded = readFileSync("generated/shaders.inc", "utf8");
@@ -40,7 +43,7 @@ function splitShaders() {
   const paths = Object.keys(rest);
   const core = {};
   const take = (path) => {
-    if (path in core) return;
+    if (path in core || onlyForSnippets.test(path)) return;
     core[path] = rest[path];
     Reflect.deleteProperty(rest, path);
     for (const [, name] of core[path].matchAll(/^#(?:include|choose) "(.*)"/gm))

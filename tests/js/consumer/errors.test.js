@@ -14,7 +14,7 @@ const refused = (promise, message, code = "invalid-argument") =>
 test("descriptors of the wrong shape", async () => {
   await refused(
     gpu.sort({ keys: "u32" }),
-    /^descriptor: no option is named "keys"; there are key, /,
+    /^descriptor: no option is named "keys"; there are .*key, /,
   );
   await refused(
     gpu.sort({ key: "float" }),

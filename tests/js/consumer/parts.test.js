@@ -13,11 +13,6 @@ test("every kind of sort is planned with only the first part", async () => {
     { key: "u32", algorithm: "reduce-then-scan" },
     { key: "f32", value: 4, order: "descending", nanLast: true },
     { key: "f64", value: 12 },
-    {
-      key: "u16",
-      output: "indices",
-      transform: { input: "f16", body: "return f64_from_f32(x).y;" },
-    },
   ];
   const count = 2 ** 23;
   const [keys, values, indices] = [2, 3, 1].map((words) => output(words * count));
@@ -34,6 +29,14 @@ test("every kind of sort is planned with only the first part", async () => {
     }
     assert(!gpu.executor.core.has("scan"));
   }
+});
+
+test("a sort by a snippet has the 64-bit functions", async () => {
+  const transform = { input: "f64", body: "return f32_from_f64(f64_neg(x));" };
+  const descriptor = { key: "f32", output: "indices", transform };
+  const keys = Float64Array.of(2, 3, -1);
+  const sorted = await arrays.call(await createContext(device), "sort", descriptor, { keys });
+  assert.deepEqual(sorted.outputIndices, Uint32Array.of(1, 0, 2));
 });
 
 test("arguments may change while the second part loads", async () => {
