@@ -15,8 +15,16 @@ fn number(low: u32, high: u32) -> Number { return vec2u(low, high); }
 #if FLOAT
 #include "value/f64.wgsl"
 
+#if NATIVE_DOUBLES
+fn as_double(a: Number) -> f64 { return bitcast<f64>((u64(a.y) << 32u) | u64(a.x)); }
+fn as_number(a: f64) -> Number { return vec2u(u32(bitcast<u64>(a)), u32(bitcast<u64>(a) >> 32u)); }
+fn add(a: Number, b: Number) -> Number { return as_number(as_double(a) + as_double(b)); }
+fn multiply(a: Number, b: Number) -> Number { return as_number(as_double(a) * as_double(b)); }
+#else
 fn add(a: Number, b: Number) -> Number { return f64_add(a, b); }
 fn multiply(a: Number, b: Number) -> Number { return f64_mul(a, b); }
+#endif
+
 fn less(a: Number, b: Number) -> bool { return double_precedes(a, b); }
 fn is_not_a_number(a: Number) -> bool { return f64_is_nan(a); }
 #else

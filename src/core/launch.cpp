@@ -25,6 +25,7 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   // Unrolled loops need their bounds from here.
   shader.constant("WARPS", launch.threads() / 32).constant("SCAN_ROWS", launch.threads() / 16);
   shader.flag("SUBGROUPS", device.subgroups);
+  if (!shader.find("NATIVE_DOUBLES")) shader.flag("NATIVE_DOUBLES", target.native_doubles());
   shader.constant("SILENCE_EVERY", testing.silence_every);
   shader.flag("REVERSE_RANKING", testing.reverse_ranking);
   shader.flag("PARTIAL_SUBGROUPS", testing.partial_subgroups);

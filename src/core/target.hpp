@@ -22,6 +22,7 @@ struct Capabilities {
   std::uint32_t max_groups = 65535; ///< A dimension.
   std::uint32_t max_storage_buffers = 8;
   std::uint64_t max_binding_bytes = std::uint64_t{128} << 20U;
+  bool doubles = false; ///< Whether WGSL has f64 and u64, as wgpu-native's may.
 };
 
 /// Everything that plans for one Context depend on, and the kernels composed for them so far.
@@ -35,6 +36,9 @@ public:
   const TestSwitches& testing() const { return testing_; }
   /// The vendor's, changed by the profile and then by the caller's options.
   const Policy& policy() const { return policy_; }
+
+  /// Whether the built-in monoids use the device's own f64 arithmetic.
+  bool native_doubles() const { return device_.doubles && policy_.native_doubles != 0; }
 
   bool has_kernel(const std::string& key) const { return kernels_.contains(key); }
   /// The kernel under `key`, which `make` composes the first time.

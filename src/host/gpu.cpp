@@ -99,6 +99,10 @@ Result<std::shared_ptr<Gpu>> Gpu::open(const DeviceOptions& options) {
   std::vector<WGPUFeatureName> features;
   if (options.subgroups && adapter->info.subgroups) features.push_back(webgpu::subgroup_feature);
   if (adapter->info.timestamps) features.push_back(WGPUFeatureName_TimestampQuery);
+  for (const WGPUFeatureName feature : webgpu::double_features) {
+    if (options.limits == Limits::largest && wgpuAdapterHasFeature(adapter->handle, feature) != 0)
+      features.push_back(feature);
+  }
   const WGPULimits limits = required_limits(adapter->handle, options.limits);
 
   auto gpu = std::make_shared<Gpu>();

@@ -42,6 +42,8 @@ struct Policy {
   std::uint32_t totals_per_thread = 4;
   std::uint32_t payload_words_in_registers = 4; ///< A wider one is copied word by word.
 
+  /// 1 if the GPU's f64 arithmetic, where a device offers it, is known to be IEEE 754's.
+  std::uint32_t native_doubles = 0;
   /// The words a thread up to which folds of 64-bit sums double a route's.
   std::uint32_t wide_scan_items = 16;
   /// A scan through workgroup memory has tiles of at most so many words, and without a look-back at

@@ -106,8 +106,9 @@ template <class... Tables> Policy portable_policy(const Tables&... own) {
   return policy;
 }
 
-Policy nvidia_policy() {
+Policy nvidia_policy(bool is_certain) {
   Policy policy = policy_of(nvidia);
+  policy.native_doubles = is_certain ? 1 : 0; // lavapipe's, for one, flush subnormals.
   policy.resident_threads = 132 * 2048;
   // An H100 starts and ends thousands of workgroups in about the time that a tile of a sort takes.
   policy.direct_groups = 8192;
@@ -129,7 +130,7 @@ Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilit
   };
   if (facts.software || is("qualcomm", 0x5143)) return portable_policy(never_waiting);
   if (is("nvidia", 0x10de) || (is_unknown && device.max_workgroup_bytes == 49152))
-    return nvidia_policy();
+    return nvidia_policy(!is_unknown);
   if (is("arm", 0x13b5)) return portable_policy(small_digits);
   if (is("img-tec", 0x1010)) return portable_policy(never_waiting, small_digits);
   return portable_policy();

@@ -22,6 +22,11 @@ core::Capabilities capabilities(WGPUInstance instance, WGPUDevice device) {
       .max_groups = limits.maxComputeWorkgroupsPerDimension,
       .max_storage_buffers = limits.maxStorageBuffersPerShaderStage,
       .max_binding_bytes = std::min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+      .doubles = !double_features.empty() &&
+                 std::ranges::all_of(double_features,
+                                     [&](WGPUFeatureName feature) {
+                                       return wgpuDeviceHasFeature(device, feature) != 0;
+                                     }),
   };
 }
 

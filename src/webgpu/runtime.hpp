@@ -32,6 +32,10 @@ using PassTimestampWrites = WGPUComputePassTimestampWrites;
 
 #ifdef UPSWEEP_WGPU_NATIVE
 inline const auto subgroup_feature = static_cast<WGPUFeatureName>(WGPUNativeFeature_Subgroup);
+/// What WGSL needs to compute with f64 and to take its bits apart.
+inline const std::vector<WGPUFeatureName> double_features{
+    static_cast<WGPUFeatureName>(WGPUNativeFeature_ShaderF64),
+    static_cast<WGPUFeatureName>(WGPUNativeFeature_ShaderInt64)};
 /// Tint requires `enable subgroups;` and naga rejects it.
 inline constexpr bool needs_enable_subgroups = false;
 /// Whether threads may call a device at once.
@@ -40,6 +44,7 @@ inline constexpr bool is_thread_safe = true;
 inline double timestamp_period(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
 #else
 inline const WGPUFeatureName subgroup_feature = WGPUFeatureName_Subgroups;
+inline const std::vector<WGPUFeatureName> double_features;
 inline constexpr bool needs_enable_subgroups = true;
 inline constexpr bool is_thread_safe = false;
 inline double timestamp_period(WGPUQueue /*queue*/) { return 1.0; }

@@ -145,6 +145,40 @@ TEST(Numbers, ConversionsRoundOnce) {
 
 #undef IS
 
+// A row of two is one operation of the monoid, in software or the device's own.
+TEST(Numbers, FoldsOfDoublesAreTheCpusBitForBit) {
+  const auto& [a, b] = operands();
+  std::vector<Bits> pairs;
+  for (std::size_t i = 0; i < a.size(); ++i) pairs.insert(pairs.end(), {a[i], b[i]});
+  const Guarded in{pairs};
+  const auto check_op = [&](Op op, std::optional<std::uint32_t> native, const auto& combine) {
+    ContextOptions options = base_options();
+    if (native) options.thresholds = {{"native_doubles", *native}};
+    const Guarded out = Guarded::poisoned(a.size() * 8);
+    run(make_context(options).segmented_reduce({f64, op}),
+        {in, out, pairs.size(), {.row_length = 2}});
+    std::vector<Bits> results = out.read<Bits>();
+    std::vector<Bits> expected;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      // A sum that is zero may have either sign.
+      results[i] = bits_of(real(results[i]) + 0.0);
+      expected.push_back(bits_of(combine(real(a[i]), real(b[i])) + 0.0));
+      // Where the policy would not use a device's own doubles, they may flush subnormals.
+      for (const Bits x : {a[i], b[i], expected[i]}) {
+        if (native == 1U && std::abs(real(x)) <= 0x1p-1022) results[i] = expected[i];
+      }
+    }
+    EXPECT_TRUE(same(results, expected))
+        << static_cast<int>(op) << ", native " << native.value_or(2);
+  };
+  check_op(Op::add, 0, std::plus{});
+  check_op(Op::add, {}, std::plus{});
+  check_op(Op::mul, {}, std::multiplies{});
+  check_op(Op::add, 1, std::plus{});
+  check_op(Op::mul, 1, std::multiplies{});
+  check_op(Op::min, 0, [](double x, double y) { return std::isnan(y) ? y : std::min(x, y); });
+}
+
 TEST(Numbers, Bf16RoundsTiesToEven) {
   const std::vector<std::uint32_t> floats{0x3f807fff, 0x3f808000, 0x3f808001, 0xbf818000,
                                           0x7f7fffff, 0x7f800001, 0xffffffff, 0x00018000};

@@ -15,7 +15,9 @@ async function problemsOf(device, code) {
 }
 
 const folder = process.argv[2] ?? "";
-const files = folder ? globSync("*.wgsl", { cwd: folder }) : [];
+// Only wgpu-native has f64, and only its devices are given such kernels.
+const isPortable = (file) => !readFileSync(join(folder, file), "utf8").includes("bitcast<f64>");
+const files = folder ? globSync("*.wgsl", { cwd: folder }).filter(isPortable) : [];
 if (files.length === 0) {
   console.error(`usage: compile.js FOLDER, with .wgsl files in it; "${folder}" has none`);
   process.exit(1);
