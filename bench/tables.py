@@ -75,7 +75,8 @@ TABLES = {
             for case in PAIRED.split()
             for log2, name in ((16, ""), (24, ""), (24, "zipf"))
         ]
-        + at([16, 24], "expand-even expand-graph scan-by-key-even scan-by-key-graph"),
+        + at([16, 24], "expand-even expand-graph scan-by-key-even scan-by-key-graph")
+        + at([16, 24], "scan-u8 reduce-u8 reduce-f16 scan-f64 reduce-f64"),
         ("cub", "torch"),
     ),
     "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),
