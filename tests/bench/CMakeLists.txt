@@ -5,7 +5,7 @@ endif()
 find_package(fmt REQUIRED)
 
 set(cli "${PROJECT_SOURCE_DIR}/cli")
-set(borrowed bench/gpu_job bench/input_file command files npy npy_header)
+set(borrowed bench/gpu_job bench/input_file command files npy npy_header progress)
 list(TRANSFORM borrowed REPLACE ".+" "${cli}/\\0.cpp")
 add_executable(bench_tests data_test.cpp gpu_job_test.cpp ${borrowed})
 target_include_directories(bench_tests PRIVATE "${cli}" "${cli}/bench")
