@@ -13,6 +13,8 @@ test("every kind of sort is planned with only the first part", async () => {
     { key: "u32", algorithm: "reduce-then-scan" },
     { key: "f32", value: 4, order: "descending", nanLast: true },
     { key: "f64", value: 12 },
+    { key: "u64" },
+    { key: "f64", value: 4 },
   ];
   const count = 2 ** 23;
   const [keys, values, indices] = [2, 3, 1].map((words) => output(words * count));
