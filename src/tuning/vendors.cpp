@@ -103,6 +103,7 @@ template <class... Tables> Policy portable_policy(const Tables&... own) {
   // A workgroup of 1,024 leaves a thread about 50 registers on Apple's GPUs and Adreno, and spills.
   policy.streaming_threads = 512;
   policy.histogram_bucket_threads = 512;
+  policy.merge_block_threads = 256; // It holds 15 pairs a thread, too many for 512 on Adreno.
   return policy;
 }
 

@@ -39,7 +39,13 @@ std::string emulated_lanes(std::uint32_t lanes) {
     var<private> lane: u32;
     var<private> lanes: u32;
     var<workgroup> exchange: array<u32, THREADS>;
-    struct Invocation { @builtin(local_invocation_index) index: u32 }
+    struct Invocation {
+      @builtin(local_invocation_index) index: u32,
+    #if SUBGROUPS
+      @builtin(subgroup_id) subgroup: u32, @builtin(num_subgroups) subgroups: u32,
+      @builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) lanes: u32,
+    #endif
+    }
     fn enter(invocation: Invocation) {
       lanes = LANES;
       lane = invocation.index % LANES;

@@ -38,13 +38,15 @@ fn resume(group: u32, row: Row) -> Bracket {
     chosen = Bracket(with_key_word(Key(words[0]), 1u, words[1]), with_key_word(Key(words[2]), 1u, words[3]),
                      words[4], words[5], words[6], words[7]);
   }
-  let last = workgroupUniformLoad(&chosen);
-  if (params.turn == 0u) | (last.is_done != 0u) { return last; }
-  let first = totals_at(row.index, params.turn - 1u);
-  for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll
-    atomicStore(&counters[i * THREADS + thread], totals_load(first + i * THREADS + thread));
+  var bracket = workgroupUniformLoad(&chosen);
+  if (params.turn != 0u) & (bracket.is_done == 0u) {
+    let first = totals_at(row.index, params.turn - 1u);
+    for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll
+      atomicStore(&counters[i * THREADS + thread], totals_load(first + i * THREADS + thread));
+    }
+    if thread == THREADS - 1u { atomicStore(&counters[BINS], totals_load(first + BINS)); }
+    workgroupBarrier();
+    bracket = narrowed(row, bracket);
   }
-  if thread == THREADS - 1u { atomicStore(&counters[BINS], totals_load(first + BINS)); }
-  workgroupBarrier();
-  return narrowed(row, last);
+  return bracket;
 }
