@@ -62,7 +62,7 @@ fn less(a: Number, b: Number) -> bool { return as_integer(a) < as_integer(b); }
 
 const SEEKS_LEAST = OP_MIN || OP_ARGMIN;
 
-fn beats(a: Number, b: Number) -> bool {
+fn wins_over(a: Number, b: Number) -> bool {
   return !is_not_a_number(b) & (is_not_a_number(a) | select(less(b, a), less(a, b), SEEKS_LEAST));
 }
 
@@ -79,7 +79,7 @@ fn lift(a: Number, index: u32) -> Value { return Value(a, index); }
 fn identity() -> Value { return Value(worst(), ALL); }
 
 fn combine(a: Value, b: Value) -> Value {
-  if beats(b.number, a.number) | (!beats(a.number, b.number) & (b.index < a.index)) { return b; }
+  if wins_over(b.number, a.number) | (!wins_over(a.number, b.number) & (b.index < a.index)) { return b; }
   return a;
 }
 #else
@@ -111,7 +111,7 @@ fn combine(a: Value, b: Value) -> Value {
 #elif OP_XOR
   return a ^ b;
 #else
-  return select(a, b, beats(b, a));
+  return select(a, b, wins_over(b, a));
 #endif
 }
 #endif
