@@ -194,3 +194,8 @@ def test_a_chain_is_one_kernel_or_joins_the_next():
 def test_refusals(expression, error, words):
     with pytest.raises(error, match=words):
         eval(expression, globals(), {"x": to_device(np.arange(3, dtype="i4"))})
+
+
+def test_a_square_of_bools_has_numpys_dtype():
+    x = np.array([False, True])
+    same(to_device(x) ** 2, x**2)

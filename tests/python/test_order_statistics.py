@@ -80,6 +80,20 @@ def test_median(on, random, length):
     check(on, "median", np.random.default_rng(1).normal(size=(2, length)), 1, keepdims=True)
 
 
+def test_q_may_be_on_the_device():
+    x, q = np.arange(11.0), np.array([0.1, 0.75])
+    assert upsweep.quantile(x, upsweep.to_device(q)).tolist() == [1, 7.5]
+    assert np.percentile(x, upsweep.to_device(q * 100)).numpy().tolist() == [1, 7.5]
+
+
+def test_the_nth_element_of_a_device_vector_converts_to_numbers():
+    x = upsweep.to_device(np.array([8, 2.5, 1], np.float32))
+    key, index = upsweep.nth_element(x, 1)
+    assert (float(key), int(index)) == (2.5, 1)
+    with pytest.raises(TypeError, match="is not one number"):
+        float(x)
+
+
 def test_quantile_refuses_what_it_cannot_give():
     with pytest.raises(ValueError, match=r"range \[0, 1\]"):
         upsweep.quantile(np.zeros(3), 1.5)

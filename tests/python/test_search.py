@@ -8,6 +8,11 @@ import pytest
 import upsweep
 
 
+def falling(x):
+    """Descending, with NaN last."""
+    return np.append(np.sort(x[x == x])[::-1], x[x != x])
+
+
 @pytest.mark.parametrize("dtype", ["i1", "f4", "f8"])
 def test_searchsorted_and_merge(on, random, dtype):
     a, v = np.sort(random(dtype)), random(dtype, (3, 50))
@@ -17,9 +22,14 @@ def test_searchsorted_and_merge(on, random, dtype):
     for other in (np.sort(v[0]), a[:0]):
         on.same(upsweep.merge(on(a), other), np.sort(np.append(a, other)))
         on.same(
-            upsweep.merge(on(other[::-1]), a[::-1], descending=True),
-            np.sort(np.append(a, other))[::-1],
+            upsweep.merge(on(falling(other)), falling(a), descending=True),
+            falling(np.append(a, other)),
         )
+
+
+def test_merge_takes_what_a_descending_sort_gives(on):
+    x = upsweep.sort(on(np.array([1, np.nan, 5, -2], np.float32)), descending=True)
+    on.same(upsweep.merge(x, x, descending=True), np.float32([5, 5, 1, 1, -2, -2, np.nan, np.nan]))
 
 
 def test_searchsorted_takes_a_sorter_mixed_types_rows_and_segments(on, random):

@@ -88,6 +88,22 @@ class DeviceArray(NDArrayOperatorsMixin):
             raise ValueError(f"an array of {self.size} elements is neither true nor false")
         return bool(self.numpy())
 
+    def __int__(self) -> int:
+        return int(self._number())
+
+    def __float__(self) -> float:
+        return float(self._number())
+
+    def _number(self) -> NDArray[Any]:
+        if self.shape:
+            raise TypeError(f"an array of shape {self.shape} is not one number")
+        return self.numpy()
+
+    def __pow__(self, exponent: Any) -> Any:
+        # NumPy's operator squares too, which keeps bools to 8 bits.
+        is_square = type(exponent) is int and exponent == 2
+        return np.square(self) if is_square else np.power(self, exponent)
+
     def __iter__(self) -> NoReturn:
         raise TypeError("iterating would download a DeviceArray piece by piece; use x.numpy()")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ._arrays import (
     A,
@@ -19,6 +19,7 @@ from ._arrays import (
     moved_beside,
     operand,
     over,
+    room,
     row_length,
     to_device,
     type_name,
@@ -54,8 +55,11 @@ def nth_element(x: A, n: int, *, largest: bool = False) -> tuple[A, A]:
 def _elements_at(x: Array, places: Iterable[int]) -> dict[int, NDArray[Any]]:
     """For each place, that of every sorted row, on the host. A row with NaN or NaT gives that."""
     wanted, length = sorted(set(places)), x.shape[-1]
-    rows: DeviceArray = to_keys(to_device(x))
-    if len(wanted) > _MOST_SELECTIONS:
+    fits = isinstance(x, DeviceArray) or x.size <= room(x)
+    rows: Any = to_keys(to_device(x)) if fits else to_keys(np.asarray(x))
+    if not fits:  # Only a sort goes past one binding.
+        *found, greatest = np.moveaxis(sort(rows)[..., [*wanted, length - 1]], -1, 0)
+    elif len(wanted) > _MOST_SELECTIONS:
         starts = np.arange(0, x.size, length).reshape(x.shape[:-1])
         at = np.add.outer([*wanted, length - 1], starts)
         *found, greatest = gather(sort(rows).reshape(-1), at).numpy()
@@ -77,7 +81,7 @@ def _placed(result: Any, like: Array, axis: Axes, keepdims: bool) -> Any:
 
 def quantile(
     a: Operand,
-    q: ArrayLike,
+    q: Operand,
     axis: Axes = None,
     *,
     method: str = "linear",
@@ -88,7 +92,8 @@ def quantile(
     x = over(given, axes_of(given, axis))
     if method not in _METHODS:
         raise ValueError(f"method is {method!r}; it must be one of {', '.join(_METHODS)}")
-
+    if isinstance(q, DeviceArray):
+        q = q.numpy()  # NumPy interpolates on the host.
     if np.asarray(q).dtype.kind not in "buif":
         raise TypeError(f"q is {q!r}; it must be floats or integers")
 

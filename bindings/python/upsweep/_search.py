@@ -96,13 +96,16 @@ def searchsorted(
 
 
 def merge(x: A, y: Operand, *, descending: bool = False) -> A:
-    """The elements of two sorted vectors, sorted. Of equal ones, those of `x` come first."""
+    """The elements of two sorted vectors, sorted. Of equal ones, those of `x` come first.
+
+    The order is that of `sort`, so NaN is last, descending too.
+    """
     keys, others, dtype = _alike(vector("x", x), vector("y", cast(Any, operand(y))))
     if descending and dtype.kind in "mM":
         raise TypeError(f"{dtype} merges only in ascending order")
     out = beside(keys, (keys.size + others.size,), keys.dtype)
     order = "descending" if descending else "ascending"
-    how: dict[str, object] = {"key": type_name(keys), "order": order}
+    how: dict[str, object] = {"key": type_name(keys), "order": order, "nan_last": True}
     call("merge", how, {"keys": keys, "other_keys": others}, {"output_keys": out})
     return from_keys(out, dtype)
 
