@@ -118,9 +118,9 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
 }
 
 std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
-                              Type type) {
-  if (input.empty()) return user.add_number(type, "Stored", "stored");
-  return user.add_type(argument, input, "Stored", "stored");
+                              Type type, const char* alias, const char* prefix) {
+  if (input.empty()) return user.add_number(type, alias, prefix);
+  return user.add_type(argument, input, alias, prefix);
 }
 
 const Algebra& word_sum() {

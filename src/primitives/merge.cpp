@@ -25,9 +25,12 @@ struct MergeTile {
     };
     threads = planner.threads(policy.path_threads);
     while (threads > least_threads && !fits(threads, 1)) threads /= 2;
-    const std::uint32_t words =
-        outputs <= policy.short_path ? policy.short_path_words : policy.path_words;
-    while (items + 2 <= words / key_words && fits(threads, items + 2)) items += 2;
+    const auto grow_to = [&](std::uint32_t words) {
+      while (items + 2 <= words / key_words && fits(threads, items + 2)) items += 2;
+    };
+    // Small tiles never have their cuts listed, so scratch grows with both counts.
+    grow_to(policy.short_path_words);
+    if (ceil_div(outputs, size()) > policy.self_cut_tiles) grow_to(policy.path_words);
     block_threads = std::max(planner.threads(policy.merge_block_threads), threads);
     while (block_threads > threads && !fits(block_threads, items)) block_threads /= 2;
   }

@@ -67,7 +67,6 @@ constexpr Tunable all[] = {
     TUNABLE(path_threads, 128, 1024, power_of_two),
     TUNABLE(path_words, 1, 34),
     TUNABLE(short_path_words, 1, 34),
-    TUNABLE(short_path, 0, max_count),
     TUNABLE(merge_block_threads, 128, 1024, power_of_two),
     TUNABLE(self_cut_tiles, 0, 8192),
     TUNABLE(cut_probes, 1, 128, power_of_two),

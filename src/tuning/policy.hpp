@@ -106,9 +106,8 @@ struct Policy {
   // Merge, merge sort and expand.
 
   std::uint32_t path_threads = 256;
-  std::uint32_t path_words = 11;      ///< Of a thread's keys in a merge,
-  std::uint32_t short_path_words = 7; ///< and where there are no more outputs than
-  std::uint32_t short_path = 1U << 20U;
+  std::uint32_t path_words = 11;           ///< Of a thread's keys in a merge,
+  std::uint32_t short_path_words = 7;      ///< and where so few make at most `self_cut_tiles`.
   std::uint32_t merge_block_threads = 512; ///< That sort a merge sort's first runs.
   std::uint32_t self_cut_tiles = 512; ///< So many search for their cuts, which saves a dispatch.
   std::uint32_t cut_probes = 8;       ///< The threads that search for one cut in that dispatch.

@@ -342,6 +342,18 @@ TEST(Scratch, IsEnoughForEverySmallerCount) {
   }
 }
 
+TEST(Scratch, OfAMergeGrowsWithItsOtherCount) {
+  std::uint64_t least = 0;
+  for (std::uint32_t n = 100'000; n < 3'000'000; n += n / 32) {
+    const MergeArgs args{
+        .keys = a, .count = 1000, .other_keys = b, .other_count = n, .output_keys = c};
+    const auto needs = ok(plan(MergeDescriptor{}, args, h100)).scratch;
+    const std::uint64_t bytes = needs.empty() ? 0 : needs[0].size;
+    EXPECT_GE(bytes, std::exchange(least, bytes)) << n;
+  }
+  EXPECT_GT(least, 0);
+}
+
 TEST(Scratch, IsSmallOnAnH100) {
   const auto beyond_fixed = [](const Result<Plan>& planned) {
     double bytes = -(1 << 20);

@@ -14,8 +14,7 @@ using Words = std::vector<std::uint32_t>;
 const Context& as_if_long() {
   static const Context context = [] {
     ContextOptions options = base_options();
-    options.thresholds = {
-        {"tree_queries", 0}, {"tree_top_words", 256}, {"self_cut_tiles", 0}, {"short_path", 0}};
+    options.thresholds = {{"tree_queries", 0}, {"tree_top_words", 256}, {"self_cut_tiles", 0}};
     return make_context(options);
   }();
   return context;

@@ -94,5 +94,17 @@ TEST(ScatterReduce, WeighsAHistogramByItsOp) {
   EXPECT_TRUE(refused(defaults().scatter_reduce({.op = Op::argmin}), "op: cannot be argmin"));
 }
 
+TEST(ScatterReduce, ABinFunctionTakesNarrowWeights) {
+  const Guarded samples{Words{4, 9, 8, 7}};
+  const Guarded weights{std::vector<std::uint8_t>{200, 1, 100, 5}};
+  const Guarded out = Guarded::poisoned(16);
+  run(defaults().histogram({.type = u32,
+                            .binning = Binning::function,
+                            .function = {.body = "return x % 4u;"},
+                            .weight = u8}),
+      {.input = samples, .output = out, .count = 4, .bins = {4}, .weights = weights});
+  EXPECT_EQ(out.read<std::uint32_t>(), (Words{300, 1, 0, 5}));
+}
+
 } // namespace
 } // namespace upsweep::test
