@@ -95,12 +95,18 @@ def upsweep_library(resident: bool) -> Library:
         "segmented_sum": by_segment(up.sum, up.segmented_reduce),
         "segmented_scan": by_segment(up.cumsum, up.segmented_scan),
         "search": lambda c, keys, queries: up.searchsorted(keys, queries, dtype=np.uint32),
+        "merge": lambda c, x, y: up.merge(x, y),
+        "merge_sort": lambda c, x: up.merge_sort(x, "return a < b;"),
+        "expand": lambda c, counts, x: up.repeat(x, counts),
+        "weighted_histogram": lambda c, x, at: up.histogram(at, c.bins, (0, c.bins), weights=x)[0],
         "scatter_add": lambda c, x, at: up.scatter_reduce(x, at, targets(c)),
         "scatter_max": lambda c, x, at: up.scatter_reduce(x, at, targets(c), "max"),
         "scan_by_key": lambda c, keys, x: up.scan_by_key(keys, x),
         "reduce_by_key": lambda c, keys, x: up.reduce_by_key(keys, x, "add"),
     }
-    library = Library(device.adapter.name, "", calls, wall_clock, lambda c: not c.forces_route)
+    library = Library(
+        device.adapter.name, "", calls, wall_clock, lambda c: not (c.forces_route or c.pairs)
+    )
     return library._replace(time=gpu_time, send=up.to_device) if resident else library
 
 

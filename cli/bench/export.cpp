@@ -42,6 +42,7 @@ Status run_case(const std::string& request) {
                            {"row_length", p.row_length},
                            {"k", p.k},
                            {"bins", p.bins},
+                           {"pairs", p.pairs},
                            {"forces_route", p.hierarchical || p.portable}};
     }
     print_line(cases);

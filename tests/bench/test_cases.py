@@ -18,6 +18,10 @@ def order(c, x):
     return np.argsort(x & x.dtype.type(2**c.bits - 1) if c.bits else x, kind="stable")
 
 
+def sum_type(x):
+    return "f8" if x.dtype.kind == "f" else np.promote_types(x.dtype, "u4")
+
+
 def segments(x, offsets):
     return list(x) if offsets is None else [x[a:b] for a, b in itertools.pairwise(offsets)]
 
@@ -69,8 +73,8 @@ WORK = {
         [s.cumsum() for s in np.split(x, runs(keys)[1][1:])]
     ),
     "copy": lambda c, x: x,
-    "scan": lambda c, x: x.cumsum(dtype="f8" if x.dtype.kind == "f" else x.dtype),
-    "reduce": lambda c, x: x.sum(dtype=x.dtype),
+    "scan": lambda c, x: x.cumsum(dtype=sum_type(x)),
+    "reduce": lambda c, x: x.sum(dtype=sum_type(x)),
     "argmax": lambda c, x: np.array([x.max().view("u4"), x.argmax()]),
     "sort_keys": lambda c, x: np.sort(x),
     "sort_pairs": lambda c, x, values: (x[order(c, x)], values[order(c, x)]),

@@ -44,6 +44,7 @@ def test_python_is_right_on_every_kind_of_work_that_it_has():
     }
     assert {work for work, _ in kinds} == {c["work"] for c in listed.values()} - {
         "copy",
+        "depth_argsort",
         "multisplit",
     }
     _, *replies = ask("python", [f"{name} 4096" for name in kinds.values()])

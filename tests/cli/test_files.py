@@ -206,6 +206,6 @@ def test_a_signal_while_writing_leaves_no_file(cli, name):
 
 
 def test_a_type_without_arithmetic_is_refused_by_its_file(cli):
-    cli.save("wide.npy", np.ones(3))
+    cli.save("wide.npy", np.ones(3, complex))
     assert "wide.npy: " in cli.refuses("reduce", "wide.npy")
     assert "wide.npy: " in cli.refuses("scan", "wide.npy", "-o", "out.npy")

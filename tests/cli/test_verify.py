@@ -15,9 +15,9 @@ def test_the_whole_list_passes_and_is_reported(cli):
     assert len(re.findall(r"^\[\d+/\d+\] case", done.stderr, re.MULTILINE)) == report["cases"]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_cases_pass(cli, seed):
-    """These six seeds have every primitive and every setting."""
+    """These seeds have every primitive and every setting."""
     options = ["--default-limits"] * (seed % 2)
     options += f"--seed {seed} --random 8 --forms 5 --max-log2 15".split()
     done = cli.run("verify", *options)
@@ -27,11 +27,11 @@ def test_random_cases_pass(cli, seed):
 
 def test_a_failure_names_the_device_and_a_command_that_repeats_it(cli):
     # 2^24 elements of 8 bytes, and their guards, are more than default limits hold.
-    done = cli.run("verify", "--case", "1,13", "--max-log2", "24", "--default-limits")
+    done = cli.run("verify", "--case", "1,14", "--max-log2", "24", "--default-limits")
     assert done.returncode == 1
     assert "1 of 2 cases failed" in done.stderr
     failure = done.stdout.splitlines()[:4]
-    assert failure[0].startswith("FAILED case 13: scan, u64")
+    assert failure[0].startswith("FAILED case 14: scan, u64")
     assert failure[2].startswith("  device: ")
     again = cli.run(*failure[3].removeprefix("  reproduce: upsweep ").split())
     assert again.stdout.splitlines()[:4] == failure
@@ -47,7 +47,7 @@ def test_a_large_failure_has_a_command_that_repeats_it(cli):
     # 2^26 elements are more than default limits hold.
     options = "--seed 3 --random 1 --first 32 --min-log2 25 --max-log2 26 --default-limits"
     failure = cli.run("verify", *options.split()).stdout.splitlines()[:4]
-    assert failure[0].startswith("FAILED case 32: segmented_scan")
+    assert failure[0].startswith("FAILED case 32: scatter_reduce")
     again = cli.run(*failure[3].removeprefix("  reproduce: upsweep ").split())
     assert again.stdout.splitlines()[:4] == failure
 

@@ -173,7 +173,9 @@ TEST(Workgroup, AFrequentDigitIsRankedByVotes) {
         load_keys();
         for (var i = 0u; i < 4u; i++) { atomicStore(&staging[slot(i)], 0u); }
         workgroupBarrier();
-        output_store(work.count + thread, u32(rank_by_votes(warp_counters())));
+        let crowd = find_crowd();
+        output_store(work.count + thread, u32(crowd.digit == 3u + thread / 32u));
+        rank_by_votes(warp_counters(), crowd.digit);
         workgroupBarrier();
         _ = rank_keys(count_digits());
         for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }

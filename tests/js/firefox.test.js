@@ -52,6 +52,7 @@ test("the quick cases pass", { timeout: 600_000 }, async (t) => {
     ["--headless", "--no-remote", "--profile", profile, server.resolvedUrls.local[0]],
     {
       stdio: "ignore",
+      detached: true, // The program may be a script that leaves Firefox running when it is ended.
       env: {
         ...process.env,
         HOME: profile,
@@ -60,7 +61,7 @@ test("the quick cases pass", { timeout: 600_000 }, async (t) => {
     },
   );
   const ended = once(firefox, "exit").then(() => ({ failures: ["Firefox ended early"] }));
-  t.after(() => firefox.kill() && ended);
+  t.after(() => firefox.exitCode ?? (process.kill(-firefox.pid) && ended));
 
   const { failures, cases, device } = await Promise.race([posted.promise, ended]);
   assert.deepEqual(failures, []);

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { createProject, root } from "./project.js";
 
-const project = createProject("webgpu", "@webgpu/types");
+const project = createProject("webgpu", "@webgpu/types", "npyjs");
 cpSync(join(import.meta.dirname, "consumer"), project, { recursive: true });
 
 function node(cwd, ...args) {
