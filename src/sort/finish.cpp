@@ -22,11 +22,14 @@ std::uint32_t ranking_words(const Target& target, const SortTile& tile) {
 
 } // namespace
 
-SortTile pack_tile(const Planner& planner, std::uint32_t n) {
+SortTile pack_tile(const Planner& planner, const KeyOrder& key, std::uint32_t n) {
   const Policy& policy = planner.policy();
+  const std::uint32_t threads = planner.threads(policy.pack_threads);
+  const SortTile large = ranking_tile(threads, policy.long_pack_items);
   const bool is_long = n / policy.long_pack_items >= policy.resident_threads;
-  return ranking_tile(planner.threads(policy.pack_threads),
-                      is_long ? policy.long_pack_items : policy.pack_items);
+  return is_long && can_rank(planner.target(), key, large)
+             ? large
+             : ranking_tile(threads, policy.pack_items);
 }
 
 // It marks strips in `staging` while it scans their lengths.

@@ -14,7 +14,7 @@ inline SortTile ranking_tile(std::uint32_t threads, std::uint32_t items) {
 }
 
 /// The usual size of a pack, in a sort of `n` keys.
-SortTile pack_tile(const Planner& planner, std::uint32_t n);
+SortTile pack_tile(const Planner& planner, const KeyOrder& key, std::uint32_t n);
 
 /// The size of `staging` for sort/sample/gather.wgsl.
 std::uint32_t gather_words(const Target& target, const SortTile& tile);

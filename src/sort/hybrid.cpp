@@ -1,5 +1,6 @@
 #include "sort/hybrid.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "primitives/multisplit.hpp"
@@ -17,22 +18,23 @@ std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& j
   // Floats are never spread evenly over their bits. A GPU count may be far below its capacity.
   const std::uint32_t key_bits = size_of(job.key.type) * 8;
   const std::uint32_t n = job.count.capacity;
-  const SortTile usual = pack_tile(planner, n);
+  const SortTile small = pack_tile(planner, job.key, 0);
   if (job.key.is_float() || key_bits < 32 || !job.key.is_whole() || job.values.in.words() > 1 ||
-      job.count.gpu || tile.digit_bits != digit_bits || n <= usual.size()) {
+      job.count.gpu || tile.digit_bits != digit_bits || n <= small.size()) {
     return std::nullopt;
   }
   // A fallback starts again from the inputs, so the shortcut must reorder both of them or neither.
   if (job.is_half_in_place()) return std::nullopt;
   HybridShape shape;
-  shape.bucket_bits = bits_for(ceil_div(n, usual.size()));
+  // Small packs are the quickest, but the shortcut must save at least two passes.
+  shape.bucket_bits = std::min(bits_for(ceil_div(n, small.size())), key_bits - 2 * digit_bits);
   // An even number, so that the keys are back where the passes can start from.
   shape.top_passes = round_up(ceil_div(shape.bucket_bits, digit_bits), 2);
-  if (shape.top_passes * digit_bits >= key_bits) return std::nullopt;
-  // A bucket has room for 8 standard deviations more than the mean.
   const std::uint32_t mean = ceil_div(n, 1U << shape.bucket_bits);
+  if (mean > std::max(small.size(), pack_tile(planner, job.key, n).size())) return std::nullopt;
+  // A bucket has room for 8 standard deviations more than the mean.
   const auto room = mean + static_cast<std::uint32_t>(8 * std::sqrt(mean));
-  shape.pack = ranking_tile(usual.route.threads, ceil_div(room, usual.route.threads));
+  shape.pack = ranking_tile(small.route.threads, ceil_div(room, small.route.threads));
   if (!can_rank(planner.target(), job.key, shape.pack)) return std::nullopt;
   return shape;
 }

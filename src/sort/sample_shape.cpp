@@ -68,7 +68,7 @@ std::optional<SampleShape> sample_shape(const Planner& planner, const SortJob& j
     return std::nullopt;
   }
   SampleShape shape{{},
-                    pack_tile(planner, job.count.capacity),
+                    pack_tile(planner, job.key, job.count.capacity),
                     planner.threads(policy.streaming_threads) * policy.sample_items,
                     job.count.tiles(tile.size()).capacity >= policy.long_sort_tiles};
   while (!can_rank(target, job.key, sample_tile(planner, shape.most_samples, widest->radix())))

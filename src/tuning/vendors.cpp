@@ -46,7 +46,7 @@ constexpr Route nvidia[] = {
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_pairs, 21, onesweep, 512, 16, atomic, 8, 16},
     {sort_pairs, 22, onesweep, 512, 17, atomic, 8, 16},
-    {sort_pairs, 24, onesweep, 512, 23, atomic, 8, 16, 140},
+    {sort_pairs, 23, onesweep, 512, 23, atomic, 8, 16, 140},
     {sort_pairs, any, hybrid, 512, 23, atomic, 8, 16, 140},
     {sort_wide, 10, one_workgroup, 256, 4},
     {sort_wide, 11, one_workgroup, 512, 4},

@@ -403,6 +403,17 @@ TEST(Routing, FollowsVendorAndSize) {
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, a, n + 1}, h100)).method.algorithm, hierarchical);
 }
 
+TEST(Routing, LongSortsKeepTheirAlgorithmsInDefaultLimits) {
+  const Target least{{}, {.adapter = AdapterFacts{.vendor = "nvidia"}}};
+  const auto algorithm = [](Type key, std::uint32_t n, const Target& target) {
+    return ok(plan(SortDescriptor{key, u32}, {a, b, n}, target)).method.algorithm;
+  };
+  EXPECT_EQ(algorithm(u32, 1U << 24U, least), Algorithm::hybrid);
+  EXPECT_EQ(algorithm(u64, 6'000'000, least), Algorithm::sample);
+  EXPECT_EQ(algorithm(u32, 1U << 28U, h100), Algorithm::hybrid);
+  EXPECT_EQ(algorithm(u32, (1U << 28U) + 1, h100), Algorithm::onesweep);
+}
+
 TEST(Plans, OnlyLargeGridsAreIndirect) {
   const auto indirect = [](const Count& count, const Target& target = h100) {
     const Plan planned = ok(plan(SortDescriptor{.value = u32}, {a, b, count}, target));
