@@ -116,7 +116,8 @@ private:
     looking.threads = planner_.policy().run_look_back_threads;
     const std::uint32_t words = scan_words(planner_, fold_.algebra, looking) + own_words(looking);
     if (key_words != 0 && route.algorithm == Algorithm::single_pass &&
-        looking.threads <= device.max_threads && words * 4 <= device.max_workgroup_bytes) {
+        looking.threads <= planner_.threads(planner_.policy().streaming_threads) &&
+        words * 4 <= device.max_workgroup_bytes) {
       route = looking;
     } else {
       route.algorithm = Algorithm::hierarchical;

@@ -104,6 +104,8 @@ template <class... Tables> Policy portable_policy(const Tables&... own) {
   policy.streaming_threads = 512;
   policy.histogram_bucket_threads = 512;
   policy.merge_block_threads = 256; // It holds 15 pairs a thread, too many for 512 on Adreno.
+  policy.elements_in_flight = 16;   // 32 halves spill on Apple's.
+  policy.block_items = 9;           // FXC takes 20 s for 13 floats.
   return policy;
 }
 
@@ -130,7 +132,9 @@ Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilit
     return facts.vendor == vendor || facts.vendor_id == pci_id;
   };
   if (facts.software || is("qualcomm", 0x5143)) return portable_policy(never_waiting);
-  if (is("nvidia", 0x10de) || (is_unknown && device.max_workgroup_bytes == 49152))
+  // Direct3D's limit without subgroups means FXC, which takes too long over NVIDIA's large tiles.
+  const bool has_fxc = !device.subgroups && device.max_workgroup_bytes == 32768;
+  if ((is("nvidia", 0x10de) && !has_fxc) || (is_unknown && device.max_workgroup_bytes == 49152))
     return nvidia_policy(!is_unknown);
   if (is("arm", 0x13b5)) return portable_policy(small_digits);
   if (is("img-tec", 0x1010)) return portable_policy(never_waiting, small_digits);
