@@ -19,7 +19,12 @@ fn item_digit(item: u32) -> u32 {
 
 // Returns whether the tile is done. The verdict on its ranking comes last, where waiting for the
 // stores hides it.
-fn sort_counted_tile(span: Span, count: u32, is_last: bool) -> bool {
+fn sort_ranked_tile(span: Span, is_last: bool) -> bool {
+  // Tell later tiles how many keys have each digit.
+  let count = count_digits();
+  publish_count(span, without_padding(count));
+  start_prefetch();
+
   // Sort the tokens in workgroup memory.
   let start = rank_keys(count);
   place_tokens();
@@ -38,25 +43,12 @@ fn sort_counted_tile(span: Span, count: u32, is_last: bool) -> bool {
   return ranking_holds();
 }
 
-#if FULL_TILES
-#include "sort/parts/one_digit.wgsl"
-#else
-fn has_one_digit(count: u32) -> bool { return false; }
-fn copy_tile(span: Span, count: u32) {}
-#endif
-
 // FXC refuses a barrier that depends on a function with two returns.
 fn sort_tile(span: Span, is_last: bool) -> bool {
   prepare_ranking();
   load_keys();
   var is_done = start_ranking();
-  if is_done {
-    // Tell later tiles how many keys have each digit.
-    let count = count_digits();
-    publish_count(span, without_padding(count));
-    start_prefetch();
-    if has_one_digit(count) { copy_tile(span, count); } else { is_done = sort_counted_tile(span, count, is_last); }
-  }
+  if is_done { is_done = sort_ranked_tile(span, is_last); }
   return is_done;
 }
 
