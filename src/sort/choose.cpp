@@ -68,9 +68,11 @@ void plan_sort(Planner& planner, const SortJob& job) {
   const Planner::Scope scope{planner, "sort"};
   SortTile tile = choose_tile(planner.target(), job);
   Algorithm& algorithm = tile.route.algorithm;
-  const auto shortcut = algorithm == hybrid ? hybrid_shape(planner, job, tile) : std::nullopt;
+  // Each gives way to the next where it does not fit the job or the device.
   const auto levels = algorithm == sample ? sample_shape(planner, job, tile) : std::nullopt;
-  if ((algorithm == hybrid && !shortcut) || (algorithm == sample && !levels)) algorithm = onesweep;
+  if (algorithm == sample && !levels) algorithm = hybrid;
+  const auto shortcut = algorithm == hybrid ? hybrid_shape(planner, job, tile) : std::nullopt;
+  if (algorithm == hybrid && !shortcut) algorithm = onesweep;
   planner.describe({algorithm, tile.digit_bits});
 
   if (only_counts(job, tile)) return plan_counting(planner, job, tile);

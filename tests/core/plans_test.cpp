@@ -412,6 +412,7 @@ TEST(Routing, LongSortsKeepTheirAlgorithmsInDefaultLimits) {
   };
   EXPECT_EQ(algorithm(u32, 1U << 24U, least), Algorithm::hybrid);
   EXPECT_EQ(algorithm(u64, 6'000'000, least), Algorithm::sample);
+  EXPECT_EQ(algorithm(u64, 1U << 24U, least), Algorithm::hybrid);
   EXPECT_EQ(algorithm(u32, 1U << 28U, h100), Algorithm::hybrid);
   EXPECT_EQ(algorithm(u32, (1U << 28U) + 1, h100), Algorithm::onesweep);
 }

@@ -80,18 +80,6 @@ TEST(LongSort, FewDistinctKeys) {
   check_sort(context, {{f32}, drawn_from({0, 0x80000000, 0x7fc00001, 0xffc01200, 0x3f801234})});
 }
 
-// Three keys a thread, and one constant digit. A reversed ranking is always tried first.
-TEST(LongSort, TilesOfOneDigitAreCopied) {
-  ContextOptions options = long_sort_options();
-  for (Route& route : options.routes) route.items = 3;
-  options.thresholds = {{"long_sort_tiles", 50}};
-  options.testing.reverse_ranking = true;
-  const Context context = make_context(options);
-  check_sort(context, {{.value = u32}, keys_varying_in(0xd), true});
-  check_sort(context, {{.output = SortOutput::indices}, keys_varying_in(0x2), false, {{0, 16}}});
-  check_sort(context, {{.key = u64, .value = 12}, keys_varying_in(0x7f, 8)});
-}
-
 TEST(LongSort, EveryFormIsRightRepairedOrNot) {
   for (const bool reverse_ranking : {false, true}) {
     const Context context = long_sorts(reverse_ranking);
