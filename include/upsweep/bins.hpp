@@ -15,7 +15,7 @@ inline constexpr std::uint32_t max_bins = 1U << 24U;
 /// How a sample finds its bin. Bins are half-open, and a sample is compared with their edges
 /// exactly, whatever its type.
 enum class Binning : std::uint8_t {
-  even,      ///< Edge k is low + k * (high - low) / count: exact for integer samples, else in f64.
+  even,      ///< Edge k is low + k * (high - low) / count. The manual says when that is exact.
   edges,     ///< Bin k runs from edge k to edge k + 1.
   bit_field, ///< The bin is a field of the sample's order-preserving unsigned form, as in a sort.
   function,  ///< A WGSL snippet returns the bin as a u32.

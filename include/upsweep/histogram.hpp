@@ -25,7 +25,7 @@ struct HistogramArgs {
 struct HistogramDescriptor {
   using Args = HistogramArgs;
 
-  Type type = Type::f32; ///< Any. A bin function takes u32, i32, f32, or 64-bit ones as vec2u.
+  Type type = Type::f32; ///< Any. A bin function gets it widened to 32 bits, or as a vec2u.
   Binning binning = Binning::even;
   bool close_last = false; ///< The last bin includes its upper edge, as NumPy's does.
   Transform function;      ///< For Binning::function: "return u32(x) % 10u;".

@@ -125,12 +125,17 @@ private:
         include(cat(folder, "/", shader_.choice(folder), ".wgsl"));
       } else if (line.starts_with('#')) {
         fail("unknown or misplaced directive", line);
-      } else if (options_.unroll && line.ends_with("// unroll")) {
+      } else if (unrolls(line)) {
         at += unroll(lines.subspan(at), depth);
       } else {
         kernel_.source += cat(line, "\n");
       }
     }
+  }
+
+  bool unrolls(std::string_view line) const {
+    if (line.ends_with("// unroll if cheap")) return options_.unroll && !shader_.find("COSTLY");
+    return options_.unroll && line.ends_with("// unroll");
   }
 
   // The index of the line that closes the loop on lines[0], or zero.

@@ -98,7 +98,10 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
     route = widened(planner, route);
     if (!fold.input_is_sums) route.threads = round_up(size / route.items, least_threads);
   }
-  const std::uint32_t held = module == "extreme" ? round_up(fold.input.bytes, 4) : fold.input.bytes;
+  const std::uint32_t held =
+      module == "extreme"
+          ? round_up(fold.input.bytes, 4)
+          : std::max(fold.input.bytes, route.items * 4 / planner.policy().elements_in_flight);
   FoldTile tile{route, fold, module == "scanned" ? fold.algebra.sum_bytes() : held};
   tile.module = module;
   Launch launch = tile.launch("kernels/reduce", fold).write("output", output);
@@ -137,6 +140,8 @@ FoldTile scan_tile(const Planner& planner, const Fold& fold, Algorithm algorithm
   if (route.algorithm == Algorithm::hierarchical)
     route.threads = std::min(route.threads, policy.raked_threads);
   route.items = std::min(words / route.threads, std::max(route.items, 32U));
+  if (algebra.rounds && algebra.value_bytes == 8 && !planner.target().native_doubles())
+    route.items = std::min(route.items, policy.software_double_items);
   FoldTile tile{route, fold, bytes};
   tile.module = "raked";
   tile.monotone = algebra.rounds;

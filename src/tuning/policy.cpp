@@ -16,6 +16,7 @@ constexpr Tunable all[] = {
     TUNABLE(resident_threads, 1024, 1U << 24U),
     TUNABLE(cache_line_bytes, 16, 256, power_of_two),
     TUNABLE(native_doubles, 0, 1),
+    TUNABLE(software_double_items, 1, 64),
     TUNABLE(banks, 1, 64, power_of_two),
     TUNABLE(direct_groups, 0, 65535),
     TUNABLE(threads, 128, 512, power_of_two),

@@ -44,6 +44,8 @@ struct Policy {
 
   /// 1 if the GPU's f64 arithmetic, where a device offers it, is known to be IEEE 754's.
   std::uint32_t native_doubles = 0;
+  /// Otherwise a thread scans so many words of them. FXC takes over 20 s for twice as many.
+  std::uint32_t software_double_items = 8;
   /// The words a thread up to which folds of 64-bit sums double a route's.
   std::uint32_t wide_scan_items = 16;
   /// A scan through workgroup memory has tiles of at most so many words, and without a look-back at

@@ -66,6 +66,17 @@ TEST(Composer, UnrollsUnlessSwitchedOff) {
   EXPECT_EQ(ok(compose(loop("N", "f(i);"), false)), loop("N", "f(i);"));
 }
 
+TEST(Composer, LeavesACostlyLoopRolled) {
+  const std::map<std::string, std::string, std::less<>> files{
+      {"main", "for (var i = 0u; i < 2u; i++) { // unroll if cheap\n}"}};
+  const auto has_loop = [&](Shader shader) {
+    return ok(core::compose(shader.include("main"), {"", true, &files})).source.find("for (") !=
+           std::string::npos;
+  };
+  EXPECT_FALSE(has_loop({}));
+  EXPECT_TRUE(has_loop(Shader{}.flag("COSTLY")));
+}
+
 TEST(Composer, RefusesWhatWouldChangeTheMeaning) {
   EXPECT_TRUE(refused(compose(loop("N", "if x { break; }")), "cannot unroll a jump"));
   EXPECT_TRUE(refused(compose(loop("N", "i += 1u;")), "cannot unroll a change"));

@@ -30,8 +30,12 @@ const Operands& operands() {
   static const Operands all = [] {
     std::mt19937_64 random{1};
     const auto run = [&] { return ~Bits{0} >> random() % 64; };
+    const auto band = [&] {
+      const Bits first = run();
+      return first ^ run();
+    };
     const auto number = [&](Bits exponent) {
-      const Bits digits[] = {random(), random() & ~run(), run() ^ run(), run() ^ run() ^ run(), 0};
+      const Bits digits[] = {random(), random() & ~run(), band(), band() ^ run(), 0};
       return (random() << 63U) | (exponent % 2048 << 52U) | digits[random() % 5] % (Bits{1} << 52U);
     };
     const auto exponent = [&] {
@@ -41,7 +45,7 @@ const Operands& operands() {
     };
     Operands made;
     for (int i = 0; i < 200'000; ++i) {
-      const Bits a = i % 8 == 7 ? run() ^ run() ^ (run() & random()) : number(exponent());
+      const Bits a = i % 8 == 7 ? band() ^ (run() & random()) : number(exponent());
       const Bits partners[] = {number(exponent()), number((a >> 52U) + random() % 128 - 64),
                                number((a >> 52U) + random() % 3 - 1),
                                a ^ (random() << 63U) ^ (run() & random()) >> 12U};

@@ -21,7 +21,7 @@ fn scan_tile(tile: u32) -> Scanned {
   workgroupBarrier();
   if thread < ROWS * WARPS {
     var sum = empty_sum();
-    for (var i = 0u; i < 32u; i++) { // unroll
+    for (var i = 0u; i < 32u; i++) { // unroll if cheap
       let own = vector_sums[thread / WARPS][thread % WARPS][i];
       vector_sums[thread / WARPS][thread % WARPS][i] = sum;
       sum = join(sum, own);
@@ -31,7 +31,7 @@ fn scan_tile(tile: u32) -> Scanned {
   workgroupBarrier();
   if thread < ROWS {
     var sum = empty_sum();
-    for (var i = 0u; i < WARPS; i++) { // unroll
+    for (var i = 0u; i < WARPS; i++) { // unroll if cheap
       let own = rake_sums[thread][i];
       rake_sums[thread][i] = sum;
       sum = join(sum, own);

@@ -114,15 +114,16 @@ fn segments_with_output() -> u32 { return segment_count; }
 // Each segment finds its own piece.
 fn write_pieces_among_gaps(tile: u32, first_piece: u32) {
   // No candidate's piece is more than one above its own number.
-  for (var i = max(first_piece, 1u) - 1u + thread; i < candidates(tile); i += THREADS) {
+  var is_past = false;
+  for (var i = max(first_piece, 1u) - 1u + thread; !is_past & (i < candidates(tile)); i += THREADS) {
     let segment = min(candidate(tile, i), segment_count);
     let end = offset_at(segment + 1u);
     if (segment < segment_count) & (offset_at(segment) < end) & (end > tile * TILE) & (end <= tile_end(tile)) {
       let last = end - 1u - tile * TILE;
       let marks_so_far = atomicLoad(&marks[last / ITEMS]) << (31u - last % ITEMS);
       let piece = heads_before[last / ITEMS] + countOneBits(marks_so_far);
-      if piece >= first_piece + STAGED { break; }
-      if piece >= first_piece { write_total(segment, piece - first_piece); }
+      is_past = piece >= first_piece + STAGED; // With a `break`, FXC takes the caller's loop to vary.
+      if !is_past & (piece >= first_piece) { write_total(segment, piece - first_piece); }
     }
   }
 }
