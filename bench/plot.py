@@ -47,7 +47,7 @@ def publish(results: Results, page: Path) -> None:
             path = page.parent / "performance" / "sizes.svg"
             draw_sizes(results, table).savefig(path, metadata={"Date": None})
             continue
-        body = tables.markdown(results, table, ("node", "python"))
+        body = tables.markdown(results, table, ())
         sentence = tables.versions(results, [table.ours, *table.peers])
         block = re.search(f"(?<=<!-- {name} -->).*?(?=<!-- end -->)", text, re.DOTALL)
         if not block:

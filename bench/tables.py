@@ -80,6 +80,7 @@ TABLES = {
         ("cub", "torch"),
     ),
     "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),
+    "playcanvas": Table(at([16, 20, 24], "sort-pairs-u32"), ("playcanvas",), "node"),
     "without-subgroups": Table(
         at(24, "scan-u32 scan-hierarchical select-half run-length histogram-f32 sort-pairs-u32"),
         ("upsweep",),
