@@ -114,8 +114,9 @@ def test_a_check_passes_numpys_results_and_fails_each_changed_one(name):
     for changed, place in itertools.product(range(len(check(name))), (0, -1)):
 
         def change(results, changed=changed, place=place):
-            # A few floats may be in the bin next to theirs.
-            results[changed].reshape(-1)[place:][:1] += 9 if name == "histogram-f32" else 1
+            # A few floats may be in the bin next to theirs, and a long sum may round by 2.
+            is_loose = name in ("histogram-f32", "reduce-f16")
+            results[changed].reshape(-1)[place:][:1] += 9 if is_loose else 1
 
         with pytest.raises(ValueError, match="wrong result"):
             check(name, change)

@@ -31,7 +31,7 @@ test("verify takes the native options, and runs the same cases", () => {
   assert.deepEqual([...missing], []);
   assert.match(cli("verify --switch rivers").stderr, /has "rivers"; they are whole-vector-stores/);
   for (const line of [
-    "verify --quick --max-log2 13",
+    "verify --case 5,6,15,20,34 --max-log2 13",
     "verify --random 2 --forms 2 --seed 7 --max-log2 15",
     "verify --random 3 --min-log2 12 --max-log2 17",
     "verify --case 0 --max-log2 13 --switch permuted-lanes --switch stray-accesses",
@@ -72,7 +72,7 @@ test("routes, files and profiles", () => {
   writeFileSync("in.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3])));
   native("tune --workload reduce --max-log2 8 --seconds 0 -o gpu.profile");
   const { results } = bench(
-    "scan --input in.npy --resident-only --cpu-clock --profile gpu.profile --route default --route single-pass,128,4",
+    "scan-f32 --input in.npy --resident-only --cpu-clock --profile gpu.profile --route default --route single-pass,128,4",
   );
   assert.deepEqual(
     results.map((row) => [row.case, row.count, row.input, row.clock, row.route]),

@@ -43,6 +43,7 @@ export interface RunnerOptions {
   open(options?: DeviceOptions): Promise<GPUDevice>;
   profile?: string;
   silenceEvery?: number;
+  badSample?: number;
   warmUpMs: number;
   busyMs?: number;
   kernels: boolean;
@@ -65,14 +66,14 @@ export class Runner {
 
   /** The Context of a task, or the plain one. A `fresh` one has compiled nothing. */
   async context(task?: Task, fresh = false): Promise<Context> {
-    const { profile, silenceEvery } = this.#options;
+    const { profile, silenceEvery, badSample } = this.#options;
     const portable = task?.portable ?? false;
     const device =
       this.#devices.get(portable) ??
       (await this.#options.open(portable ? { subgroups: false, limits: "default" } : undefined));
     this.#devices.set(portable, device);
 
-    const testing = { ...task?.options.testing, silenceEvery };
+    const testing = { ...task?.options.testing, silenceEvery, badSample };
     const options = { ...task?.options, profile, testing };
     const key = JSON.stringify(options);
     const gpu =
@@ -93,6 +94,7 @@ export class Runner {
       gpu_count: selection.layout?.gpuCount ?? false,
       capacity: tasks[0].capacity,
       silence: this.#options.silenceEvery ?? 0,
+      bad_sample: this.#options.badSample ?? 0,
       warm_up_ms: this.#options.warmUpMs,
     };
     return [

@@ -23,6 +23,7 @@ interface BenchFlags extends DeviceFlags {
   threshold?: string[];
   keyBits?: number[];
   silence?: number;
+  badSample?: number;
   warmUp: number;
   busy: number;
   cpuClock?: true;
@@ -38,6 +39,7 @@ async function makeRunner(flags: BenchFlags): Promise<Runner> {
     open: (less) => openDevice({ adapter, subgroups, limits, ...less }),
     profile: readProfile(flags.profile),
     silenceEvery: flags.silence,
+    badSample: flags.badSample,
     warmUpMs: flags.warmUp,
     busyMs: flags.busy,
     kernels: flags.kernels ?? false,
@@ -135,6 +137,7 @@ export async function declareBench(program: Command): Promise<void> {
     )
     .option("--threshold <name=value>", "set a number of the device's policy", listOf(String))
     .option("--silence <n>", "make every n-th tile publish nothing", number)
+    .option("--bad-sample <n>", "spoil a sample sort's first, second or third sample", number)
     .option("--warm-up <ms>", "warm up for this long before each timing", number, 200)
     .option("--busy <ms>", "time enough trials to fill this long", number, 20)
     .option("--cpu-clock", "time as on a device without timestamps")
