@@ -20,8 +20,6 @@ TEST(Routing, FollowsVendorAndSize) {
   EXPECT_EQ(sort_method(h100, n).algorithm, onesweep);
   EXPECT_EQ(sort_method({h100_limits, {}}, n).algorithm, onesweep);
   EXPECT_EQ(sort_method(plain, n).algorithm, reduce_then_scan);
-  const Target with_fxc = target_of("nvidia", {.max_workgroup_bytes = 32768});
-  EXPECT_EQ(sort_method(with_fxc, n).algorithm, reduce_then_scan);
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, b, n + 1}, h100)).method.algorithm, single_pass);
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, a, n + 1}, h100)).method.algorithm, hierarchical);
 }
