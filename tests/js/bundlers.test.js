@@ -96,3 +96,15 @@ test("Vite's development server sorts", async (t) => {
   await checkSorts(t, server.resolvedUrls.local[0]);
   await checkSums(t, server.resolvedUrls.local[0]);
 });
+
+test("a second part that cannot be fetched is an UpsweepError, and sorts go on", async (t) => {
+  const page = await open(t, `${site}plain.html`);
+  await page.route("**/rest-*.js", (route) => route.abort());
+  const [error, sorted] = await page.evaluate(async (url) => {
+    const { arrays, createContext, requestDevice } = await import(url);
+    const [gpu, keys] = [await createContext(await requestDevice()), Uint32Array.of(2, 1)];
+    return [await arrays.scan(gpu, keys).catch(String), String(await arrays.sort(gpu, keys))];
+  }, direct);
+  assert.match(error, /^UpsweepError: .*rest-.*upsweep\/all/);
+  assert.equal(sorted, "1,2");
+});

@@ -1,8 +1,8 @@
 // What the functions on typed arrays share: their options, and how those reach a call.
 
-import { standsFor, typeOf, type TypedArray } from "./buffers.js";
+import { standsFor, typeOf, type HalfArray, type TypedArray } from "./buffers.js";
 import type { Context } from "./context.js";
-import { refuse } from "./error.js";
+import { classOf, refuse } from "./error.js";
 import { call, type OnHost } from "./round-trip.js";
 import type * as P from "./types.js";
 
@@ -48,7 +48,9 @@ export type Widened<T> = T extends Uint8Array | Uint8ClampedArray | Uint16Array
   ? Uint32Array
   : T extends Int8Array | Int16Array
     ? Int32Array
-    : T;
+    : T extends HalfArray
+      ? Float32Array
+      : T;
 
 export type Reduced<T extends TypedArray, Options> = Options extends IndexingOp
   ? { value: Values<T, Options>[number]; index: number }
@@ -58,29 +60,37 @@ export type Reduced<T extends TypedArray, Options> = Options extends IndexingOp
 
 type Results = Record<string, TypedArray> & { outputCount: number };
 
-/** `decided` is the part of the descriptor that the arrays decide, and the options add the rest. */
+/** Options that are arguments of the call, and not of the descriptor. */
+const argumentNames = ["bits", "initial", "rowLength", "count", "clear"];
+
+/** A function's options, less the undefined ones, over its defaults. */
+export function withDefaults<O extends object>(defaults: object, options: O): O {
+  if (classOf(options) !== "Object") refuse(`options: must be an object, not ${classOf(options)}`);
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(given) } as O;
+}
+
+/** `decided` is the part of the descriptor that the function and its arrays decide. */
 export async function run(
   gpu: Context,
   name: keyof P.Primitives,
   args: object,
-  decided: object,
+  decided: Record<string, unknown>,
   options: object = {},
 ) {
-  const clash = Object.entries(decided).find(
-    ([key, value]) => key in options && !standsFor(value, Reflect.get(options, key)),
-  )?.[0];
-  if (clash !== undefined) refuse(`options.${clash}: cannot be set, since the arrays decide it`);
   const [descriptor, all]: Record<string, unknown>[] = [{ ...decided }, { ...args }];
-  for (const [key, value] of Object.entries(options)) {
-    (["bits", "initial", "rowLength", "count", "clear"].includes(key) ? all : descriptor)[key] =
-      value;
+  for (const [key, value] of Object.entries(withDefaults({}, options))) {
+    if (key in decided && decided[key] !== value && !standsFor(decided[key], value)) {
+      refuse(`options.${key}: cannot be set, since the function and its arrays decide it`);
+    }
+    (argumentNames.includes(key) ? all : descriptor)[key] = value;
   }
   return (await call(gpu, name, descriptor, all)) as unknown as Results;
 }
 
 /** The result has the input's type, unless a transform converts to another. */
-export const typeFor = (input: TypedArray, { type, transform }: P.ReduceDescriptor = {}) =>
-  type && transform?.input ? {} : { type: typeOf(input) };
+export const typeFor = (input: TypedArray, options?: P.ReduceDescriptor) =>
+  options?.type && options.transform?.input ? {} : { type: typeOf(input) };
 
 export const indexes = ({ op, monoid }: P.ReduceDescriptor = {}) =>
   !monoid && op?.startsWith("arg");
@@ -108,5 +118,6 @@ export function binned(
   options: Pick<P.HistogramDescriptor, "function">,
 ) {
   const binning = bins?.edges ? "edges" : bins?.firstBit === undefined ? "even" : "bit-field";
-  return { binning: options.function ? "function" : binning, ...options };
+  const given = withDefaults({}, options);
+  return { binning: given.function ? "function" : binning, ...given };
 }

@@ -9,6 +9,7 @@ import {
   segmentsOf,
   typeFor,
   unzip,
+  withDefaults,
   type FoldOptions,
   type HostBins,
   type HostSegments,
@@ -20,7 +21,7 @@ import {
 } from "./array-options.js";
 import { typeOf, type TypedArray } from "./buffers.js";
 import type { Context } from "./context.js";
-import { refuse } from "./error.js";
+import { classOf, refuse } from "./error.js";
 import { call } from "./round-trip.js";
 import type * as P from "./types.js";
 
@@ -38,8 +39,10 @@ export type {
 } from "./array-options.js";
 export * from "./paired-arrays.js";
 
+const sortOf = (keys: TypedArray, output = "keys") => ({ key: typeOf(keys), output });
+
 export async function sort<T extends TypedArray>(gpu: Context, keys: T, options: SortOptions = {}) {
-  return (await run(gpu, "sort", { keys }, { key: typeOf(keys) }, options)).outputKeys as T;
+  return (await run(gpu, "sort", { keys }, sortOf(keys), options)).outputKeys as T;
 }
 
 /** `options.value` gives the bytes of a value that is several elements of its array. */
@@ -49,14 +52,14 @@ export async function sortPairs<K extends TypedArray, V extends TypedArray>(
   values: V,
   options: SortOptions & { value?: number } = {},
 ) {
-  const withValue = { value: typeOf(values), ...options };
-  const out = await run(gpu, "sort", { keys, values }, { key: typeOf(keys) }, withValue);
+  const withValue = withDefaults({ value: typeOf(values) }, options);
+  const out = await run(gpu, "sort", { keys, values }, sortOf(keys), withValue);
   return { keys: out.outputKeys as K, values: out.outputValues as V };
 }
 
 /** The indices that sort the keys, stably. */
 export async function argsort(gpu: Context, keys: TypedArray, options: SortOptions = {}) {
-  const decided = { key: typeOf(keys), output: "indices" };
+  const decided = sortOf(keys, "indices");
   return (await run(gpu, "sort", { keys }, decided, options)).outputIndices as Uint32Array;
 }
 
@@ -97,8 +100,7 @@ export async function multisplit<T extends TypedArray>(
   wgsl?: HostSnippetArgs,
 ) {
   const args = { keys, bins, outputOffsets: true, wgsl };
-  const decided = { key: typeOf(keys), output: "keys" };
-  const out = await run(gpu, "multisplit", args, decided, binned(bins, options));
+  const out = await run(gpu, "multisplit", args, sortOf(keys), binned(bins, options));
   return { keys: out.outputKeys as T, offsets: out.outputOffsets as Uint32Array };
 }
 
@@ -169,7 +171,7 @@ export async function transform(
 ) {
   const typed = Object.entries(inputs).map(([name, array]) => ({ name, type: typeOf(array) }));
   const args = { inputs: Object.values(inputs), wgsl };
-  const withType = { type: typed.at(0)?.type, ...options };
+  const withType = withDefaults({ type: typed.at(0)?.type }, options);
   return (await run(gpu, "transform", args, { inputs: typed, body }, withType)).output;
 }
 
@@ -223,11 +225,12 @@ export async function nthElement<T extends TypedArray>(
 /** Keys of type `key`, which `transform` computes from the elements: by default, from the numbers. */
 export type ComputedKeys = Pick<P.SortDescriptor, "key" | "wgsl"> & { transform: P.Transform };
 
-const computedFrom = (elements: TypedArray, { transform, ...rest }: ComputedKeys) => ({
-  key: typeOf(elements),
-  transform: { input: typeOf(elements), ...transform },
-  ...rest,
-});
+function computedFrom(elements: TypedArray, options: ComputedKeys) {
+  const input = typeOf(elements);
+  const { transform, ...rest } = withDefaults({ key: input }, options);
+  if (classOf(transform) !== "Object") refuse("options.transform: must be { body }, in WGSL");
+  return { ...rest, transform: { input, ...transform } };
+}
 
 /** The indices that sort the elements by computed keys, stably. */
 export async function argsortBy(
@@ -268,7 +271,7 @@ export async function segmentedSort<T extends TypedArray>(
   options: Omit<SortOptions, "algorithm"> = {},
 ) {
   const args = { keys, segments: segmentsOf(cuts) };
-  return (await run(gpu, "segmentedSort", args, { key: typeOf(keys) }, options)).outputKeys as T;
+  return (await run(gpu, "segmentedSort", args, sortOf(keys), options)).outputKeys as T;
 }
 
 export async function segmentedScan<

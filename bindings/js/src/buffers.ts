@@ -1,11 +1,13 @@
 // Typed arrays to the GPU and back.
 
-import { classOf, refuse, UpsweepError } from "./error.js";
+import { checkClass, classOf, refuse, UpsweepError, within } from "./error.js";
 import type { Type } from "./types.js";
-import { submit, usage } from "./webgpu.js";
+import { checkAlive, submit, usage } from "./webgpu.js";
 
 /** `Float16Array`, for programs whose `lib` declares it. */
-type HalfArray = typeof globalThis extends { Float16Array: { prototype: infer T } } ? T : never;
+export type HalfArray = typeof globalThis extends { Float16Array: { prototype: infer T } }
+  ? T
+  : never;
 
 export type TypedArray =
   | HalfArray
@@ -62,6 +64,8 @@ const wholeWords = (bytes: number) => Math.ceil(bytes / 4) * 4;
 
 /** A zeroed STORAGE buffer that can be copied to and from, with `moreUsage` besides. */
 export function createBuffer(device: GPUDevice, bytes: number, moreUsage = 0): GPUBuffer {
+  checkClass("device", device, "GPUDevice");
+  if (!(bytes >= 0)) refuse(`bytes: is ${bytes}; it must be a number, zero or more`);
   const size = Math.max(wholeWords(bytes), 4);
   const most = device.limits.maxBufferSize;
   if (size > most) {
@@ -90,7 +94,10 @@ export function write(device: GPUDevice, buffer: GPUBuffer, at: number, data: Ty
   const whole = bytes.length - (bytes.length % 4);
   for (let done = 0; done < whole; done += writeBytes) {
     const size = Math.min(writeBytes, whole - done);
-    device.queue.writeBuffer(buffer, at + done, bytes.buffer, bytes.byteOffset + done, size);
+    // Dawn under Node takes no shared memory.
+    const isShared = classOf(bytes.buffer) === "SharedArrayBuffer";
+    const piece = bytes[isShared ? "slice" : "subarray"](done, done + size);
+    device.queue.writeBuffer(buffer, at + done, piece.buffer, piece.byteOffset, size);
     limitQueuedBytes(device, size);
   }
   if (whole === bytes.length) return;
@@ -107,10 +114,16 @@ export function upload(device: GPUDevice, data: TypedArray, moreUsage = 0): GPUB
   return buffer;
 }
 
-async function contentsOf(staging: GPUBuffer): Promise<ArrayBuffer> {
+async function contentsOf(device: GPUDevice, staging: GPUBuffer): Promise<ArrayBuffer> {
   const readMode = 0x1;
-  await staging.mapAsync(readMode);
-  return staging.getMappedRange().slice(0);
+  try {
+    await staging.mapAsync(readMode);
+    return staging.getMappedRange();
+  } catch (error) {
+    // A loss may be announced only after the mappings that it ends.
+    await submit(device, () => undefined);
+    throw new UpsweepError("device", `a buffer could not be read: ${String(error)}`);
+  }
 }
 
 /** Reads `length` elements, by default all, from `offset` bytes into a COPY_SRC buffer. */
@@ -121,17 +134,24 @@ export async function download<T>(
   length?: number,
   offset = 0,
 ): Promise<T> {
-  length ??= Math.floor((buffer.size - offset) / Class.BYTES_PER_ELEMENT);
-  const size = wholeWords(length * Class.BYTES_PER_ELEMENT);
-  if (size === 0) return new Class(new ArrayBuffer(0), 0, 0);
+  checkAlive(device);
+  checkClass("buffer", buffer, "GPUBuffer");
+  const each =
+    (Class as typeof Class | undefined)?.BYTES_PER_ELEMENT ??
+    refuse("Class: must be a class of typed arrays, such as Uint32Array");
+  const most = Math.floor((buffer.size - within("offset", offset, 0, buffer.size)) / each);
+  length = within("length", length ?? most, 0, most);
+  if (length === 0) return new Class(new ArrayBuffer(0), 0, 0);
+  const [begin, end] = [offset % 4, (offset % 4) + length * each];
+  const size = wholeWords(end);
   let staging: GPUBuffer | undefined;
   try {
     // The copy is queued before anything is awaited, so it sees no later work.
     await submit(device, (encoder) => {
       staging = device.createBuffer({ size, usage: usage.mapRead | usage.copyDst });
-      encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
+      encoder.copyBufferToBuffer(buffer, offset - begin, staging, 0, size);
     });
-    return new Class(await contentsOf(staging as GPUBuffer), 0, length);
+    return new Class((await contentsOf(device, staging as GPUBuffer)).slice(begin, end), 0, length);
   } finally {
     staging?.destroy();
   }

@@ -1,5 +1,5 @@
 import type { CountWriter } from "./count-writer.js";
-import { refuse } from "./error.js";
+import { refuse, within } from "./error.js";
 import type { Method, Range } from "./types.js";
 
 export type Encoder = GPUCommandEncoder | GPUComputePassEncoder;
@@ -89,9 +89,6 @@ export class BoundCall {
   #stepsFor(count: number): Step[] {
     const { capacity, writer } =
       this.#open ?? refuse("count: is fixed; to give it here, bind with `count: { capacity }`");
-    if (!Number.isInteger(count) || count < 0 || count > capacity) {
-      refuse(`count: is ${count}; it must be a whole number from 0 to the capacity, ${capacity}`);
-    }
-    return [writer.stepFor(count), ...this.#steps.slice(1)];
+    return [writer.stepFor(within("count", count, 0, capacity)), ...this.#steps.slice(1)];
   }
 }

@@ -1,5 +1,4 @@
 import { instantiate } from "./core.js";
-import { classOf, refuse } from "./error.js";
 import { Executor } from "./executor.js";
 import { Primitive } from "./primitive.js";
 import type { AdapterFacts, ContextOptions, Primitives, WorkgroupDescriptor } from "./types.js";
@@ -68,9 +67,6 @@ export async function createContext(
   device: GPUDevice,
   options: ContextOptions = {},
 ): Promise<Context> {
-  if (classOf(device) !== "GPUDevice") {
-    refuse(`device: must be a GPUDevice, not ${classOf(device)}`);
-  }
   checkAlive(device);
   const core = await instantiate();
   const opened = core("open", await capabilitiesOf(device), adapterFacts(device), options);

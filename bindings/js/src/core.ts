@@ -1,9 +1,9 @@
 // The C++ core in WebAssembly. It starts with what a sort needs, and gets the rest when asked.
 
 import packed from "upsweep:core.wasm";
-import { emptyLike, type TypedArray } from "./buffers.js";
-import { classOf } from "./error.js";
+import { messageOf, UpsweepError } from "./error.js";
 import { compile, loader, type Instance } from "./module.js";
+import { snapshot } from "./snapshot.js";
 import type { Method, Range, ScratchNeed, SortDescriptor, Type } from "./types.js";
 
 /** A number is an index into the call's scratch. */
@@ -88,21 +88,18 @@ export interface Core extends Instance<Exports> {
   complete<T>(given: T): Promise<T>;
 }
 
-function snapshot(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(snapshot);
-  if (value instanceof ArrayBuffer || value instanceof DataView) return structuredClone(value);
-  if (ArrayBuffer.isView(value)) {
-    const copy = emptyLike(value as TypedArray, (value as TypedArray).length);
-    copy.set(value as never);
-    return copy;
-  }
-  if (classOf(value) !== "Object") return value;
-  return Object.fromEntries(Object.entries(value as object).map(([k, v]) => [k, snapshot(v)]));
-}
-
 const instantiateFirst = loader<Exports>(packed);
 let packedRest: string | undefined;
 let rest: Promise<WebAssembly.Module> | undefined;
+
+async function importRest(): Promise<string> {
+  try {
+    return (await import("./rest.js")).default;
+  } catch (error) {
+    const problem = `the library's second part did not load (${messageOf(error)})`;
+    throw new UpsweepError("unsupported", `${problem}; "upsweep/all" has both in one`);
+  }
+}
 
 /** Spares the core its dynamic import. */
 export function supplyRest(packed: string): void {
@@ -119,8 +116,8 @@ export async function instantiate(): Promise<Core> {
       return isComplete || (name === "sort" && !transform && !wgsl);
     },
     async complete<T>(given: T) {
-      const copy = snapshot(given) as T;
-      packedRest ??= (await import("./rest.js")).default;
+      const copy = snapshot(given);
+      packedRest ??= await importRest();
       await (extended ??= (rest ??= compile(packedRest)).then((part) => core.extend(part)));
       isComplete = true;
       return copy;

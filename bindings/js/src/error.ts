@@ -32,6 +32,16 @@ export function checkNames(options: object, names: readonly string[]): void {
   refuse(`options: no option is named "${unknown}"; there are ${names.join(", ")}`);
 }
 
+export function within(name: string, value: number, least: number, most = 2 ** 30): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  const given = typeof value === "number" ? value : `of the class ${classOf(value)}`;
+  return refuse(`${name}: is ${given}; it must be a whole number from ${least} to ${most}`);
+}
+
+export function checkClass(name: string, value: unknown, wanted: string): void {
+  if (classOf(value) !== wanted) refuse(`${name}: must be a ${wanted}, not ${classOf(value)}`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

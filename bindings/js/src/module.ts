@@ -49,12 +49,12 @@ function bytesOf(value: unknown): Uint8Array {
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
 }
 
-/** The core names options as C++ does. A shader's error quotes the user's code, and stays as is. */
+/** The core names options as C++ does. What it quotes of the user's stays as it is. */
 function toError(code: number, message: string): UpsweepError {
   const name = errorCodes[code] ?? "device";
   const camelCase = (option: string) =>
     option.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-  const options = /(?<!')\b(output|first|row|per|gpu|close|max)_\w+/g;
+  const options = /(?<!['"])\b(output|other|quer(y|ies)|first|row|per|gpu|close|max|nan)_\w+/g;
   return new UpsweepError(name, name === "shader" ? message : message.replace(options, camelCase));
 }
 

@@ -95,12 +95,12 @@ export class Primitive<Args> {
 
   /** To the core, a count that is only a capacity is a GPU count in the writer's buffer. */
   #forCore(args: unknown): { args: unknown; open?: OpenCount } {
-    const { count } = (args ?? {}) as { count?: { capacity?: number } | null };
+    const { count } = (args ?? {}) as { count?: { capacity?: number | bigint } | null };
     if (count?.capacity === undefined || "buffer" in count) return { args };
     const writer = this.#executor.countWriter;
     return {
       args: { ...(args as object), count: { ...count, buffer: writer.buffer } },
-      open: { capacity: count.capacity, writer },
+      open: { capacity: Number(count.capacity), writer },
     };
   }
 }

@@ -13,6 +13,7 @@ import type { Context } from "./context.js";
 import type { Argument } from "./core.js";
 import { classOf, refuse, UpsweepError } from "./error.js";
 import { Primitive } from "./primitive.js";
+import { snapshot } from "./snapshot.js";
 import { sortInRuns, type SortArrays } from "./sort-in-runs.js";
 import { withTrip, type Trip } from "./trip.js";
 import type { Primitives } from "./types.js";
@@ -60,6 +61,8 @@ function givenFor({ path, role, type }: Argument, args: unknown): unknown {
   if (role === "count" || role === "scalar") return undefined;
   const given = namesIn(path).reduce((part, name) => (part as Members | undefined)?.[name], args);
   if (!isArray(given)) {
+    if (/ArrayBuffer/.test(classOf(given)))
+      refuse(`${path}: must be a typed array, not ${classOf(given)}`);
     const isMisplaced = role === "output" ? typeof given === "object" : given === true;
     if (isMisplaced) refuse(`${path}: must be a typed array${role === "output" ? " or true" : ""}`);
   } else if (type && typeOf(given) !== type && !standsFor(typeOf(given), type)) {
@@ -134,7 +137,7 @@ function runWhole(gpu: Context, primitive: Primitive<unknown>, { args, all }: Ch
       onGpu = withMember(onGpu, namesIn(path), view);
       if (path === "segments.offsets") onGpu = withMember(onGpu, ["segments", "count"], length - 1);
     }
-    await trip.run(primitive.compile(), onGpu);
+    await trip.run(primitive.compile(), snapshot(onGpu));
     return readOutputs(gpu.device, all);
   });
 }
@@ -207,7 +210,9 @@ export async function call<Name extends keyof Primitives>(
   descriptor: Parameters<Primitives[Name]>[0],
   args: OnHost<ArgsOf<Name>>,
 ): Promise<Outputs<ArgsOf<Name>>> {
-  const { core } = gpu.executor;
+  const { core } =
+    (gpu as Partial<Context> | undefined)?.executor ??
+    refuse(`gpu: must be a Context from createContext, not ${classOf(gpu)}`);
   if (!core.has(name, descriptor))
     [descriptor, args] = await core.complete([descriptor, args] as const);
   const primitive = new Primitive<unknown>(gpu.executor, name, descriptor ?? {});

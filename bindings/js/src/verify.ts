@@ -3,7 +3,7 @@
 import packed from "upsweep:verify.wasm";
 import { download } from "./buffers.js";
 import { createContext, deviceName, type Context } from "./context.js";
-import { checkNames, messageOf, refuse } from "./error.js";
+import { checkNames, messageOf, refuse, within } from "./error.js";
 import type { Failure } from "./failure.js";
 import { loader, type Instance } from "./module.js";
 import { Primitive } from "./primitive.js";
@@ -133,11 +133,6 @@ async function runCase(gpu: Context, trip: Trip, module: Instance<Exports>, test
     }
   });
   return module("difference", await download(gpu.device, memory, Uint8Array));
-}
-
-function within(name: string, value: number, least: number, most = 2 ** 30): number {
-  if (Number.isInteger(value) && value >= least && value <= most) return value;
-  return refuse(`${name}: is ${value}; it must be a whole number from ${least} to ${most}`);
 }
 
 /** The suite, how many of its cases run, and the number of each. */

@@ -1,6 +1,6 @@
 // Small pieces of WebGPU that the rest shares.
 
-import { UpsweepError } from "./error.js";
+import { checkClass, UpsweepError } from "./error.js";
 
 /** GPUBufferUsage, which is no global where Dawn was opened by hand. */
 export const usage = {
@@ -22,6 +22,7 @@ const losses = new WeakMap<GPUDevice, { info?: GPUDeviceLostInfo }>();
 export function checkAlive(device: GPUDevice): void {
   const loss = losses.get(device) ?? {};
   if (!losses.has(device)) {
+    checkClass("device", device, "GPUDevice");
     losses.set(device, loss);
     void device.lost.then((info) => (loss.info = info));
   }
@@ -54,24 +55,27 @@ export function scoped<T>(device: GPUDevice, work: () => T): { value: T; verdict
 }
 
 /** The result of `work`, once WebGPU has accepted all of it. */
-export async function checked<T>(device: GPUDevice, work: () => T): Promise<T> {
+export async function checked<T>(device: GPUDevice, work: () => T): Promise<Awaited<T>> {
   const { value, verdict } = scoped(device, work);
-  await verdict;
-  return value;
+  return (await Promise.all([value, verdict]))[0];
 }
 
-/** Submits what `record` records, and waits until it has run. Returns that wait in µs. */
+/** Submits what `record`, async or not, records, and waits until it has run. Returns that wait in µs. */
 export async function submit(
   device: GPUDevice,
-  record: (encoder: GPUCommandEncoder) => void,
+  record: (encoder: GPUCommandEncoder) => unknown,
 ): Promise<number> {
-  const waited = await checked(device, () => {
-    const encoder = device.createCommandEncoder();
-    record(encoder);
+  const send = (encoder: GPUCommandEncoder) => {
     const commands = encoder.finish();
     const start = performance.now();
     device.queue.submit([commands]);
     return device.queue.onSubmittedWorkDone().then(() => (performance.now() - start) * 1000);
+  };
+  const waited = await checked(device, () => {
+    const encoder = device.createCommandEncoder();
+    const recording = record(encoder);
+    if (!(recording instanceof Promise)) return send(encoder);
+    return recording.then(() => checked(device, () => send(encoder)));
   });
   checkAlive(device);
   return waited;

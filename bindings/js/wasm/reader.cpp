@@ -147,6 +147,7 @@ Scalar Reader::read_scalar(Value value) {
   case Type::u64: return read_integer<std::uint64_t>(value, "a u64");
   case Type::i64: return read_integer<std::int64_t>(value, "an i64");
   case Type::f32: return static_cast<float>(value.number());
+  case Type::f64: return value.number();
   default: return read_integer<std::uint32_t>(value, "a u32");
   }
 }

@@ -231,11 +231,44 @@ test("integers past 2^53 stay exact, as bins and as initial values", async () =>
   );
 });
 
-test("an input is read when the call is made", async () => {
-  const keys = Uint32Array.of(3, 1, 2);
-  const sorted = arrays.sort(gpu, keys);
-  keys.fill(0);
-  assert.deepEqual(await sorted, Uint32Array.of(1, 2, 3));
+test("inputs and options are read when the call is made", async () => {
+  const [keys, edges, initial] = [Float32Array.of(3, 1, 2), [0, 1.5, 4], Float32Array.of(9)];
+  const results = Promise.all([
+    arrays.sort(gpu, keys),
+    arrays.histogram(gpu, keys, { edges }),
+    arrays.reduce(gpu, keys, { op: "max", initial }),
+  ]);
+  keys[0] = edges[1] = initial[0] = 0.5;
+  assert.deepEqual(await results, [Float32Array.of(1, 2, 3), Uint32Array.of(1, 2), 9]);
+});
+
+test("an array may be in shared memory", async () => {
+  const keys = new Int8Array(new SharedArrayBuffer(16), 3, 5);
+  keys.set([4, -1, 3, 0, 2]);
+  assert.deepEqual(await arrays.sort(gpu, keys), Int8Array.of(-1, 0, 2, 3, 4));
+});
+
+test("an option may be undefined, or repeat what the arrays decide", async () => {
+  const [keys, options] = [Uint32Array.of(2, 1), { key: "u32", value: undefined }];
+  assert.deepEqual((await arrays.sortPairs(gpu, keys, keys, options)).values, Uint32Array.of(1, 2));
+});
+
+test("a comparator, or anything else in the place of options, is refused", async () => {
+  const keys = iota(3);
+  const calls = [
+    (options) => arrays.sort(gpu, keys, options),
+    (options) => arrays.sortPairs(gpu, keys, keys, options),
+    (options) => arrays.argsortBy(gpu, keys, options),
+    (options) => arrays.reduce(gpu, keys, options),
+    (options) => arrays.histogram(gpu, keys, { count: 3 }, options),
+    (options) => arrays.transform(gpu, { x: keys }, "return x;", options),
+  ];
+  for (const call of calls) {
+    for (const options of [(a, b) => b - a, "max", true, null])
+      await assert.rejects(call(options), /^UpsweepError: options: must be an object/);
+  }
+  await assert.rejects(arrays.sort(gpu, keys, { output: "indices" }), /output: cannot be set/);
+  await assert.rejects(arrays.sort(gpu.device, keys), /gpu: must be a Context.*not GPUDevice/);
 });
 
 test("unique, runLength and reduceByKey", async () => {
@@ -372,12 +405,17 @@ test("wrong arrays are refused by name", async () => {
   await assert.rejects(arrays.segmentedScan(gpu, iota(5)), /segments: give either/);
   await assert.rejects(arrays.topK(gpu, iota(3)), /\bk\b/);
   await assert.rejects(arrays.permutation(gpu), /count/);
+  await assert.rejects(
+    arrays.call(gpu, "sort", {}, { keys: words.buffer }),
+    /keys: must be a typed array, not ArrayBuffer/,
+  );
   await assert.rejects(arrays.topK(gpu, iota(3), 4), /k: /);
   await assert.rejects(arrays.histogram(gpu, floats, { count: -1, low: 0, high: 1 }), /bins.count/);
 });
 
 test("doubles, narrow numbers and the bits of 16-bit floats", async () => {
   assert.equal(await arrays.reduce(gpu, Float64Array.of(0.1, 0.2)), 0.1 + 0.2);
+  assert.equal(await arrays.reduce(gpu, Float64Array.of(0.2), { initial: 0.1 }), 0.1 + 0.2);
   assert.deepEqual(await arrays.scan(gpu, Int8Array.of(-100, -100)), Int32Array.of(-100, -200));
   const wide = { type: "u64", transform: { input: "u32" } };
   assert.equal(await arrays.reduce(gpu, Uint32Array.of(2 ** 31, 2 ** 31), wide), 2n ** 32n);

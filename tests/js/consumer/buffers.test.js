@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { arrays, benchmark, createContext, submit, warmUp, Workspace } from "upsweep";
+import { arrays, benchmark, createContext, download, submit, warmUp, Workspace } from "upsweep";
 import { openDevice } from "upsweep/node";
 import { device, gpu, input, iota, n, output, prefixes, random, read, run } from "./support.js";
 
@@ -210,4 +210,17 @@ test("benchmark names each kernel and gives the input back", async () => {
   await assert.rejects(benchmark(gpu, call, { warmup: 1 }), /no option is named "warmup"/);
   keys.destroy();
   await assert.rejects(benchmark(gpu, call, quick), /destroyed/);
+});
+
+test("download starts at any byte", async () => {
+  const buffer = input(Uint8Array.of(1, 2, 3, 4, 5, 6, 7));
+  assert.deepEqual(await download(device, buffer, Uint8Array, 3, 3), Uint8Array.of(4, 5, 6));
+});
+
+test("submit waits for an async function", async () => {
+  const keys = input(Uint32Array.of(2, 1));
+  await submit(device, async (encoder) => {
+    (await (await gpu.sort()).bind({ keys, count: 2 })).record(encoder);
+  });
+  assert.deepEqual(await read(keys), Uint32Array.of(1, 2));
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrays, createBuffer, createContext, UpsweepError } from "upsweep";
+import { arrays, createBuffer, createContext, download, UpsweepError } from "upsweep";
 import { openDevice } from "upsweep/node";
 import { device, gpu, output } from "./support.js";
 
@@ -38,7 +38,7 @@ test("arguments of the wrong shape", async () => {
   }
   await refused(sort.bind({ keys }), /^count: is required/);
   await refused(sort.bind({ keys, cuont: 8 }), /no option is named "cuont"/);
-  await refused(sort.bind({ keys, count: 8, output_keys: keys }), /outputKeys/);
+  await refused(sort.bind({ keys, count: 8, output_keys: keys }), /"output_keys".*outputKeys/);
   await refused(
     sort.bind({ keys: new Uint32Array(8), count: 8 }),
     /keys: must be a GPUBuffer, not a typed array/,
@@ -67,6 +67,7 @@ test("the core's refusals, in JavaScript's spelling", async () => {
   const argsort = await gpu.sort({ output: "indices" });
   const keys = output(8);
   await refused(argsort.bind({ keys, count: 8 }), /^outputIndices: is required/);
+  await refused(arrays.merge(gpu, new Uint32Array(1)), /^otherKeys: is required/);
   await refused(argsort.bind({ keys, count: 9 }), /^keys: has room for 8/);
   await refused(argsort.bind({ keys, count: 8, outputIndices: keys }), /overlap/);
   await refused(argsort.bind({ keys, count: 2 ** 30 }), /more than a call takes/, "limit-exceeded");
@@ -111,4 +112,28 @@ test("destroying a device with compiles pending logs nothing", async (t) => {
   await refused(binding, /the device is lost/, "device");
   await new Promise(setImmediate);
   assert.equal(logged.mock.callCount(), 0);
+});
+
+test("a device that is destroyed during a readback is reported as lost", async (t) => {
+  const other = await openDevice();
+  const { mapAsync } = globalThis.GPUBuffer.prototype;
+  t.mock.method(globalThis.GPUBuffer.prototype, "mapAsync", function (mode) {
+    const mapped = mapAsync.call(this, mode);
+    other.destroy();
+    return mapped;
+  });
+  await refused(download(other, createBuffer(other, 4), Uint32Array), /is lost/, "device");
+});
+
+test("wrong arguments to the helpers for buffers", async () => {
+  const buffer = output(2);
+  await refused(download(gpu, buffer, Uint32Array), /^device: must be a GPUDevice/);
+  await refused(download(device, {}, Uint32Array), /^buffer: must be a GPUBuffer/);
+  await refused(download(device, buffer), /^Class: /);
+  for (const length of [3, -1, 0.5])
+    await refused(download(device, buffer, Uint32Array, length), /^length: .* from 0 to 2$/);
+  await refused(download(device, buffer, Uint32Array, 0, 12), /^offset: .* from 0 to 8$/);
+  assert.throws(() => createBuffer(gpu, 4), /device: must be a GPUDevice/);
+  for (const bytes of [-8, NaN, undefined])
+    assert.throws(() => createBuffer(device, bytes), /UpsweepError: bytes: /);
 });

@@ -57,11 +57,11 @@ test("calls with different counts share a pass", async () => {
 test("a count that the call cannot take is refused", async () => {
   const copy = await gpu.copy();
   const args = { input: output(8), output: output(8) };
-  const open = await copy.bind({ ...args, count: { capacity: 8 } });
+  const open = await copy.bind({ ...args, count: { capacity: 8n } });
   const fixed = await copy.bind({ ...args, count: 8 });
   const encoder = device.createCommandEncoder();
   for (const count of [9, -1, 0.5, NaN, "3"])
-    assert.throws(() => open.record(encoder, count), /whole number from 0 to the capacity, 8/);
+    assert.throws(() => open.record(encoder, count), /count: .*whole number from 0 to 8/);
   assert.throws(() => fixed.record(encoder, 3), /count: is fixed/);
   await assert.rejects(copy.bind({ ...args, count: { capacity: 9 } }), /room for 8/);
 });

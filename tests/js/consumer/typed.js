@@ -25,6 +25,8 @@ export const runs = (await arrays.call(gpu, "unique", {}, { keys: new Uint32Arra
 export const shared = { keys, count: 1 };
 /** @type {Float16Array} */
 export const halves = await arrays.sort(gpu, new Float16Array(1));
+/** @type {Float32Array} */
+export const widened = await arrays.scan(gpu, halves);
 const pairs = await gpu.sort({ value: "u32" });
 await pairs.bind({ keys, values: keys, count: { capacity: 16 } });
 

@@ -1,7 +1,7 @@
 // The stopwatch of `tune`. The candidates and the verdicts are those of `upsweep tune`.
 
 import { adapterFacts } from "../context.js";
-import { checkNames, classOf, refuse } from "../error.js";
+import { checkNames } from "../error.js";
 import { checkAlive } from "../webgpu.js";
 import { instantiate, tasksOf, type Job } from "./job.js";
 import type { Row } from "./report.js";
@@ -29,9 +29,7 @@ const timing = { warmUpMs: 10, busyMs: 5, kernels: false, clock: "gpu" } as cons
 
 /** Finds the routes that beat the built-in ones on this device. It can run in a worker. */
 export async function tune(device: GPUDevice, options: TuneOptions = {}): Promise<Tuned> {
-  if (classOf(device) !== "GPUDevice") {
-    refuse(`device: must be a GPUDevice, not ${classOf(device)}`);
-  }
+  checkAlive(device);
   checkNames(options, ["seconds", "maxLog2", "workloads", "onStep"]);
   const adapter = adapterFacts(device) ?? {};
   const { seconds = 5, maxLog2 = adapter.software ? 14 : 20 } = options;
