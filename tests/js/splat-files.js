@@ -20,17 +20,21 @@ export const plyHeader = (count, names, format = "binary_little_endian") =>
   `ply\nformat ${format} 1.0\nelement vertex ${count}\n` +
   `${names.map((name) => `property float ${name}\n`).join("")}end_header\n`;
 
-/** As training writes it. A splat here may also have `scales`, `rotation` and `opacity`. */
-export function plyFile(splats) {
-  const names = [
-    ..."x y z nx ny nz".split(" "),
-    ...numbered("f_dc", 3),
-    ...numbered("f_rest", 45),
-    "opacity",
-    ...numbered("scale", 3),
-    ...numbered("rot", 4),
-  ];
-  const numbers = splats.flatMap(({ at, size, colour, scales, rotation, opacity = 0.999 }) => [
+export const trained = [
+  ..."x y z nx ny nz".split(" "),
+  ...numbered("f_dc", 3),
+  ...numbered("f_rest", 45),
+  "opacity",
+  ...numbered("scale", 3),
+  ...numbered("rot", 4),
+];
+
+/**
+ * By default as training writes it. A splat here may also have `scales`, `rotation` and `opacity`.
+ * `edit` changes the header, and what it returns is followed by the vertices.
+ */
+export function plyFile(splats, { names = trained, doubles, bigEndian, edit = String } = {}) {
+  const rows = splats.map(({ at, size, colour, scales, rotation, opacity = 0.999 }) => [
     ...at,
     ...[0, 0, 0],
     ...colour.map((byte) => (byte / 255 - 0.5) / 0.28209479),
@@ -39,8 +43,14 @@ export function plyFile(splats) {
     ...(scales ?? [size, size, size]).map(Math.log),
     ...(rotation ?? [1, 0, 0, 0]),
   ]);
-  const header = Buffer.from(plyHeader(splats.length, names));
-  return Buffer.concat([header, Buffer.from(Float32Array.from(numbers).buffer)]);
+  const numbers = rows.flatMap((row) => names.map((name) => row[trained.indexOf(name)]));
+  const body = Buffer.from((doubles ? Float64Array : Float32Array).from(numbers).buffer);
+  if (bigEndian) body[doubles ? "swap64" : "swap32"]();
+  const header = plyHeader(splats.length, names, `binary_${bigEndian ? "big" : "little"}_endian`);
+  return Buffer.concat([
+    Buffer.from(edit(doubles ? header.replaceAll("float", "double") : header)),
+    body,
+  ]);
 }
 
 /** Spread evenly over a sphere. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { choose, open, phone, serve, textOf, withoutWebGpu } from "./browser.js";
 import { built } from "./project.js";
-import { blue, person, plyFile, plyHeader, red, shell, splatFile } from "./splat-files.js";
+import { blue, person, plyFile, plyHeader, red, shell, splatFile, trained } from "./splat-files.js";
 
 const url = `${await serve(join(built, "pages"))}splats.html`;
 
@@ -126,6 +126,39 @@ test("on a desktop", async (t) => {
     assert.deepEqual(await look(page), seen);
   });
 
+  const seen = await look(page);
+  const moved = person.map((splat) => ({ ...splat, at: splat.at.map((x) => x + 5e6) }));
+  const lost = Array(600).fill({ ...ball(0, blue), at: [NaN, 0, Infinity] });
+  const camera = "element camera 2\nproperty short a\nelement vertex";
+  const faces = "element face 1\nproperty list uchar int vertex_indices\nend_header";
+  const saved = {
+    crlf: plyFile(person, {
+      edit: (text) => text.replace("element", "comment by Zoë\nelement").replaceAll("\n", "\r\n"),
+    }),
+    reordered: plyFile(person, { names: trained.toReversed(), bigEndian: true }),
+    mapped: plyFile(moved, { doubles: true }),
+    flat: plyFile(person, { names: trained.filter((name) => name !== "scale_2") }),
+    diverged: plyFile([...lost, ...person]),
+    between: Buffer.concat([
+      plyFile(person, {
+        edit: (text) =>
+          `${text.replace("element vertex", camera).replace("end_header", faces)}1234`,
+      }),
+      Buffer.of(0),
+    ]),
+  };
+  for (const [name, file] of Object.entries(saved)) {
+    await t.test(`shows the same from ${name}.ply`, async () => {
+      await choose(page, `${name}.ply`, file);
+      const outcome = page.locator("#scene, #problem", { hasText: `${name}.ply: ` });
+      assert.match(await outcome.filter({ hasNotText: "Loading" }).textContent(), /\d splats$/);
+      const now = await look(page);
+      for (const colour of ["red", "green", "blue"]) {
+        for (const side in seen[colour]) near(now[colour][side], seen[colour][side], 0.005);
+      }
+    });
+  }
+
   await t.test("pans with Shift and with the right button", async () => {
     const before = (await look(page)).green;
     await page.mouse.move(600, 300);
@@ -173,7 +206,14 @@ test("on a desktop", async (t) => {
       "a.sog": [padded("PK\x03\x04"), /SOG/],
       "a.ksplat": [padded(""), /KSPLAT/],
       "input.ply": [plyHeader(1, ["x", "y", "z"]), /points or a mesh.*scale_0/],
-      "text.ply": [plyHeader(1, ["x"], "ascii"), /ascii; save it as binary/],
+      "grey.ply": [plyHeader(1, trained.toSpliced(6, 1)), /its splats have no float f_dc_0/],
+      "none.ply": [plyFile([]), /no splats/],
+      "nan.ply": [plyFile(lost), /positions and scales/],
+      "list.ply": [
+        plyHeader(1, trained).replace("element", "element face 1\nproperty list uchar int i\n$&"),
+        /its face element has a property of the type list/,
+      ],
+      "text.ply": [plyHeader(1, trained, "ascii"), /ascii; save it as binary/],
       "packed.ply": [plyHeader(1, ["packed_position"]), /compressed PLY/],
       "long.ply": [Buffer.concat([plyFile(person), Buffer.of(1, 2)]), /2 bytes more/],
       "typo.ply": [plyHeader(1, ["x"]).replace("property", "proprety"), /unknown line "proprety/],

@@ -19,7 +19,8 @@ function otherFormat(name: string, head: string): string | undefined {
   return /^[\t\n\r -\xfe]+$/.test(head) ? "text" : undefined;
 }
 
-function sceneOf(records: Uint8Array): Scene {
+/** More than `share` of the splats must be sound. Training that diverges leaves others. */
+function sceneOf(records: Uint8Array, share: number): Scene {
   const floats = new Float32Array(records.buffer);
   const count = records.length / recordBytes;
   const taken = Math.min(count, 4000);
@@ -32,7 +33,7 @@ function sceneOf(records: Uint8Array): Scene {
     ({ position, least, most }) =>
       Math.hypot(...position, most) < 1e12 && least >= 0 && most > 1e-20,
   );
-  if (sample.length < 0.75 * taken)
+  if (sample.length <= share * taken)
     throw new Error("its positions and scales are not those of splats");
   const framing = frame(
     sample.map(({ position }) => position),
@@ -62,9 +63,7 @@ export async function readScene(
   if (count === 0) throw new Error("it has no splats");
   const most = Math.floor(mostBytes / recordBytes);
   if (count > most) throw new Error(`it has ${count} splats; this device holds ${most}`);
-  return sceneOf(
-    header
-      ? await readVertices(file, header, onProgress)
-      : new Uint8Array(await file.arrayBuffer()),
-  );
+  if (header) return sceneOf(await readVertices(file, header, onProgress), 0);
+  // Nothing but its numbers says that this is a .splat file.
+  return sceneOf(new Uint8Array(await file.arrayBuffer()), 0.7);
 }
