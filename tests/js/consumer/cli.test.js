@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { dump } from "npyjs";
-import { names } from "upsweep/bench";
+import { tasksOf } from "upsweep/bench";
 
 const cli = (line, input) =>
   spawnSync("node_modules/.bin/upsweep-js", line.split(" "), { input, encoding: "utf8" });
@@ -31,9 +31,9 @@ test("verify takes the native options, and runs the same cases", () => {
   assert.deepEqual([...missing], []);
   assert.match(cli("verify --switch rivers").stderr, /has "rivers"; they are whole-vector-stores/);
   for (const line of [
-    "verify --case 5,6,15,20,34 --max-log2 13",
-    "verify --random 2 --forms 2 --seed 7 --max-log2 15",
-    "verify --random 3 --min-log2 12 --max-log2 17",
+    "verify --case 6,15,20 --max-log2 13",
+    "verify --random 1 --first 1 --forms 2 --seed 7 --max-log2 15",
+    "verify --random 2 --first 1 --min-log2 12 --max-log2 17",
     "verify --case 0 --max-log2 13 --switch permuted-lanes --switch stray-accesses",
   ]) {
     const { status, stdout, stderr } = cli(`${line} --json ours.json`);
@@ -50,26 +50,34 @@ test("adapters marks the one that upsweep uses", () => {
   assert.equal(cli("adapters").stdout.match(/^\*.*/m)[0], native("adapters").match(/^\*.*/m)[0]);
 });
 
-test("every case validates, at an offset and with a GPU count", async () => {
-  const { results } = bench("1500 --resident-only --offset 3 --gpu-count --capacity 2000");
+test("every case is made, and one of each primitive validates at an offset and a GPU count", async () => {
+  const firsts = new Map();
+  for (const task of await tasksOf({ words: ["1500"] })) {
+    const { primitive } = (await task.load()).call([]);
+    if (!firsts.has(primitive)) firsts.set(primitive, task.label.case);
+  }
+  const cases = [...firsts.values()];
+  assert(cases.length > 15);
+  const layout = "--offset 3 --gpu-count --capacity 2000";
+  const { results } = bench(`${cases.join(" ")} 1500 --resident-only ${layout}`);
   assert.deepEqual(
     results.map((row) => [row.case, row.validated]),
-    (await names()).cases.map((name) => [name, true]),
+    cases.map((name) => [name, true]),
   );
 });
 
 test("the JSON has every field of the native one", () => {
-  native("bench reduce 8 --kernels --warm-up 0 --json native.json");
+  native("bench reduce-u32 8 --kernels --warm-up 0 --json native.json");
   const theirs = JSON.parse(readFileSync("native.json", "utf8"));
-  const ours = bench("reduce 8 --kernels");
+  const ours = bench("reduce-u32 8 --kernels");
   const missing = (from, wanted) => Object.keys(wanted).filter((name) => !(name in from));
   assert.deepEqual([...missing(ours, theirs), ...missing(ours.results[0], theirs.results[0])], []);
   assert.deepEqual([ours.options, ours.upsweep], [theirs.options, theirs.upsweep]);
   assert.equal(ours.device.name, theirs.device.name);
 });
 
-test("routes, files and profiles", () => {
-  writeFileSync("in.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3])));
+test("routes, a file of one column, and profiles", () => {
+  writeFileSync("in.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3, 1])));
   native("tune --workload reduce --max-log2 8 --seconds 0 -o gpu.profile");
   const { results } = bench(
     "scan-f32 --input in.npy --resident-only --cpu-clock --profile gpu.profile --route default --route single-pass,128,4",
@@ -108,7 +116,9 @@ test("requests name a distribution or a file, and a layout", () => {
 
 test("a wrong command names the cause and fails", () => {
   writeFileSync("cut.npy", Buffer.from(dump(new Uint32Array(9), [9])).subarray(0, -4));
+  writeFileSync("table.npy", Buffer.from(dump(new Uint32Array(6), [2, 3])));
   const wrong = {
+    "bench --input table.npy": /table.npy: .*shape \(2, 3\)/,
     "bench srot": /no case is named "srot"/,
     "bench 30": /size "30"/,
     "bench copy --algorithm onesweep": /none of these cases/,

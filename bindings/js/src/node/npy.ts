@@ -8,8 +8,10 @@ function inputOf(contents: Uint8Array): InputFile {
   const { data, shape, dtype } = parse(new Uint8Array(contents).buffer);
   // npyjs converts f2 to f4, and gives booleans as bytes.
   if (!/^([uif][48]|u1)$/.test(dtype)) throw new Error(`no case takes ${dtype}`);
-  if (shape.length !== 1) throw new Error(`the array has ${shape.length} dimensions, not one`);
-  const [count] = shape;
+  if (shape.filter((side) => side !== 1).length > 1) {
+    throw new Error(`the array has the shape (${shape.join(", ")}), and is no vector`);
+  }
+  const count = shape.reduce((product, side) => product * side, 1);
   const array = data as TypedArray;
   if (count === 0) throw new Error("the array is empty");
   if (array.length < count) {
