@@ -100,12 +100,13 @@ test("a run that loses its device stops, and says so", async (t) => {
 
 test("labels only the algorithms that ran; cancelling the next run counts its own rows", async (t) => {
   const page = await open(t, site);
-  await pick(page, { cases: ["reduce-u32"], algorithms: ["single-pass", "hierarchical"] });
+  const algorithms = ["single-pass", "hierarchical", "onesweep"];
+  await pick(page, { cases: ["reduce-u32"], algorithms, bits: ["8", "16"] });
   await page.selectOption("#largest", "1K");
   await page.click("#run");
   assert.equal(await textOf(page, "#status", /Finished|Stopped/), "Finished: 1 measured.");
   assert.deepEqual(await page.locator("#legend span").allTextContents(), ["reduce-u32"]);
-  assert.doesNotMatch(await exportOf(page), /forced/);
+  assert.doesNotMatch(await exportOf(page), /forced|key_bits/);
 
   await page.evaluate(() => ["#run", "#cancel"].map((id) => document.querySelector(id).click()));
   assert.equal(await textOf(page, "#status"), "Cancelled: 0 measured.");
@@ -119,6 +120,15 @@ test("shows a file's conditions", async (t) => {
   await choose(page, "odd.json", reportOf(results, { options }));
   assert.match(await textOf(page, "#conditions"), /^offset: 3 · gpu count: true · Upsweep/);
   assert.equal(await page.locator("#legend span").count(), 2);
+});
+
+test("plots times that are too short to tell, or very long", async (t) => {
+  const page = await open(t, site, withoutWebGpu);
+  const results = [1e-30, 1e-3, 1e12].flatMap((us) =>
+    [1, 2 ** 32].map((count) => ({ ...native.results[0], case: `${us}`, count, resident_us: us })),
+  );
+  await choose(page, "extremes.json", reportOf(results));
+  assert.equal(await textOf(page, "#status", "extremes"), "extremes.json: 6 measured.");
 });
 
 /** Without WebGPU, and with a list of the text on each canvas. */
@@ -261,6 +271,7 @@ test("shows a file's text as text, and names what is wrong with a file", async (
   const wrong = {
     "cut.json": [JSON.stringify(native).slice(0, 99), /JSON/],
     "newer.json": [JSON.stringify({ ...native, version: 2 }), /version: .*2/],
+    "slow.json": [reportOf([{ ...row, resident_us: 1e300 }]), /results.0.resident_us/],
     "typo.json": [
       JSON.stringify({ ...native, results: [{ ...row, count: "8" }] }),
       /results.0.count/,
@@ -274,7 +285,14 @@ test("shows a file's text as text, and names what is wrong with a file", async (
 });
 
 test("tunes in its worker, and shows the profile", async (t) => {
-  const page = await open(t, site);
+  const page = await open(t, site, () => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (job) {
+      postMessage.call(this, {
+        tune: { ...job.tune, seconds: 0.1, workloads: ["sort-pairs"], maxLog2: 10 },
+      });
+    };
+  });
   await page.locator("#tune:enabled").click();
   assert.equal(await textOf(page, "#status", /Tuned|Stopped/), "Tuned.");
   assert.match(await textOf(page, "#tuning"), /sort-pairs: tried \d+ .*\n +2\^10: built in \d/);

@@ -81,8 +81,9 @@ class Plot {
       (["gpu", "cpu"] as const).map((clock) => {
         const values = counts.map((count) => {
           const row = rows.findLast((candidate) => candidate.count === count);
-          // Zero, a time too short to tell, has no place on a log scale.
-          return (row && this.#value(row, timesOf(row)[clock])) || null;
+          const us = (row && timesOf(row)[clock]) ?? 0;
+          // Less than a nanosecond is too short to tell, and has no place on a log scale.
+          return (row && us >= 1e-3 && this.#value(row, us)) || null;
         });
         const stroke = colour(index, groups.length);
         const style = clock === "gpu" ? { width: 2, points: { fill: stroke } } : { dash: [5, 4] };

@@ -17,13 +17,13 @@ export interface Shown {
   verify?: Checked;
 }
 
-const time = v.pipe(v.number(), v.finite(), v.minValue(0));
+const time = v.pipe(v.number(), v.minValue(0), v.maxValue(1e12));
 const text = v.optional(v.string());
 
 const row = v.looseObject({
   case: v.string(),
-  type: v.pipe(v.string(), v.regex(/^[uif]\d+$/)),
-  count: v.pipe(v.number(), v.safeInteger(), v.minValue(1)),
+  type: v.pipe(v.string(), v.regex(/^[uif]\d\d?$/)),
+  count: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 32)),
   input: v.string(),
   route: text,
   thresholds: text,

@@ -1,7 +1,15 @@
 // Runs the benchmark, `verify` or `tune` off the page's thread. Ending the worker cancels it, and frees its device.
 
 import { requestDevice } from "upsweep";
-import { Runner, tune, type Report, type Row, type Tuned } from "upsweep/bench";
+import {
+  Runner,
+  tasksOf,
+  tune,
+  type Report,
+  type Row,
+  type Selection,
+  type Tuned,
+} from "upsweep/bench";
 import { deviceName } from "../../src/context.js";
 import { messageOf } from "../../src/error.js";
 import { checkAlive } from "../../src/webgpu.js";
@@ -24,6 +32,20 @@ function tell(news: News): void {
   postMessage(news);
 }
 
+/** The form's algorithms and key widths are for the cases that have them, which may be none. */
+async function applicable(selection: Selection): Promise<Selection> {
+  const { words, algorithms = [], keyBits = [] } = selection;
+  const taken = async <T>(values: T[], only: (value: T) => Selection) => {
+    const tries = await Promise.allSettled(values.map((v) => tasksOf({ words, ...only(v) })));
+    return values.filter((_, i) => tries[i].status === "fulfilled");
+  };
+  return {
+    ...selection,
+    algorithms: await taken(algorithms, (name) => ({ algorithms: [name] })),
+    keyBits: await taken(keyBits, (bits) => ({ keyBits: [bits] })),
+  };
+}
+
 async function run({ selection, validate }: Choices): Promise<void> {
   let share = 0;
   const runner = new Runner({
@@ -41,7 +63,7 @@ async function run({ selection, validate }: Choices): Promise<void> {
       });
     },
   });
-  const [tasks, report] = await runner.start(selection, navigator.userAgent);
+  const [tasks, report] = await runner.start(await applicable(selection), navigator.userAgent);
   tell({ kind: "started", report });
   for (const [done, task] of tasks.entries()) {
     share = done / tasks.length;
@@ -73,17 +95,17 @@ async function check(quick: boolean): Promise<void> {
   tell({ kind: "finished", outcome, detail: summarize(verdict) });
 }
 
-async function findRoutes(seconds: number): Promise<void> {
+async function findRoutes(options: { seconds: number }): Promise<void> {
   const start = performance.now();
   const onStep = (text: string) => {
-    tell({ kind: "step", text, share: (performance.now() - start) / 1000 / seconds });
+    tell({ kind: "step", text, share: (performance.now() - start) / 1000 / options.seconds });
   };
-  tell({ kind: "tuned", ...(await tune(await requestDevice(), { seconds, onStep })) });
+  tell({ kind: "tuned", ...(await tune(await requestDevice(), { ...options, onStep })) });
   tell({ kind: "finished", outcome: "Tuned" });
 }
 
 function work(job: Job): Promise<void> {
-  if ("tune" in job) return findRoutes(job.tune.seconds);
+  if ("tune" in job) return findRoutes(job.tune);
   return "verify" in job ? check(job.verify.quick) : run(job.benchmark);
 }
 
