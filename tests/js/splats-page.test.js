@@ -31,7 +31,9 @@ function instrument() {
     }
   });
 
-  // Drawing is slow without a GPU, so only the frames that a test looks at do any work.
+  // Drawing is slow without a GPU, so frames are few, and only those that a test looks at do any work.
+  const { requestAnimationFrame } = globalThis;
+  globalThis.requestAnimationFrame = (then) => setTimeout(requestAnimationFrame, 100, then);
   for (const [Class, name] of [
     [globalThis.GPUComputePassEncoder, "dispatchWorkgroups"],
     [globalThis.GPURenderPassEncoder, "drawIndirect"],
