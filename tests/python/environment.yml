@@ -6,3 +6,4 @@ dependencies:
   - numpy=2
   - wgpu-py=0.31
   - hypothesis=6
+  - ml_dtypes=0.5

@@ -2,18 +2,19 @@
 
 import numpy as np
 import pytest
+from sweep import some
 
 import upsweep
 
 
-@pytest.mark.parametrize("dtype", ["?", "i1", "f2", "u4", "f4", "i8", "f8"])
+@pytest.mark.parametrize("dtype", some(["?", "f2", "f4", "i8"], ["i1", "u4", "f8"]))
 def test_sort(on, random, dtype):
     x = random(dtype)
     on.same(upsweep.sort(on(x)), np.sort(x))
     on.same(upsweep.argsort(on(x)), np.argsort(x, kind="stable"))
 
 
-@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i4"])
+@pytest.mark.parametrize("dtype", some(["f4"], ["f2", "f8", "i4"]))
 @pytest.mark.parametrize("shape", [(1001,), (7, 143)])
 def test_a_descending_sort_puts_nan_last(on, random, dtype, shape):
     x = random(dtype, shape)
@@ -49,7 +50,7 @@ def test_argsort_takes_an_index_type(on, random):
         upsweep.argsort(on(x), dtype="i2")
 
 
-@pytest.mark.parametrize("shape", [(7, 143), (2, 3, 5), (1, 9), (9, 1), (0, 4), (4, 0)])
+@pytest.mark.parametrize("shape", [(7, 143), (140, 143), (2, 3, 5), (1, 9), (9, 1), (0, 4), (4, 0)])
 @pytest.mark.parametrize("axis", [-1, None])
 def test_rows(on, random, shape, axis):
     x = random("u4", shape)
@@ -59,7 +60,7 @@ def test_rows(on, random, shape, axis):
     np.testing.assert_array_equal(upsweep.sum(on(x), axis), np.sum(x, axis), strict=True)
 
 
-@pytest.mark.parametrize("dtype", ["?", "i1", "u2", "i2", "i4", "u4", "i8"])
+@pytest.mark.parametrize("dtype", some(["?", "i1", "u4", "i8"], ["u2", "i2", "i4"]))
 def test_integer_sums_widen(on, random, dtype):
     x = random(dtype)
     on.same(upsweep.cumsum(on(x)), np.cumsum(x))
@@ -87,6 +88,7 @@ def test_other_axes_and_times(on, random):
     on.same(upsweep.sort(on(x), 0, "stable"), np.sort(x, 0))
     on.same(upsweep.argsort(on(x), 1), np.argsort(x, 1, stable=True))
     on.same(upsweep.sort(on(x), descending=True), -np.sort(-x))
+    on.same(upsweep.sort_pairs(on(x), x), (np.sort(x), np.sort(x)))
     on.same(upsweep.unique(on(x), True, True, True), np.unique(x, True, True, True))
     same_histogram(on, x, np.array([-(2**50), 0, 9, 2**56], "m8[m]"))
     on.same(upsweep.top_k(on(x.view("i8")), 2, axis=0)[0], np.sort(x.view("i8"), 0)[:2:-1])
@@ -115,7 +117,7 @@ def test_histogram_rounds_edges_as_numpy_does(on, dtype, bins, span):
     same_histogram(on, x, max(bins, 3), (np.float64(-0.7), np.float64(2.1)))
 
 
-@pytest.mark.parametrize("dtype", ["u1", "i4", "f4"])
+@pytest.mark.parametrize("dtype", some(["i4", "f4"], ["u1"]))
 def test_histogram_finds_its_range_and_takes_edges(on, random, dtype):
     x = random(dtype, (7, 143))
     same_histogram(on, x, [-np.inf, -1, 0, 0, 0.5, 200, np.inf])
@@ -130,7 +132,9 @@ def test_histogram_finds_its_range_and_takes_edges(on, random, dtype):
         same_histogram(on, x, "sturges")
 
 
-@pytest.mark.parametrize("dtype", ["i1", "u2", "i2", "f2", "u4", "i4", "f4", "u8", "i8", "f8"])
+@pytest.mark.parametrize(
+    "dtype", some(["i1", "f2", "i4", "u8", "f8"], ["u2", "i2", "u4", "f4", "i8"])
+)
 def test_histogram_finds_the_range_of_every_type(on, dtype):
     low = 3 if dtype[0] == "u" else -90
     for values in (np.arange(low, low + 41), np.arange(low, low + 123)):
@@ -212,7 +216,7 @@ def test_bincount_refuses_what_numpy_does(on):
         upsweep.bincount(on(np.ones(2, "f4")))
 
 
-@pytest.mark.parametrize("dtype", ["i1", "f4", "i8"])
+@pytest.mark.parametrize("dtype", some(["f4", "i8"], ["i1"]))
 def test_unique(on, random, dtype):
     x = random(dtype, (7, 143))
     for samples in (x, x[:0]):
@@ -221,7 +225,7 @@ def test_unique(on, random, dtype):
         on.same(upsweep.unique(on(samples), **extras), np.unique(samples, **extras))
 
 
-@pytest.mark.parametrize("dtype", ["?", "i1", "f2", "i4", "f4", "i8", "f8"])
+@pytest.mark.parametrize("dtype", some(["?", "f4", "i8"], ["i1", "f2", "i4", "f8"]))
 def test_flatnonzero(on, random, dtype):
     x = random(dtype, (7, 143))
     for samples in (x, x[:0], np.zeros(5, dtype)):

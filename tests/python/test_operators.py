@@ -2,20 +2,18 @@
 
 import functools
 import itertools
-import os
 
 import numpy as np
 import pytest
+from sweep import EVERY, some
 
 import upsweep
 from upsweep import to_device
-from upsweep._ufuncs import RULES
+from upsweep._ufuncs import ROUNDED, RULES
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 DTYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"]
-# Each case compiles a kernel, so by default a ufunc meets only some of the dtypes.
-EVERY = bool(os.environ.get("UPSWEEP_TEST_EVERY_DTYPE"))
 
 
 def numbers(dtype):
@@ -57,7 +55,7 @@ def is_subnormal(x):
 
 
 def cases():
-    ufuncs = [ufunc for ufunc in RULES if ufunc not in (np.power, np.isnat)]
+    ufuncs = [ufunc for ufunc in RULES if ufunc not in (np.power, np.isnat, *ROUNDED)]
     for k, ufunc in enumerate(ufuncs):
         taken = [d for d in DTYPES if any(t[0] == np.dtype(d).char for t in ufunc.types)]
         taken = [d for d in taken if d[0] == "f" or ufunc not in (np.fmod, np.reciprocal)]
@@ -101,6 +99,31 @@ def test_ufuncs(name, dtype):
                 given[1] != 0
             )  # NumPy's choice of zero depends on the CPU.
         same(ours, theirs, defined)
+
+
+@pytest.mark.parametrize(
+    ("expression", "dtype"),
+    some(
+        [
+            *itertools.product(["np.exp(x)", "np.log(x)"], ["f4", "f8"]),
+            *itertools.product(["np.expm1(x)", "np.log1p(x)", "np.tanh(x)", "x**3"], ["f4"]),
+        ],
+        itertools.product(["np.expm1(x)", "np.log1p(x)", "np.tanh(x)", "x**4"], ["f2", "f8"]),
+    ),
+)
+def test_rounded_functions_are_within_5_ulp(expression, dtype):
+    generator, limit = np.random.default_rng(1), 1.2 * float(np.log(np.finfo(dtype).max))
+    small = generator.normal(size=999) * 10 ** generator.uniform(-17, 1, 999)
+    x = np.concatenate([numbers(dtype), np.linspace(-limit, limit, 999), small, 1 + small])
+    x = x.astype(dtype)
+    exact = eval(expression, {"np": np, "x": x.astype(np.longdouble)})
+    nearest, ours = exact.astype(dtype), eval(expression, {"np": np, "x": to_device(x)})
+    special = ~np.isfinite(nearest) | (exact == 0)
+    same(ours, nearest, special)
+    may_flush = dtype == "f4" and expression in ("np.tanh(x)", "x**3")
+    plain = ~special & ~(is_subnormal(exact) & may_flush)
+    errors = abs(ours.numpy() - exact) / np.spacing(abs(nearest))
+    assert errors[plain].max() <= 5
 
 
 CASTS = list(itertools.permutations(DTYPES, 2))
@@ -166,13 +189,18 @@ def test_a_chain_is_one_kernel_or_joins_the_next():
         lambda: upsweep.select(x, "return x > 3;")
     )
     assert kernels(lambda: ((x - y) ** 2).sum()) == kernels(lambda: x.sum())
+    assert kernels(lambda: x[::2].reshape(-1, 1) * x[:2]) == ["transform"]
+    assert kernels(lambda: np.searchsorted(x, 0.1, "right")) == kernels(
+        lambda: np.searchsorted(x, np.float32(0.1), "right")
+    )
     assert kernels(lambda: np.sort(x[8:])) == kernels(lambda: np.sort(x))
 
 
 @pytest.mark.parametrize(
     ("expression", "error", "words"),
     [
-        ("np.exp(x)", TypeError, "numpy.exp does not run"),
+        ("np.sin(x)", TypeError, "numpy.sin does not run"),
+        ("x**2.5", TypeError, "np.exp"),
         ("np.fft.fft(x)", TypeError, "x.numpy()"),
         ("np.partition(x, 1)", TypeError, "numpy.partition does not run"),
         ("np.add.outer(x, x)", TypeError, "outer"),
@@ -181,6 +209,13 @@ def test_a_chain_is_one_kernel_or_joins_the_next():
         ("np.ones(3).__iadd__(x)", TypeError, "out"),
         ("x.__setitem__(0, 1)", TypeError, "immutable"),
         ("list(x)", TypeError, "download"),
+        ("reversed(x)", TypeError, "download"),
+        ("x + [x]", TypeError, "stack"),
+        ("np.ravel(x, 'K')", ValueError, "order is 'K'"),
+        ("np.take(x, [0], None, None, 'wrap')", TypeError, "takes no `mode`"),
+        ("to_device(x, 'cuda')", TypeError, "upsweep.Device, not str"),
+        ("x ** (x[:, None] ** 0)", TypeError, "exponent"),
+        ("np.isclose(x, x.astype('m8[s]'))", TypeError, "astype"),
         ("x + 1j", TypeError, "complex"),
         ("x + 2**31", OverflowError, "int32"),
         ("x**x", TypeError, "exponent"),

@@ -21,6 +21,7 @@ def arrays():
         "rgb": generator.integers(256, size=(7, 3), dtype="u1"),
         "records": np.array([(k, -k) for k in range(9)], [("a", "u2"), ("b", "f4")]),
         "t": t.view("M8[s]"),
+        "wide": np.arange(3 * 2**15, dtype="u4").reshape(3, -1),  # Rows too wide for one gather.
         "at": np.array([[3, -1], [0, -4]]),
     }
 
@@ -65,6 +66,13 @@ rgb.view(bool).sum(), np.count_nonzero(t), rgb.clip(9)
 np.percentile(f, 30), np.percentile(x, [10, 55], 1), np.lexsort((x[0], f[0])), np.median(d)
 np.quantile(t, [0.2, 0.5, 0.7], 1), np.quantile(t[0], 0.3), np.median(x, (2, 0), keepdims=True)
 np.flip(x, 1), np.moveaxis(x, 0, 2), np.shape(x), np.size(x, 1), np.reshape(x, (-1, 3))
+int(np.flip(x[1, 2, 3, ...])), x[0, 0, 0, ...][x[0, 0, 0, ...] < 99], x[0, : at[0, 0, ...]], 3 in x
+records['b'], records[::-2]['a'], wide[[2, 0]], wide[np.array([True, False, True])]
+np.sum(a=x), np.sum(x, 0, None, None, True), x.max(0, None, True), d.var(0, None, None, 1)
+np.percentile(+f, 30, 0, None, True, 'lower'), np.take(x, at, mode='raise'), np.around(f)
+np.reshape(x, (5, -1), 'F'), x.flatten('F'), x[:1].squeeze(), x.swapaxes(0, 1), x.itemsize
+np.zeros_like(f)[0] + np.ones_like(x), np.full_like(x, 2.5), np.full_like(x, x[0])
+np.diff([1, 2], prepend=at[0]), np.searchsorted([0, 2], at), np.lexsort((np.ones(2), at[0]))
 """
 
 
@@ -93,6 +101,8 @@ def test_results_are_numpys_and_stay_on_the_device(expression, monkeypatch):
         "np.sort(x[0, 0, 0, ...])",
         "x.reshape(7, -1)",
         "np.concatenate([x, d])",
+        "np.concatenate([x, x[:, 1:]])",
+        "records['c']",
     ],
 )
 def test_errors_are_numpys(expression):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from sweep import some
 
 import upsweep
 
@@ -13,7 +14,7 @@ def falling(x):
     return np.append(np.sort(x[x == x])[::-1], x[x != x])
 
 
-@pytest.mark.parametrize("dtype", ["i1", "f4", "f8"])
+@pytest.mark.parametrize("dtype", some(["i1", "f4"], ["f8"]))
 def test_searchsorted_and_merge(on, random, dtype):
     a, v = np.sort(random(dtype)), random(dtype, (3, 50))
     for side in ("left", "right"):
@@ -25,6 +26,14 @@ def test_searchsorted_and_merge(on, random, dtype):
             upsweep.merge(on(falling(other)), falling(a), descending=True),
             falling(np.append(a, other)),
         )
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_wider_queries_are_compared_exactly(side):
+    a = np.float32([-np.inf, 0, 0.1, 0.7, 3e38, np.inf, np.nan])
+    v = [0.1, 0.7, float(a[2]), 1e-300, -1e-300, 1e300, -1e300, np.inf, np.nan]
+    assert upsweep.searchsorted(a, v, side).tolist() == np.searchsorted(a, v, side).tolist()
+    assert upsweep.searchsorted(np.int8([1, 5]), [3, 259], side).tolist() == [1, 2]
 
 
 def test_merge_takes_what_a_descending_sort_gives(on):
@@ -65,6 +74,7 @@ def test_repeat(on, random):
     for args in ((counts, 0), (2, None), ([0, 2, 1], -1), (0, 1)):
         on.same(upsweep.repeat(on(x), *args), np.repeat(x, *args))
     on.same(upsweep.repeat(on(counts), on(counts)), np.repeat(counts, counts))
+    assert upsweep.repeat(counts.astype(">i8"), 2).dtype == ">i8"
 
 
 def test_weights(on):

@@ -22,8 +22,8 @@ def test_a_sequence_needs_no_input():
     np.testing.assert_array_equal(
         upsweep.transform({}, "return 2u * i;", shape=(2, 3)), expected, strict=True
     )
-    there = upsweep.transform({}, "return 2u * i;", shape=(2, 3), device=upsweep.default_device())
-    np.testing.assert_array_equal(there.numpy(), expected, strict=True)
+    there = upsweep.transform({}, "return 2u * i;", shape=6, device=upsweep.default_device())
+    np.testing.assert_array_equal(there.numpy(), expected.ravel(), strict=True)
 
 
 def test_refusals():

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._device import Device, default_device
+from ._device import Device, check_device, default_device
 from ._device_array import DeviceArray as DeviceArray
 from ._snippets import Scope, number_name
 from ._terms import Operation, Stored, snippet
@@ -27,7 +27,7 @@ def to_device(x: Operand, device: Device | None = None) -> DeviceArray:
     """Uploads an array, in native byte order. One that is already there is returned as it is."""
     if isinstance(x, DeviceArray) and device in (None, x.device):
         return x
-    host = packed(np.asanyarray(x))
+    host = x.numpy() if isinstance(x, DeviceArray) else operand(x)
     array = on_device(device or default_device(), host.shape, host.dtype)
     array.device._open.write(memory(array), memory(host))
     return array
@@ -39,6 +39,8 @@ def packed(x: A) -> A:
         return x
     if type(x) is not np.ndarray and isinstance(x, np.ma.MaskedArray):
         raise TypeError("a masked array would lose its mask; pass x.compressed() or x.filled()")
+    if isinstance(x, list | tuple) and DeviceArray in set(map(type, x)):
+        raise TypeError("a list of device arrays would be downloaded; join them with numpy.stack()")
     host = np.asarray(x)
     if host.dtype.hasobject:
         raise TypeError(f"{host.dtype} cannot go to a GPU; convert it to numbers with astype()")
@@ -50,7 +52,8 @@ def packed(x: A) -> A:
 
 
 def operand(x: Operand) -> Array:
-    return x if isinstance(x, DeviceArray) else packed(np.asanyarray(x))
+    """As packed(), for an argument that may be any sequence or number."""
+    return packed(cast(NDArray[Any], x))
 
 
 def vector(name: str, x: A) -> A:
@@ -103,6 +106,7 @@ def room(x: Array, itemsize: int = 0) -> int:
 
 def on_device(device: Device, shape: Shape, dtype: DTypeLike) -> DeviceArray:
     """Zeros."""
+    check_device(device)
     size, dtype = math.prod(shape), np.dtype(dtype)
     return DeviceArray(
         device, Stored(dtype, device._open.allocate(size * dtype.itemsize), size), shape

@@ -22,7 +22,7 @@ from ._arrays import (
     whole,
 )
 from ._extremes import extremes
-from ._snippets import widened
+from ._snippets import is_float, widened
 
 Range = tuple[float, float] | None
 Bins = dict[str, object]  # As the library takes them.
@@ -65,9 +65,9 @@ def _edges(x: Array, bins: ArrayLike, range: Range) -> tuple[NDArray[Any], Bins]
         samples = extremes(x) if range is None else samples
     edges = np.histogram_bin_edges(samples, bins, range)
     compared = np.result_type(x.dtype, edges.dtype)
-    if compared.kind not in "buifO" or compared.itemsize > 8:
+    if not (compared.kind in "buiO" or is_float(compared)) or compared.itemsize > 8:
         raise TypeError(f"the edges are {edges.dtype}; convert them to float64 with astype()")
-    if x.dtype.kind != "f" and _are_whole_and_even(edges):
+    if not is_float(x.dtype) and _are_whole_and_even(edges):
         return edges, {"count": edges.size - 1, "low": int(edges[0]), "high": int(edges[-1])}
     exact = edges.astype(compared).tolist()
     if x.dtype.kind == "f" or x.dtype.itemsize < 8 or compared.kind != "f" or edges.size < 2:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._device import Device
 from ._device_array import DeviceArray
-from ._snippets import number_name, widened
-from ._terms import Constant, Operation, Shape, Term, stored_name
+from ._snippets import is_narrow_float, number_name, widened
+from ._terms import Constant, Operation, Shape, Term, arrays_of, count_operations, stored_name
 
 NAT = np.int64(-(2**63))
 
@@ -23,15 +23,18 @@ def seen_as(dtype: np.dtype[Any]) -> str:
     return stored_name(dtype) if dtype.itemsize == 8 else number_name(widened(dtype))
 
 
-def constant(device: Device, value: ArrayLike, dtype: DTypeLike | None = None) -> DeviceArray:
+def constant(
+    device: Device, value: ArrayLike, dtype: DTypeLike | None = None, shape: Shape = ()
+) -> DeviceArray:
     number = np.array(value, dtype)
     stored_name(number.dtype)
-    return DeviceArray(device, Constant(number.dtype, number), ())
+    return DeviceArray(device, Constant(number.dtype, number), shape)
 
 
 def _spread(x: DeviceArray, shape: Shape) -> Term:
-    if x.size == math.prod(shape) or (isinstance(x._term, Operation) and not x._term.arrays):
-        return x._term
+    term = x._term  # Another thread may replace it with the computed elements.
+    if x.size == math.prod(shape) or not arrays_of(term):
+        return term
     return x._rearranged(lambda layout: np.broadcast_to(layout, shape))._term
 
 
@@ -45,8 +48,7 @@ def operation(code: str, dtype: DTypeLike, *operands: DeviceArray) -> DeviceArra
         term = Operation(np.dtype(dtype), code, tuple(_spread(x, shape) for x in operands))
         if not term.is_too_large():
             break
-        pending = [x for x in operands if isinstance(x._term, Operation)]
-        max(pending, key=lambda x: len(getattr(x._term, "inner", ())))._stored()
+        max(operands, key=lambda x: count_operations(x._term))._stored()
     result = DeviceArray(operands[0].device, term, shape)
     if any(array.borrowed for array in term.arrays):
         result._stored()  # Before the buffer's owner changes it.
@@ -114,19 +116,18 @@ def astype(x: DeviceArray, dtype: DTypeLike, *, copy: bool = True) -> DeviceArra
         new = np.empty(0, old).astype(new).dtype  # Which gives a generic unit its meaning.
     if old == new:
         return x.copy() if copy else x
-    if not new.isnative or new.kind == "V":
-        raise TypeError(f"a DeviceArray cannot be converted to {new}")
+    if not new.isnative:
+        raise TypeError(f"a DeviceArray is in native byte order, so it cannot hold {new}")
+    if isinstance(term := x._term, Constant):
+        return constant(x.device, term.value.astype(new), shape=x.shape)
     if new.kind in "mM":
         if old.kind not in ("u", "i", new.kind):
             raise TypeError(f"a DeviceArray of {old} cannot become {new}; go through int64")
         return operation("{0}", new, _in_unit(x, new) if old.kind == new.kind else astype(x, "i8"))
-    if new == np.float16:
-        wide = old == np.float64
-        code = (
-            "f16_from_f64({0})"
-            if wide
-            else f"f16_from_f32({_conversion(seen_as(old), 'f32', '{0}')})"
-        )
+    if old == np.float64 and new == np.float16:
+        code = "f16_from_f64({0})"
+    elif is_narrow_float(new):
+        code = f"{number_name(new)}_from_f32({_conversion(seen_as(old), 'f32', '{0}')})"
     elif new.kind == "u" and new.itemsize < 4 and seen_as(old) == "f32":
         code = "u32(i32({0}))"  # A negative one wraps, as it does on the host.
     else:

@@ -67,6 +67,11 @@ class Device:
         return f"Device({self.adapter.name!r})"
 
 
+def check_device(device: object) -> None:
+    if not isinstance(device, Device):
+        raise TypeError(f"device must be an upsweep.Device, not {type(device).__name__}")
+
+
 _lock = threading.Lock()
 _default: Device | None = None
 
@@ -93,7 +98,6 @@ def default_device() -> Device:
 def set_default_device(device: Device) -> None:
     """Device arrays stay on the device that they were made on."""
     global _default
-    if not isinstance(device, Device):
-        raise TypeError(f"device must be an upsweep.Device, not {type(device).__name__}")
+    check_device(device)
     with _lock:
         _default = device

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
+import operator
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -22,12 +22,18 @@ from ._terms import (
     Term,
     contiguous_strides,
     snippet,
+    split,
     stored_name,
     strided,
+    strides_for,
 )
 
 # Elements of no bytes. NumPy works out views of them, and has no memory to touch.
 _NOTHING = np.empty(1, "V0")
+
+
+def _address(layout: NDArray[Any]) -> int:
+    return int(layout.__array_interface__["data"][0])
 
 
 def _later(module: str, name: str) -> Callable[..., Any]:
@@ -71,6 +77,10 @@ class DeviceArray(NDArrayOperatorsMixin):
         return self._size
 
     @property
+    def itemsize(self) -> int:
+        return self.dtype.itemsize
+
+    @property
     def nbytes(self) -> int:
         return self.size * self.dtype.itemsize
 
@@ -94,6 +104,9 @@ class DeviceArray(NDArrayOperatorsMixin):
     def __float__(self) -> float:
         return float(self._number())
 
+    def __index__(self) -> int:
+        return operator.index(self._number())
+
     def _number(self) -> NDArray[Any]:
         if self.shape:
             raise TypeError(f"an array of shape {self.shape} is not one number")
@@ -106,6 +119,11 @@ class DeviceArray(NDArrayOperatorsMixin):
 
     def __iter__(self) -> NoReturn:
         raise TypeError("iterating would download a DeviceArray piece by piece; use x.numpy()")
+
+    __reversed__ = __iter__
+
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
 
     def __setitem__(self, key: object, value: object) -> NoReturn:
         raise TypeError("a DeviceArray is immutable; make another with numpy.where()")
@@ -126,13 +144,20 @@ class DeviceArray(NDArrayOperatorsMixin):
             raise ValueError("a DeviceArray reaches the host only by a copy")
         return np.asarray(self.numpy(), dtype)
 
-    def reshape(self, *shape: Any) -> DeviceArray:
+    def reshape(self, *shape: Any, order: str = "C") -> DeviceArray:
         """The same elements in another shape. One length may be -1."""
         lengths = np.empty(self._size, "V0").reshape(*shape).shape
+        if order == "F":
+            return self.T.reshape(lengths[::-1]).T
+        if order != "C":
+            raise ValueError(f"order is {order!r}; a DeviceArray takes 'C' or 'F'")
         return self if lengths == self._shape else DeviceArray(self._device, self._term, lengths)
 
-    def ravel(self) -> DeviceArray:
-        return self.reshape(-1)
+    def ravel(self, order: str = "C") -> DeviceArray:
+        return self.reshape(-1, order=order)
+
+    def flatten(self, order: str = "C") -> DeviceArray:
+        return self.ravel(order).copy()
 
     def transpose(self, *axes: Any) -> DeviceArray:
         return self._rearranged(lambda layout: layout.transpose(*axes))
@@ -140,14 +165,14 @@ class DeviceArray(NDArrayOperatorsMixin):
     def view(self, dtype: DTypeLike) -> DeviceArray:
         """The same bytes as another dtype."""
         like = np.empty((0, *self.shape[-1:]) if self.shape else (), self.dtype).view(dtype)
-        if like.dtype.hasobject or not like.dtype.isnative:
-            raise TypeError(f"a DeviceArray cannot hold {like.dtype}")
+        if like.dtype.hasobject or not like.dtype.isnative or np.dtype(dtype).shape:
+            raise TypeError(f"a DeviceArray cannot hold {np.dtype(dtype)}")
         if like.dtype == bool and self.dtype != bool:  # Kernels rely on bools of 0 or 1.
             return self.view(np.uint8).astype(bool)  # type: ignore[no-any-return]
-        if like.itemsize != self.dtype.itemsize:
-            return self._retyped((*self.shape[:-1], like.shape[-1]), like.dtype)
-        same = dataclasses.replace(self._stored(), dtype=like.dtype)
-        return DeviceArray(self.device, same, self.shape)
+        shape = (*self.shape[:-1], *like.shape[1:])
+        if self.itemsize % like.itemsize != 0:
+            return self._retyped(shape, like.dtype)
+        return DeviceArray(self.device, split(self._stored(), like.dtype), shape)
 
     def clip(self, min: Any = None, max: Any = None) -> Any:
         return np.clip(self, min, max)
@@ -170,7 +195,10 @@ class DeviceArray(NDArrayOperatorsMixin):
     prod, cumprod = _later("numpy", "prod"), _later("numpy", "cumprod")
     mean, var, std = _later("numpy", "mean"), _later("numpy", "var"), _later("numpy", "std")
     argsort, nonzero = _later("numpy", "argsort"), _later("numpy", "nonzero")
-    round = _later("numpy", "round")
+    round, searchsorted = _later("numpy", "round"), _later("numpy", "searchsorted")
+    take, repeat = _later("numpy", "take"), _later("numpy", "repeat")
+    squeeze, swapaxes = _later("numpy", "squeeze"), _later("numpy", "swapaxes")
+    diagonal = _later("numpy", "diagonal")
 
     def _retyped(self, shape: Shape, dtype: np.dtype[Any]) -> DeviceArray:
         same = Stored(dtype, self._memory(), math.prod(shape), borrowed=self._stored().borrowed)
@@ -178,17 +206,14 @@ class DeviceArray(NDArrayOperatorsMixin):
 
     def _rearranged(self, view: Callable[[NDArray[Any]], NDArray[Any]]) -> DeviceArray:
         """What a NumPy function that makes a view would make of this array."""
-        if isinstance(self._term, Constant):
-            return DeviceArray(self.device, self._term, view(np.empty(self.shape, "V0")).shape)
+        if isinstance(term := self._term, Constant):
+            return DeviceArray(self.device, term, view(np.empty(self.shape, "V0")).shape)
         base = self._stored()
-        if base.layout and base.layout[0] != self.shape:
-            base = self._contiguous()
-        strides = (
-            base.layout[1] if base.layout else contiguous_strides(self.shape, base.dtype.itemsize)
-        )
+        if (strides := strides_for(base, self.shape)) is None:
+            base, strides = self._contiguous(), contiguous_strides(self.shape, self.itemsize)
         before = as_strided(_NOTHING, self.shape, strides)
         after = view(before)
-        moved = after.__array_interface__["data"][0] - before.__array_interface__["data"][0]
+        moved = _address(after) - _address(before) if self.ndim != 0 else 0
         term = strided(base, base.offset + moved, after.shape, after.strides)
         return DeviceArray(self.device, term, after.shape)
 
@@ -221,8 +246,8 @@ class DeviceArray(NDArrayOperatorsMixin):
         term = self._term
         if self.nbytes == 0:
             return
-        if isinstance(term, Stored):
-            term = _as_integers(term)
+        if isinstance(term, Stored):  # Any dtype can be copied as integers.
+            term = split(term, np.dtype(f"u{math.gcd(self.itemsize, 8)}"))
         result = "u32({})" if term.dtype.kind == "b" else "{}"
         body, inputs, scope = snippet(term, result, most_inputs=MOST_ARRAYS)
         typed = [{"name": name, "type": stored_name(x.dtype)} for x, name in inputs.items()]
@@ -234,12 +259,3 @@ class DeviceArray(NDArrayOperatorsMixin):
             "wgsl": scope.fields,
         }
         self.device._open.call("transform", fields, {}, arrays, {"output": output})
-
-
-def _as_integers(term: Stored) -> Stored:
-    """The same bytes, of any dtype, as unsigned integers that a transform can copy."""
-    itemsize = term.dtype.itemsize
-    unit = math.gcd(itemsize, 8)
-    count = itemsize // unit
-    layout = term.layout and ((*term.layout[0], count), (*term.layout[1], unit))
-    return Stored(np.dtype(f"u{unit}"), term.storage, term.size * count, term.offset, layout)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array, DeviceArray, call
+from ._snippets import is_float
 
 # A Value is the least and the greatest key: an element's bits, changed to order as unsigned ones.
 _WORDS = {
@@ -25,7 +26,7 @@ def _on_device(x: DeviceArray) -> NDArray[Any]:
     size = x.dtype.itemsize
     bits = min(8 * size, 32)
     flip = 0 if x.dtype.kind in "bu" else 1 << bits - 1
-    negate = f"{(1 << bits) - 1 if x.dtype.kind == 'f' else 0}u"  # Turns a negative float over.
+    negate = f"{(1 << bits) - 1 if is_float(x.dtype) else 0}u"  # Turns a negative float over.
     if size == 8:
         key = f"x ^ select(vec2u(0u, {flip}u), vec2u({negate}, {flip}u | {negate}), x.y > ~0u / 2u)"
         monoid, body = _WIDE, f"return ({key}).xyxy;"
@@ -36,7 +37,7 @@ def _on_device(x: DeviceArray) -> NDArray[Any]:
     call("reduce", {"monoid": monoid, "transform": transform}, {"input": x}, {"output": out})
 
     sign, ones = 1 << 8 * size - 1, (1 << 8 * size) - 1
-    undo = {"i": (sign, sign), "f": (ones, sign)}.get(x.dtype.kind, (0, 0))
+    undo = (ones, sign) if is_float(x.dtype) else (sign, sign) if flip else (0, 0)
     return np.array([key ^ undo[key >= sign] for key in out.tolist()], f"u{size}").view(x.dtype)
 
 

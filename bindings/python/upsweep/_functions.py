@@ -19,20 +19,21 @@ from ._arrays import (
     moved_axis,
     on_device,
     operand,
-    to_device,
 )
 from ._quantiles import quantile
 from ._reductions import accumulate, position, reduce
 from ._selection import flatnonzero
-from ._terms import Shape
+from ._snippets import is_narrow_float
 from ._ufuncs import as_dtype, weak
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "shape": lambda x: x.shape,
     "ndim": lambda x: x.ndim,
     "size": lambda x, axis=None: np.size(np.empty(x.shape, "V0"), axis),
-    "reshape": lambda x, shape: x.reshape(shape),
+    "reshape": lambda x, shape, order="C": x.reshape(shape, order=order),
     "ravel": DeviceArray.ravel,
+    "zeros_like": lambda x, dtype=None: _full_like(x, 0, dtype),
+    "ones_like": lambda x, dtype=None: _full_like(x, 1, dtype),
     "copy": DeviceArray.copy,
     "astype": _casts.astype,
     "prod": functools.partial(reduce, np.multiply),
@@ -80,6 +81,13 @@ for _names, _ufunc in [
 
 
 @_function
+def _full_like(x: DeviceArray, fill_value: Any, dtype: DTypeLike | None = None) -> Any:
+    device = device_of(x, fill_value)
+    filler = as_dtype(device, fill_value, x.dtype if dtype is None else np.dtype(dtype))
+    return np.broadcast_to(filler, x.shape).copy()
+
+
+@_function
 def _count_nonzero(x: DeviceArray, axis: Axes = None, *, keepdims: bool = False) -> Any:
     return reduce(np.add, x.astype(bool), axis, np.intp, keepdims=keepdims)
 
@@ -100,7 +108,7 @@ def _divided(total: Any, count: Any) -> Any:
 def _mean(
     x: DeviceArray, axis: Axes = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
 ) -> Any:
-    count, is_half = _count(x, axis), dtype is None and x.dtype == np.float16
+    count, is_half = _count(x, axis), dtype is None and is_narrow_float(x.dtype)
     if dtype is None and x.dtype.kind in "bui":
         # An integer sum is exact, and far quicker than one of float64 in software.
         exact = np.int64 if x.dtype.itemsize < 8 and count < 2**31 else np.float64
@@ -108,7 +116,7 @@ def _mean(
     mean = _divided(
         reduce(np.add, x, axis, np.float32 if is_half else dtype, keepdims=keepdims), count
     )
-    return mean.astype(np.float16) if is_half else mean
+    return mean.astype(x.dtype) if is_half else mean
 
 
 @_function
@@ -165,15 +173,18 @@ def _nonzero(x: DeviceArray) -> tuple[DeviceArray, ...]:
 
 
 @_function
-def _where(condition: Any, *choices: Any) -> Any:
+def _where(condition: DeviceArray, *choices: Any) -> Any:
     if not choices:
         return _nonzero(condition)
     if len(choices) != 2:
         raise ValueError("either both or neither of x and y should be given")
     yes, no = map(weak, choices)
     device, dtype = device_of(condition, yes, no), _common_dtype(yes, no)
-    test = as_dtype(device, condition, np.dtype(bool))
-    return _casts.where(test, as_dtype(device, yes, dtype), as_dtype(device, no, dtype))
+    return _casts.where(
+        condition.astype(bool, copy=False),
+        as_dtype(device, yes, dtype),
+        as_dtype(device, no, dtype),
+    )
 
 
 @_function
@@ -185,7 +196,6 @@ def _clip(x: Any, a_min: Any = ..., a_max: Any = ..., *, min: Any = ..., max: An
     low, high = (
         (a_min, a_max) if a_min is not ... else (None if b is ... else b for b in (min, max))
     )
-    x = operand(x)
     if x.dtype.kind in "ui":  # A Python integer past the dtype's range is no bound.
         low = None if type(low) is int and low <= np.iinfo(x.dtype).min else low
         high = None if type(high) is int and high >= np.iinfo(x.dtype).max else high
@@ -198,12 +208,18 @@ def _clip(x: Any, a_min: Any = ..., a_max: Any = ..., *, min: Any = ..., max: An
 def _round(x: Any, decimals: int = 0) -> Any:
     if x.dtype.kind in "ui" and decimals >= 0:
         return x.copy()
-    if x.dtype.kind != "f" or abs(decimals) > 22:
-        raise TypeError(f"a DeviceArray of {x.dtype} cannot be rounded to {decimals} decimals")
-    scale = 10.0 ** abs(operator.index(decimals))
     if decimals == 0:
         return np.rint(x)
+    if x.dtype.kind != "f" or abs(decimals) > 22:
+        raise TypeError(
+            f"a DeviceArray of {x.dtype} cannot be rounded to {decimals} decimals; "
+            "floats can, to at most 22"
+        )
+    scale = 10.0 ** abs(operator.index(decimals))
     return np.rint(x * scale) / scale if decimals > 0 else np.rint(x / scale) * scale
+
+
+FUNCTIONS["around"] = _round
 
 
 @_function
@@ -225,7 +241,6 @@ def _diff(x: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any =
 @_function
 def _take(x: Any, indices: Any, axis: int | None = None) -> Any:
     at: Any = operand(indices)
-    x = to_device(x, device_of(x, at))
     at = at.astype(np.intp) if at.dtype == bool else at
     if axis is None or x.ndim == 0:
         return x.reshape(-1)[at]
@@ -245,11 +260,15 @@ def _concatenate(
     parts = [as_dtype(device, x, dtype) for x in given]
     if axis is None:
         parts, axis = [x.reshape(-1) for x in parts], 0
-    shape: Shape = np.concatenate([np.empty(x.shape, "V0") for x in parts], axis).shape
-    axis = normalize_axis_index(axis, len(shape))
-    out, offset = on_device(device, (shape[axis], *shape[:axis], *shape[axis + 1 :]), dtype), 0
+    if len({x.ndim for x in parts}) != 1 or parts[0].ndim == 0:
+        raise ValueError("the arrays to join need the same number of dimensions, at least one")
+    axis = normalize_axis_index(axis, parts[0].ndim)
+    if len({x.shape[:axis] + x.shape[axis + 1 :] for x in parts}) != 1:
+        raise ValueError(f"the shapes {[x.shape for x in parts]} may differ only along axis {axis}")
+    parts = [moved_axis(x, axis, 0) if axis else x for x in parts]
+    out, offset = on_device(device, (sum(map(len, parts)), *parts[0].shape[1:]), dtype), 0
     for x in parts:
-        (moved_axis(x, axis, 0) if axis else x)._write(out._memory().part(offset, x.nbytes))
+        x._write(out._memory().part(offset, x.nbytes))
         offset += x.nbytes
     return moved_axis(out, 0, axis)
 
@@ -270,6 +289,8 @@ def _array_equal(a: Any, b: Any, equal_nan: bool = False) -> bool:
 @_function
 def _isclose(a: Any, b: Any, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:
     a, b = weak(a), weak(b)
+    if any(_common_dtype(x).kind in "mM" for x in (a, b)):
+        raise TypeError("isclose does not run on a DeviceArray of times; use astype(int64)")
     b = float(b) if type(b) in (int, float) else b.astype(np.result_type(b.dtype, 1.0))
     with np.errstate(invalid="ignore"):
         close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)

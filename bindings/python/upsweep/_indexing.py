@@ -1,14 +1,15 @@
 """x[key] for device arrays."""
 
-from typing import Any
+import math
+from typing import Any, cast
 
 import numpy as np
 
 from ._arrays import DeviceArray, moved_axis, operand, row_size, to_device, viewed
 from ._moves import gather
-from ._selection import flatnonzero, select
+from ._selection import select
 
-_WIDEST_SELECTED = 256  # Bytes.
+_WIDEST_SELECTED, _WIDEST_GATHERED = 256, 65536  # Bytes.
 
 
 def _is_basic(part: Any) -> bool:
@@ -24,20 +25,21 @@ def _index(part: Any) -> Any:
     return array[()] if array.ndim == 0 and array.dtype.kind in "ui" else array
 
 
-def _moves_whole(x: DeviceArray) -> bool:
-    size = row_size(x)
-    return size in (1, 2) or (size % 4 == 0 and 0 < size <= _WIDEST_SELECTED)
+def _moves_whole(size: int, most: int) -> bool:
+    return size in (1, 2) or (size % 4 == 0 and 0 < size <= most)
 
 
 def _rows(x: DeviceArray, at: Any) -> DeviceArray:
     """x[at], for indices that are in range."""
     if x.size == 0:
         return to_device(np.empty((*at.shape, *x.shape[1:]), x.dtype), x.device)
-    if row_size(x) in (1, 2) or row_size(x) % 4 == 0:
-        return gather(x, at)
     size = row_size(x)
-    starts = to_device(at, x.device).astype(np.uint32).reshape(-1, 1) * size
-    picked = gather(viewed(x, (x.nbytes,), np.uint8), starts + np.arange(size, dtype=np.uint32))
+    if _moves_whole(size, _WIDEST_GATHERED):
+        return gather(x, at)
+    piece = math.gcd(size, _WIDEST_GATHERED)
+    pieces = np.arange(size // piece, dtype=np.uint32)
+    starts = to_device(at, x.device).astype(np.uint32).reshape(-1, 1) * pieces.size
+    picked = gather(viewed(x, (x.nbytes // piece, piece), np.uint8), starts + pieces)
     return viewed(picked, (*at.shape, *x.shape[1:]), x.dtype)
 
 
@@ -56,15 +58,30 @@ def checked_indices(indices: Any, length: int) -> Any:
 def _by_array(x: DeviceArray, key: Any) -> DeviceArray:
     """Indices name rows, and a mask covers the first axes."""
     if key.dtype.kind != "b":
+        if x.ndim == 0:
+            raise IndexError("an array of no dimensions takes no indices")
         return _rows(x, checked_indices(key, len(x)))
     if key.shape != x.shape[: key.ndim]:
         raise IndexError(f"the mask has shape {key.shape}, but its axes have {x.shape[: key.ndim]}")
     rows, mask = x.reshape(key.size, *x.shape[key.ndim :]), key.reshape(-1)
-    return select(rows, mask) if _moves_whole(rows) else _rows(rows, flatnonzero(mask))
+    if _moves_whole(row_size(rows), _WIDEST_SELECTED):
+        return select(rows, mask)
+    return _rows(rows, np.flatnonzero(mask))
+
+
+def _field(x: DeviceArray, name: Any) -> Any:
+    like = np.empty(0, x.dtype)[name]  # NumPy refuses an unknown name.
+    dtype, offset = cast(Any, x.dtype.fields)[name][:2]
+    unit = math.gcd(offset, x.itemsize, like.itemsize, 8)
+    words = x.reshape(*x.shape, 1).view(f"u{unit}")
+    own = words[..., offset // unit : (offset + dtype.itemsize) // unit]
+    return own.view(like.dtype).reshape((*x.shape, *dtype.shape))
 
 
 def getitem(x: DeviceArray, key: Any) -> Any:
     """Slices are views. One element comes to the host, as a NumPy scalar."""
+    if isinstance(key, str):
+        return _field(x, key)
     parts = [_index(p) for p in (key if isinstance(key, tuple) else (key,))]
     arrays = [at for at, part in enumerate(parts) if not _is_basic(part)]
     is_open = any(part is Ellipsis for part in parts)
@@ -73,8 +90,6 @@ def getitem(x: DeviceArray, key: Any) -> Any:
         return view if view.ndim != 0 or is_open else view.numpy()[()]
     if len(arrays) > 1:
         raise TypeError("a DeviceArray takes one array in an index; index x.ravel(), or in steps")
-    if x.ndim == 0:
-        raise IndexError("an array of no dimensions takes no index")
     at = arrays[0]
     array: Any = parts[at]
     if len(parts) == 1:

@@ -18,7 +18,6 @@ from ._arrays import (
     call,
     converted,
     device_of,
-    moved_beside,
     on_device,
     operand,
     packed,
@@ -121,5 +120,5 @@ def lexsort(keys: Sequence[Operand] | Array, axis: int = -1) -> Array:
     if row := row_length(order):
         order = _sorted_by(order, "u32", "return x / column(0u);", np.array([row], np.uint32))
         order = order % np.uint32(row)
-    result: Array = back(moved_beside(given[0], converted(order, np.intp)), axis)
-    return result
+    indices: Array = back(converted(order, np.intp), axis)
+    return indices if any(isinstance(key, DeviceArray) for key in given) else np.asarray(indices)

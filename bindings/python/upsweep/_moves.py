@@ -44,6 +44,8 @@ def gather(x: A, indices: Operand) -> A:
 def scatter(x: A, indices: Operand, length: int) -> A:
     """`length` zeros, with out[indices[i]] = x[i]. A repeated index gets any one element."""
     x, at = packed(x), positions("indices", indices)
+    if x.shape[:1] != (at.size,):
+        raise ValueError(f"x has shape {x.shape}, but there are {at.size} indices")
     out = beside(x, (whole("length", length), *x.shape[1:]), x.dtype)
     call("scatter", {"element": row_size(x)}, {"input": x, "indices": at}, {"output": out})
     return out
@@ -78,7 +80,7 @@ def transform(
     body: str,
     dtype: DTypeLike | None = None,
     *,
-    shape: Shape | None = None,
+    shape: int | Shape | None = None,
     device: Device | None = None,
     uniforms: Uniforms = None,
 ) -> Array:
@@ -99,6 +101,7 @@ def transform(
     dtype = np.dtype(np.uint32 if dtype is None else dtype).newbyteorder("=")
     if dtype.kind == "b":
         raise TypeError("a transform cannot return bools; pass dtype=np.uint8")
+    shape = np.broadcast_shapes(shape)  # Which takes one number too.
     out = np.empty(shape, dtype) if device is None else on_device(device, shape, dtype)
     for name, x in arrays.items():
         if x.shape != out.shape:

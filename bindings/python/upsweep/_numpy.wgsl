@@ -52,7 +52,9 @@ fn f32_div(a: f32, b: f32) -> f32 {
   return f32_with_sign(bitcast<f32>(select(bits, 0x7fc00000u, is_nan)), sign);
 }
 
-// An f16 is held as an f32.
+// A bf16 or an f16 is held as an f32.
+fn bf16_from_f32(a: f32) -> f32 { return bitcast<f32>(widen_bf16(narrow_to_bf16(bitcast<u32>(a)))); }
+
 fn f16_from_f32(a: f32) -> f32 { return bitcast<f32>(widen_f16(narrow_to_f16(bitcast<u32>(a)))); }
 
 // Digits that an f32 lacks become its lowest, so that the number is rounded only once.
@@ -93,6 +95,70 @@ fn f64_fmod(a: vec2u, b: vec2u) -> vec2u {
     rest = u64_shift_left(rest, 1u);
   }
   return double_round(a.y, y.exponent, rest);
+}
+
+// WGSL's exp and log may be far off, and leave infinities and NaN to the device.
+// Here exp(a) is 2^k * exp(r), by Taylor's series. The first 12 bits of log(2) times k are exact.
+fn f32_exp(a: f32, zero: u32) -> f32 {
+  let x = f32_with_sign(bitcast<f32>(min(f32_magnitude(a), bitcast<u32>(104f))), bitcast<u32>(a));
+  let k = round(x * 1.442695);
+  let r = f32_rounded(x - k * 0.693115234375, zero) - f32_rounded(k * 3.1946185e-5, zero);
+  let series = 1.0 / 2 + r * (1.0 / 6 + r * (1.0 / 24 + r * (1.0 / 120 + r * (1.0 / 720 + r / 5040))));
+  let near = 1.0 + f32_rounded(r + r * r * series, zero);
+  let bits = bitcast<u32>(f32_from_f64(f64_from_f32(near) + vec2u(0u, u32(i32(k)) << 20u)));
+  return bitcast<f32>(select(bits, 0x7fc00000u, f32_is_nan(a)));
+}
+
+fn f64_exp(a: vec2u) -> vec2u {
+  if f64_is_nan(a) { return a; }
+  if f32_magnitude(f32_from_f64(a)) > bitcast<u32>(750f) {
+    return vec2u(0u, select(DOUBLE_INFINITY, 0u, i32(a.y) < 0));
+  }
+  let k = round(f32_from_f64(a) * 1.442695);
+  let rest_of_log_2 = vec2u(0x8e7bcd5eu, 0x3f00bfbeu);
+  let r = f64_sub(f64_sub(a, f64_from_f32(k * 0.693115234375)), f64_mul(f64_from_f32(k), rest_of_log_2));
+  var series = vec2u();
+  var coefficient = 1u; // 13! / n!
+  for (var n = 13u; n > 1u; n--) {
+    series = f64_mul(f64_add(series, f64_from_u64(vec2u(coefficient, 0u))), r);
+    coefficient *= n;
+  }
+  let by_13_factorial = vec2u(0x13a86d09u, 0x3de61246u);
+  let near = double_unpack(f64_add(f64_from_f32(1.0), f64_add(r, f64_mul(f64_mul(series, by_13_factorial), r))));
+  return double_round(0u, near.exponent + i32(k), near.digits);
+}
+
+// With a = 2^k * (1 + f) and s = f / (2 + f), log(1 + f) is f - s * (f - 2 s^2 / 3 - 2 s^4 / 5 - ...).
+fn f32_log(a: f32) -> f32 {
+  let x = f32_normalize(a);
+  let is_past_root_2 = x.x > 0xb504f3u;
+  let k = f32(i32(x.y) - 127 + i32(is_past_root_2));
+  let f = f32(i32(x.x << u32(!is_past_root_2)) - 0x1000000) * 0x1p-24f;
+  let s = f / (2.0 + f);
+  let z = s * s;
+  let series = z * (2.0 / 3 + z * (2.0 / 5 + z * (2.0 / 7 + z * (2.0 / 9))));
+  var bits = bitcast<u32>(k * 0.69314718 + (f - s * (f - series)));
+  bits = select(bits, 0x7fc00000u | bitcast<u32>(a), bitcast<u32>(a) > 0x7f800000u);
+  bits = select(bits, 0x7f800000u, bitcast<u32>(a) == 0x7f800000u);
+  return bitcast<f32>(select(bits, 0xff800000u, f32_magnitude(a) == 0u));
+}
+
+fn f64_log(a: vec2u) -> vec2u {
+  if double_is_zero(a) { return f64_neg(vec2u(0u, DOUBLE_INFINITY)); }
+  if a.y >= DOUBLE_INFINITY { return select(a, DOUBLE_NAN, i32(a.y) < 0); }
+  let x = double_normalize(a);
+  let is_past_root_2 = i32(x.digits.y > 0x5a827999u);
+  let k = f64_from_f32(f32(x.exponent - 1023 + is_past_root_2));
+  let f = f64_sub(double_round(0u, 1023 - is_past_root_2, x.digits), f64_from_f32(1.0));
+  let s = f64_div(f, f64_add(f, f64_from_f32(2.0)));
+  let z = f64_mul(s, s);
+  var series = vec2u();
+  for (var n = 21u; n > 1u; n -= 2u) { // Each n divides 14549535.
+    series = f64_mul(f64_add(series, f64_from_u64(vec2u(14549535u / n, 0u))), z);
+  }
+  let two_by_14549535 = vec2u(0x97f63384u, 0x3e827323u);
+  let log_2 = vec2u(0xfefa39efu, 0x3fe62e42u);
+  return f64_add(f64_mul(k, log_2), f64_sub(f, f64_mul(s, f64_sub(f, f64_mul(series, two_by_14549535)))));
 }
 
 // Integer quotients round down, and are 0 for a divisor of 0.

@@ -26,6 +26,7 @@ from ._arrays import (
     whole,
 )
 from ._moves import gather
+from ._snippets import has_nan
 from ._sorts import from_keys, sort, to_keys, top_k
 
 # For more places than this, one sort is quicker than a selection for each.
@@ -65,8 +66,8 @@ def _elements_at(x: Array, places: Iterable[int]) -> dict[int, NDArray[Any]]:
         *found, greatest = gather(sort(rows).reshape(-1), at).numpy()
     else:
         found = [nth_element(rows, n)[0].numpy() for n in wanted]
-        greatest = top_k(rows, 1)[0].numpy()[..., 0] if x.dtype.kind in "fmM" else 0
-    if x.dtype.kind in "fmM":
+        greatest = top_k(rows, 1)[0].numpy()[..., 0] if has_nan(x.dtype) else 0
+    if has_nan(x.dtype):
         *found, greatest = from_keys(np.array([*found, greatest]), x.dtype)
         found = [np.where(np.isnan(greatest), greatest, each) for each in found]
     return dict(zip(wanted, found, strict=True))

@@ -174,10 +174,7 @@ def position(
         return known if np.ndim(known) == 0 else to_device(known, x.device)
     keys = _ordered(x, op)[0]
     best = _reduced(keys, op, axis if axis is None else operator.index(axis), keys.dtype, keepdims)
-    if isinstance(best, np.ndarray):
-        return np.intp(best["index"])
-    words = best.reshape(*best.shape, 1).view(np.uint32)
-    return (words[..., words.shape[-1] // 2] % (x.size // best.size)).astype(np.intp)
+    return (best["index"] % (x.size // best.size)).astype(np.intp)
 
 
 def cumsum(x: A, axis: int | None = None, dtype: DTypeLike | None = None) -> A:

@@ -10,11 +10,13 @@ from . import _core
 from ._arrays import (
     A,
     Array,
+    DeviceArray,
     Operand,
     beside,
     call,
     converted,
     cuts,
+    in_byte_order_of,
     moved_axis,
     operand,
     packed,
@@ -34,6 +36,19 @@ def _alike(x: A, other: Operand) -> tuple[A, Array, np.dtype[Any]]:
     dtype = np.result_type(x.dtype, y.dtype)
     keys = to_keys(packed(x.astype(dtype, copy=False)))
     return keys, to_keys(packed(y.astype(dtype, copy=False))), dtype
+
+
+def _narrowed(v: Any, dtype: np.dtype[Any], side: str) -> Any:
+    """Host queries as `dtype`, if they then find the same places. That saves widening the keys."""
+    is_wider = {v.dtype.kind, dtype.kind} <= {*"uif"} and dtype.itemsize < v.itemsize
+    if isinstance(v, DeviceArray) or not is_wider:
+        return v
+    with np.errstate(all="ignore"):
+        narrow = v.astype(dtype)
+        if dtype.kind != "f":
+            return narrow if (narrow == v).all() else v
+        short, end = (narrow < v, np.inf) if side == "left" else (narrow > v, -np.inf)
+        return np.where(short, np.nextafter(narrow, dtype.type(end)), narrow)
 
 
 def searchsorted(
@@ -65,7 +80,7 @@ def searchsorted(
         if order.shape != a.shape:
             raise ValueError(f"a has shape {a.shape}, but sorter has shape {order.shape}")
         a = cast(Any, a)[order]
-    keys, queries, _ = _alike(a, v)
+    keys, queries, _ = _alike(a, _narrowed(operand(v), a.dtype, side))
     how: dict[str, object] = {
         "key": type_name(keys),
         "side": "lower" if side == "left" else "upper",
@@ -160,4 +175,4 @@ def repeat(a: A, repeats: Operand, axis: int | None = None) -> A:
         sources = beside(x, (total,), np.uint32)
         call("expand", {}, {"counts": counts}, {"output_sources": sources}, capacity=total)
         out = x[sources]
-    return cast(A, moved_axis(out, 0, axis))
+    return cast(A, in_byte_order_of(a, moved_axis(out, 0, axis)))

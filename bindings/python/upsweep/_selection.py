@@ -42,7 +42,7 @@ def _split(x: A, where: Operand | str, uniforms: Uniforms, keeps_all: bool) -> t
             raise TypeError(f"the mask is {flags.dtype}; it must be bool")
         if flags.shape != x.shape[:1]:
             raise ValueError(f"x has shape {x.shape}, but the mask has shape {flags.shape}")
-        if size % 4 != 0 and size > 2:
+        if size not in (1, 2) and (size % 4 != 0 or size == 0):
             raise TypeError(f"an element has {size} bytes; pad it to a multiple of 4")
         number = size in (1, 2, 4, 8)
         how = {"type": f"u{size * 8}"} if number else {"element": f"array<u32, {size // 4}>"}

@@ -22,12 +22,27 @@ def number_name(dtype: np.dtype[Any]) -> str:
     """The library's name for a type of numbers."""
     if dtype.name == "bfloat16":
         return "bf16"
-    if dtype.kind not in "buif" or dtype.itemsize > 8:
+    if dtype.kind not in "buif" or dtype.itemsize > 8 or dtype.name.startswith("float8"):
         raise TypeError(
             f"WebGPU cannot compute with {dtype}; "
             "convert it to integers or floats of at most 64 bits with astype()"
         )
     return f"{dtype.kind.replace('b', 'u')}{dtype.itemsize * 8}"
+
+
+@functools.lru_cache
+def is_float(dtype: np.dtype[Any]) -> bool:
+    """NumPy's `kind` does not say so of bfloat16."""
+    return dtype.kind == "f" or dtype.name == "bfloat16"
+
+
+def is_narrow_float(dtype: np.dtype[Any]) -> bool:
+    return dtype.itemsize == 2 and is_float(dtype)
+
+
+def has_nan(dtype: np.dtype[Any]) -> bool:
+    """Whether the dtype has NaN or NaT."""
+    return dtype.kind in "mM" or is_float(dtype)
 
 
 @functools.lru_cache

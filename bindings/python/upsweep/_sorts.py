@@ -36,6 +36,9 @@ from ._arrays import (
 
 Bits = tuple[int, int] | None
 
+# More indices than this widen faster on the device, which pays for the extra dispatch.
+_MOST_WIDENED_ON_HOST = 2**14
+
 
 @dataclass(frozen=True)
 class Sorter:
@@ -87,10 +90,9 @@ class Sorter:
         return out, moved
 
     def order(self, keys: A, dtype: DTypeLike) -> tuple[A]:
-        # Indices widen faster on the device, if it has the room.
         device, row = device_of(keys), row_length(keys)
-        fits = isinstance(keys, DeviceArray) or keys.size <= room(keys, 8)
-        order: Any = on_device(device, keys.shape, "u4") if fits else np.empty(keys.shape, "u4")
+        there = isinstance(keys, DeviceArray) or _MOST_WIDENED_ON_HOST < keys.size <= room(keys, 8)
+        order: Any = on_device(device, keys.shape, "u4") if there else np.empty(keys.shape, "u4")
         self.run(keys, indices=order)
         if row != 0:
             order = order % row  # They count from the start of the whole array.
@@ -114,6 +116,12 @@ def from_keys(keys: A, dtype: np.dtype[Any], descending: bool = False) -> A:
     return (keys if descending else keys + 1).view(dtype)
 
 
+def _sortable(x: A, descending: bool, bits: Bits) -> A:
+    if bits is not None and x.dtype.kind in "mM":
+        raise TypeError(f"bits does not apply to {x.dtype}; sort x.view(numpy.int64)")
+    return to_keys(x, descending)
+
+
 def _check_options(kind: Any, order: None, stable: bool | None) -> None:
     """Every kind that NumPy takes is served by the stable sort."""
     if order is not None:
@@ -135,7 +143,7 @@ def sort(
     """As numpy.sort, and always stable. `bits` is a range [begin, end) of the key to compare."""
     _check_options(kind, order, stable)
     rows = along(x, axis)
-    (keys,) = by_rows(Sorter(descending, bits).keys, to_keys(rows, descending))
+    (keys,) = by_rows(Sorter(descending, bits).keys, _sortable(rows, descending, bits))
     return in_byte_order_of(x, back(from_keys(keys, rows.dtype, descending), axis))
 
 
@@ -155,7 +163,7 @@ def argsort(
     if np.dtype(dtype) not in (np.int32, np.uint32, np.int64, np.uint64):
         raise TypeError(f"dtype is {np.dtype(dtype)}; indices are integers of 32 or 64 bits")
     x = packed(x)
-    keys = to_keys(along(x.reshape(1) if x.ndim == 0 else x, axis), descending)
+    keys = _sortable(along(x.reshape(1) if x.ndim == 0 else x, axis), descending, bits)
     return back(by_rows(lambda rows: Sorter(descending, bits).order(rows, dtype), keys)[0], axis)
 
 
@@ -172,15 +180,16 @@ def sort_pairs(
     if moved.shape[: keys.ndim] != keys.shape:
         raise ValueError(f"keys have shape {keys.shape}, but values have shape {moved.shape}")
     pairs, size = Sorter(descending, bits).pairs, _value_size(keys, moved)
-    if size % 4 == 0:
-        out, values_out = by_rows(pairs, keys, moved, itemsize=size)
-        return out, values_out
-    if size > 2:
+    if size % 4 != 0 and size > 2:
         raise TypeError(f"a value has {size} bytes; pad it to a multiple of 4")
-    # The sort moves only whole words.
-    words = converted(viewed(moved, keys.shape, f"u{size}"), np.uint32)
-    out, values_out = by_rows(pairs, keys, words)
-    return out, viewed(converted(values_out, f"u{size}"), moved.shape, moved.dtype)
+    numbers = _sortable(keys, descending, bits)
+    if size % 4 == 0:
+        out, values_out = by_rows(pairs, numbers, moved, itemsize=size)
+    else:  # The sort moves only whole words.
+        words = converted(viewed(moved, keys.shape, f"u{size}"), np.uint32)
+        out, values_out = by_rows(pairs, numbers, words)
+        values_out = viewed(converted(values_out, f"u{size}"), moved.shape, moved.dtype)
+    return from_keys(out, keys.dtype, descending), values_out
 
 
 def segmented_sort(x: A, offsets: Operand, *, descending: bool = False, bits: Bits = None) -> A:

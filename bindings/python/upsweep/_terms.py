@@ -73,6 +73,10 @@ def arrays_of(term: Term) -> frozenset[Stored]:
     return frozenset([term] if isinstance(term, Stored) else [])
 
 
+def count_operations(term: Term) -> int:
+    return 1 + len(term.inner) if isinstance(term, Operation) else 0
+
+
 def contiguous_strides(shape: Shape, itemsize: int) -> Shape:
     return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
@@ -88,12 +92,35 @@ def _steps(shape: Shape, strides: Shape) -> list[tuple[int, int]]:
     return steps
 
 
+def strides_for(term: Stored, shape: Shape) -> Shape | None:
+    """Strides that lay the elements out in `shape` where they are, if any do."""
+    if not term.layout:
+        return contiguous_strides(shape, term.dtype.itemsize)
+    steps, strides = iter(_steps(*term.layout)), []
+    left, stride = 1, 0  # Of the step that is being divided among axes.
+    for length in shape[::-1]:
+        if left == 1 and length != 1:
+            left, stride = next(steps)
+        if left % length != 0:
+            return None
+        strides.append(stride)
+        left, stride = left // length, stride * length
+    return tuple(strides[::-1])
+
+
 def strided(base: Stored, offset: int, shape: Shape, strides: Shape) -> Stored:
     """Other elements of the same storage."""
     size = math.prod(shape)
     is_contiguous = size <= 1 or _steps(shape, strides) == [(size, base.dtype.itemsize)]
     layout = None if is_contiguous else (shape, strides)
     return Stored(base.dtype, base.storage, size, offset if size else 0, layout, base.borrowed)
+
+
+def split(term: Stored, dtype: np.dtype[Any]) -> Stored:
+    """The same bytes, with each element as one or more of `dtype`."""
+    count = term.dtype.itemsize // dtype.itemsize
+    layout = term.layout and ((*term.layout[0], count), (*term.layout[1], dtype.itemsize))
+    return Stored(dtype, term.storage, term.size * count, term.offset, layout, term.borrowed)
 
 
 def stored_name(dtype: np.dtype[Any]) -> str:

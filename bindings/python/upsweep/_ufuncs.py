@@ -1,4 +1,8 @@
-"""NumPy's ufuncs on device arrays. NumPy chooses the dtypes, and each rule is exact."""
+"""NumPy's ufuncs on device arrays.
+
+NumPy chooses the dtypes. Each rule gives NumPy's bits, except those of ROUNDED and a float's third
+and fourth powers.
+"""
 
 import functools
 import operator
@@ -10,6 +14,7 @@ import numpy as np
 from ._arrays import DeviceArray, device_of, operand, to_device
 from ._casts import NAT, astype, constant, fitted, operation, seen_as, ticks, where
 from ._device import Device
+from ._snippets import is_narrow_float
 from ._terms import Constant
 
 # WGSL in which T is the operands' type, or a function of the operands in terms of other ufuncs.
@@ -21,11 +26,11 @@ COMPARISONS = (np.less, np.less_equal, np.greater, np.greater_equal, np.equal, n
 
 
 def _like(x: DeviceArray, value: Any) -> DeviceArray:
-    return constant(x.device, value, x.dtype)
+    return constant(x.device, value, x.dtype, x.shape)
 
 
 def _never(x: DeviceArray) -> DeviceArray:
-    return DeviceArray(x.device, constant(x.device, False)._term, x.shape)
+    return constant(x.device, False, shape=x.shape)
 
 
 def _rint(x: Any) -> Any:
@@ -54,24 +59,44 @@ def _float_quotient(a: Any, b: Any) -> Any:
 
 
 def _power(x: Any, exponent: DeviceArray) -> Any:
-    if not isinstance(exponent._term, Constant):
-        raise TypeError("the exponent of a DeviceArray must be one number on the host")
+    way_out = "write np.exp(y * np.log(x)) for x ** y"
+    if exponent.shape or not isinstance(exponent._term, Constant):
+        raise TypeError(
+            f"with a DeviceArray, an exponent must be one number on the host; {way_out}"
+        )
     power = exponent._term.value.item()
-    if power == 0:
-        return DeviceArray(x.device, _like(x, 1)._term, x.shape)
-    if x.dtype.kind == "f":
-        exact = {-1: np.reciprocal, 0.5: np.sqrt, 1: np.positive, 2: np.square}
-        if power not in exact:
-            raise TypeError(
-                f"a DeviceArray of floats has only the powers -1, 0, 0.5, 1 and 2, not {power}"
-            )
-        return exact[power](x)
+    if x.dtype.kind == "f" and power in (-1, 0.5):
+        return np.sqrt(x) if power == 0.5 else 1 / x
+    if x.dtype.kind == "f" and power not in range(5):
+        raise TypeError(
+            f"a DeviceArray of floats has the powers -1, 0, 0.5, 1, 2, 3 and 4, not {power}; "
+            + way_out
+        )
     if power < 0:
         raise ValueError("integers cannot be raised to negative powers")
+    if power in (0, 1):
+        return +x if power else _like(x, 1)
     result = x
-    for digit in f"{power:b}"[1:]:
+    for digit in f"{int(power):b}"[1:]:
         result = result * result * x if digit == "1" else result * result
     return result
+
+
+def _log1p(x: Any) -> Any:
+    """The quotient makes up for the rounding of the sum."""
+    near = 1 + x
+    return where((near == 1) | (x == np.inf), x, np.log(near) * (x / (near - 1)))
+
+
+def _expm1(x: Any) -> Any:
+    """The quotient makes up for the rounding of the exponential."""
+    near = np.exp(x)
+    return where(near == 1, x, where(abs(x) < 1, (near - 1) * (x / np.log(near)), near - 1))
+
+
+def _tanh(x: Any) -> Any:
+    below = np.expm1(-2 * abs(x))
+    return np.copysign(below / (below + 2), x)
 
 
 def _comparing(of_bools: str, sign: str, name: str) -> dict[str, Rule]:
@@ -104,8 +129,17 @@ def _rounding(of_floats: Rule) -> dict[str, Rule]:
 
 
 ALL = f"bool {INTEGERS} {FLOATS}"
+# NumPy does not promise the nearest float for these either.
+ROUNDED: dict[np.ufunc, dict[str, Rule]] = {
+    np.exp: {"f32": "f32_exp({0}, {zero})", "f64": "f64_exp({0})"},
+    np.log: {FLOATS: "T_log({0})"},
+    np.expm1: {FLOATS: _expm1},
+    np.log1p: {FLOATS: _log1p},
+    np.tanh: {FLOATS: _tanh},
+}
 # For each ufunc, the rule for each group of types.
 RULES: dict[np.ufunc, dict[str, Rule]] = {
+    **ROUNDED,
     np.add: {"bool": "{0} | {1}", **_arithmetic("+", "add")},
     np.subtract: _arithmetic("-", "sub"),
     np.multiply: {"bool": "{0} & {1}", **_arithmetic("*", "mul")},
@@ -247,7 +281,7 @@ def apply(ufunc: Any, *inputs: Any) -> Any:
     if ufunc in COMPARISONS and (_is_beyond(*given) or _is_beyond(*given[::-1])):
         answer = ufunc(*(x if type(x) is int else x.dtype.type(0) for x in given))
         shape = next(x.shape for x in given if type(x) is not int)
-        return DeviceArray(device, constant(device, answer)._term, shape)
+        return constant(device, answer, shape=shape)
     dtypes = ufunc.resolve_dtypes(
         (*(getattr(x, "dtype", type(x)) for x in given), *[None] * ufunc.nout)
     )
@@ -259,14 +293,8 @@ def apply(ufunc: Any, *inputs: Any) -> Any:
         signed = operands[first.kind == "u"]
         if_negative = constant(device, ufunc(*(-(x is signed) for x in operands)))
         return where(signed < 0, if_negative, ufunc(*(astype(x, "u8") for x in operands)))
-    if first == np.float16 and ufunc.nout == 1:  # NumPy too computes these as float32.
-        wider = [
-            constant(device, x._term.value, "f4")
-            if isinstance(x._term, Constant)
-            else astype(x, "f4")
-            for x in operands
-        ]
-        return astype(apply(ufunc, *wider), out)
+    if is_narrow_float(first) and ufunc.nout == 1:  # NumPy too computes these as float32.
+        return astype(apply(ufunc, *(astype(x, np.float32) for x in operands)), out)
     rule = _rule(ufunc, seen_as(first))
     if rule is None:
         raise _refusal(ufunc, *operands)

@@ -26,6 +26,7 @@ from ._keys import lexsort
 from ._moves import gather, scatter, transform
 from ._scans import scan
 from ._selection import flatnonzero, run_length
+from ._snippets import has_nan
 from ._sorts import Sorter, argsort, from_keys, sort, to_keys
 
 
@@ -137,7 +138,7 @@ def unique(
     if axis is not None:
         values, *extras = _of_rows(moved_axis(to_device(given), axis, 0), wanted)
         values = moved_axis(values, 0, axis)
-    elif not equal_nan and given.dtype.kind in "fmM" and given.size != 0:
+    elif not equal_nan and has_nan(given.dtype) and given.size != 0:
         values, *extras = _of_rows(to_device(given).reshape(-1), wanted)
     else:
         keys = to_keys(given.reshape(-1))
