@@ -40,12 +40,26 @@ def test_points_are_sorted_from_one_buffer_into_another(theirs, ours):
 def test_a_view_follows_its_buffer_and_a_result_does_not(theirs, ours):
     buffer = theirs.create_buffer_with_data(data=np.arange(6, dtype="u4"), usage=STORAGE)
     view = upsweep.from_buffer(ours, buffer, "u4", 4, offset=4)
-    doubled, odd = view * 2, view[::2]
+    doubled, same, odd = view * 2, view**1, view[::2]
+    column, halves = odd.reshape(-1, 1)[:1], odd.view("u2,u2")["f0"]
     assert odd.sum() == 4
     view[::-1].copy_to(buffer)
     assert doubled.numpy().tolist() == [2, 4, 6, 8]
+    assert same.numpy().tolist() == [1, 2, 3, 4]
     assert view.numpy().tolist() == [3, 2, 1, 4]
+    assert column.numpy().tolist() == [[3]] and halves.numpy().tolist() == [3, 1]
     assert odd.sum() == 4 and odd.numpy().tolist() == [3, 1]
+
+
+def test_a_view_takes_the_rows_that_fit(theirs, ours):
+    padded = theirs.create_buffer(size=64, usage=STORAGE)
+    assert upsweep.from_buffer(ours, padded, "f4", (-1, 3)).shape == (5, 3)
+
+
+def test_a_small_result_does_not_hold_its_inputs_size(ours):
+    kept = upsweep.select(upsweep.to_device(np.arange(999, dtype="u4"), ours), "return x > 995;")
+    assert kept.numpy().tolist() == [996, 997, 998]
+    assert kept._memory().buffer.size == 12
 
 
 def test_host_arrays_and_empty_ones(ours):
@@ -64,8 +78,11 @@ def test_refusals(theirs, ours):
     buffer = theirs.create_buffer(size=16, usage=STORAGE)
     with pytest.raises(ValueError, match="STORAGE"):
         upsweep.from_buffer(ours, theirs.create_buffer(size=16, usage="VERTEX"), "u4")
-    with pytest.raises(ValueError, match="16 bytes"):
+    with pytest.raises(ValueError, match="20 bytes from offset 0 do not fit"):
         upsweep.from_buffer(ours, buffer, "u4", 5)
+    mapped = theirs.create_buffer(size=16, usage=STORAGE, mapped_at_creation=True)
+    with pytest.raises(ValueError, match="unmap"):
+        upsweep.from_buffer(ours, mapped, "u4").numpy()
     with pytest.raises(TypeError, match="from_wgpu"):
         upsweep.to_device([1]).copy_to(buffer)
     with pytest.raises(TypeError, match="GPUDevice"):
@@ -74,6 +91,14 @@ def test_refusals(theirs, ours):
     buffer.destroy()
     with pytest.raises(ValueError, match="destroyed"):
         view.sum()
+
+
+def test_a_destroyed_device_is_not_out_of_memory():
+    theirs = wgpu.gpu.request_adapter_sync().request_device_sync()
+    ours = upsweep.Device.from_wgpu(theirs)
+    theirs.destroy()
+    with pytest.raises(RuntimeError, match="device failed"):
+        upsweep.to_device([1], ours)
 
 
 def test_a_kernel_of_their_own_scans_and_sorts(theirs, ours):

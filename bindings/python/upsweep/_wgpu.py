@@ -93,7 +93,9 @@ class Executor:
                 self._device.create_buffer(size=_whole_words(size), usage=_EVERY_USE), 0, size
             )
         except wgpu.GPUError as error:
-            raise MemoryError(f"the device has no memory left for {size} bytes") from error
+            if isinstance(error, wgpu.GPUOutOfMemoryError) or "memory" in str(error):
+                raise MemoryError(f"the device has no memory left for {size} bytes") from error
+            raise RuntimeError(f"the device failed: {error}") from None
 
     def borrow(self, buffer: wgpu.GPUBuffer, offset: int, size: int | None) -> Storage:
         """Bytes of the user's buffer: by default, the rest of it."""
@@ -101,15 +103,22 @@ class Executor:
             raise TypeError(f"buffer must be a wgpu.GPUBuffer, not {type(buffer).__name__}")
         if not buffer.usage & _USAGE.STORAGE:
             raise ValueError("the buffer needs STORAGE usage")
-        if offset < 0 or offset % 4 != 0 or offset + (size or 0) > buffer.size:
+        if offset < 0 or offset % 4 != 0:
+            raise ValueError(f"the offset is {offset}; it must be 0 or a positive multiple of 4")
+        if offset + (size or 0) > buffer.size:
             raise ValueError(
-                f"the offset is {offset}; it must be a multiple of 4 that leaves {size or 0} "
-                f"of the buffer's {buffer.size} bytes"
+                f"{size or 0} bytes from offset {offset} do not fit a buffer of {buffer.size} bytes"
             )
         return Storage(buffer, offset, buffer.size - offset if size is None else size)
 
     def first(self, x: Storage, size: int) -> Storage:
-        return x.part(0, size)
+        """The first bytes. They are copied if they would hold on to much more memory."""
+        if size >= x.buffer.size // 3:
+            return x.part(0, size)
+        to, encoder = self.allocate(size), self._device.create_command_encoder()
+        encoder.copy_buffer_to_buffer(x.buffer, x.offset, to.buffer, 0, to.buffer.size)
+        self._device.queue.submit([encoder.finish()])
+        return to
 
     def write(self, to: Storage, x: NDArray[np.uint8]) -> None:
         if x.size != 0:
@@ -188,6 +197,8 @@ class Executor:
             name: x if isinstance(x, Storage) else self._uploaded(x) for name, x in given.items()
         }
         buffers = [*dict.fromkeys([self._count.buffer, *(x.buffer for x in stored.values())])]
+        if any(buffer.map_state != "unmapped" for buffer in buffers):  # A submit would abort.
+            raise ValueError("a buffer is mapped; unmap it before the GPU uses it")
         places = {
             name: (
                 buffers.index(x.buffer),
