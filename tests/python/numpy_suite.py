@@ -1,10 +1,11 @@
 """Runs the installed NumPy's own tests, with its functions replaced by Upsweep's on device arrays.
 
-    python tests/python/numpy_suite.py [MODULE...]
+    python tests/python/numpy_suite.py [--default-dtypes] [MODULE...]
 
 It takes the tests whose source names one of those functions. Each call is answered by Upsweep, and
 is also compared with NumPy's answer. A call that Upsweep refuses gets NumPy's, so the test goes on.
-The summary counts the refusals by their messages.
+The summary counts the refusals by their messages. `--default-dtypes` compiles fewer kernels: it
+leaves arrays of elements narrower than 64 bits to NumPy.
 """
 
 import collections
@@ -89,8 +90,8 @@ class Numpy:
 
 
 class Plugin:
-    def __init__(self):
-        self.inside = False
+    def __init__(self, default_dtypes):
+        self.default_dtypes, self.inside = default_dtypes, False
         self.calls = 0
         self.refusals, self.wrong = set(), []
         self.outcomes, self.reasons = collections.Counter(), collections.Counter()
@@ -133,10 +134,14 @@ class Plugin:
         # A test may rely on a result's being a view, or on its layout, which a download loses.
         return ours if name in upsweep.__all__ else theirs
 
+    def takes(self, x):
+        is_narrow = isinstance(x, np.ndarray) and x.itemsize < 8
+        return is_plain(x) and not (self.default_dtypes and is_narrow)
+
     def replacement(self, name):
         @functools.wraps(FUNCTIONS[name])
         def replaced(*args, **kwargs):
-            if self.inside or not args or not is_plain(args[0]) or self.calls >= MOST_CALLS:
+            if self.inside or not args or not self.takes(args[0]) or self.calls >= MOST_CALLS:
                 return FUNCTIONS[name](*args, **kwargs)
             self.inside, self.calls = True, self.calls + 1
             try:
@@ -190,5 +195,7 @@ if __name__ == "__main__":
     hypothesis.configuration.set_hypothesis_home_dir(Path(tempfile.gettempdir(), "hypothesis"))
     options = [word for word in sys.argv[1:] if word.startswith("-")]
     modules = [f"numpy.{name}" for name in [w for w in sys.argv[1:] if w not in options] or MODULES]
+    plugin = Plugin("--default-dtypes" in options)
+    options = [word for word in options if word != "--default-dtypes"]
     quiet = ["-q", "--noconftest", "--assert=plain", "--disable-warnings", "-p", "no:cacheprovider"]
-    sys.exit(pytest.main([*quiet, *options, "--pyargs", *modules], [Plugin()]))
+    sys.exit(pytest.main([*quiet, *options, "--pyargs", *modules], [plugin]))

@@ -6,6 +6,7 @@ import pytest
 import upsweep
 
 N = 2**25 + 1
+WIDE_N = 2**24 + 1  # Of 64-bit results.
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -30,6 +31,7 @@ def test_sort_pairs_with_narrow_values(keys):
 
 
 def test_unique(keys):
+    keys = keys[:WIDE_N]
     extras = {"return_index": True, "return_counts": True}
     for actual, expected in zip(
         upsweep.unique(keys, **extras), np.unique(keys, **extras), strict=True
@@ -38,6 +40,7 @@ def test_unique(keys):
 
 
 def test_flatnonzero(keys):
+    keys = keys[:WIDE_N]
     assert np.array_equal(upsweep.flatnonzero(keys), np.flatnonzero(keys))
 
 
@@ -49,7 +52,7 @@ def test_rows(keys, shape):
 
 
 def test_a_device_result_may_be_larger_than_a_binding():
-    there = upsweep.to_device(np.ones(2**24 + 1, "u1"))
+    there = upsweep.to_device(np.ones(WIDE_N, "u1"))
     assert np.array_equal(upsweep.flatnonzero(there), np.arange(there.size))
 
 

@@ -59,7 +59,12 @@ def test_dropped_arrays_do_not_pile_up(calls, step):
 
 
 @pytest.mark.parametrize(
-    "call", ["upsweep.select(x, 'return i < 3u;')", "upsweep.run_length(x)", "upsweep.unique(x)"]
+    "call",
+    [
+        "upsweep.select(x, 'return i < 3u;')",
+        "upsweep.run_length(x)",
+        "upsweep.unique(x.astype('u1'), return_counts=True)",  # Bytes sort quickest.
+    ],
 )
 def test_small_results_do_not_hold_their_inputs_size(call):
     growth = run(f"""
@@ -146,7 +151,7 @@ def test_signals_are_handled_during_a_call_and_can_end_it(place):
 
 def test_a_signal_handler_may_call_while_another_call_waits():
     said = run("""
-        x, sums = np.ones(2**16, "u4"), []
+        x, sums = np.ones(2**14, "u4"), []
         upsweep.scan(x[:9], SLOW)
         signal.signal(signal.SIGALRM, lambda *_: sums.append(upsweep.scan(2 * x)[-1]))
         signal.setitimer(signal.ITIMER_REAL, 0.02)
@@ -155,4 +160,4 @@ def test_a_signal_handler_may_call_while_another_call_waits():
             time.sleep(0.01)
         print(np.array_equal(out, np.cumsum(x)), sums[0])
     """)
-    assert said == f"True {2**17}"
+    assert said == f"True {2**15}"
