@@ -22,6 +22,13 @@ std::uint64_t held_by(const Planner& planner, const View& view, std::uint32_t by
   return !view || (planner.only_sizes() && view.size == whole) ? whole : planner.room(view, bytes);
 }
 
+// A placeholder without a size may turn out as long as a binding, but no longer.
+std::uint32_t bounded_room(const Planner& planner, View view, std::uint32_t bytes) {
+  if (planner.only_sizes() && view.size == whole)
+    view.size = planner.target().device().max_binding_bytes - view.offset % binding_alignment;
+  return planner.room(view, bytes);
+}
+
 } // namespace
 
 CheckedCall::CheckedCall(Planner& planner, const table::Table& table, const void* args)
@@ -113,7 +120,8 @@ Array CheckedCall::check_array(Planner& planner, std::size_t index) const {
     return planner.input(named.name, view, bytes, 1, usage::uniform);
 
   auto length = static_cast<std::uint32_t>(lengths_.of(argument));
-  if (argument.length == Length::bounded) length = std::min(length, planner.room(view, bytes));
+  if (argument.length == Length::bounded)
+    length = std::min(length, bounded_room(planner, view, bytes));
   if (argument.length == Length::whole)
     length = std::max(length, planner.room(view, bytes, length != 0 ? length : count_.capacity));
   if (!is_written(argument)) return planner.input(named.name, view, bytes, length);

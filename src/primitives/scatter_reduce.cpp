@@ -23,6 +23,8 @@ struct Combiner {
   Algebra of_runs;          // Segmented, on those Values.
   std::string_view atomics; // A file of scatter/op, if one serves.
 
+  bool needs_scratch() const { return atomics.empty() || atomics == "exact_sum"; }
+
   static Result<Combiner> create(Type type, Op op, const std::optional<Monoid>& monoid = {},
                                  const Transform& transform = {}, const SnippetScope& scope = {}) {
     if (!monoid && op >= Op::argmin) {
@@ -144,11 +146,10 @@ void plan_scatter_reduce(Planner& planner, const ScatterJob& job) {
   const Planner::Scope scope{planner, "scatter reduce"};
   planner.require_storage_buffers(job.reading("scatter/list", least_threads), 2);
   if (job.output.length == 0) return;
-  const std::string_view atomics = job.combiner.atomics;
-  if (const std::uint32_t words = exact_words(planner, job); atomics == "exact_sum" && words != 0)
-    return plan_exact_sums(planner, job, words);
+  const std::uint32_t words = job.combiner.atomics == "exact_sum" ? exact_words(planner, job) : 0;
+  if (words != 0) return plan_exact_sums(planner, job, words);
   if (job.clears) plan_identities(planner, job);
-  if (atomics.empty() || atomics == "exact_sum") return plan_by_sorting(planner, job);
+  if (job.combiner.needs_scratch()) return plan_by_sorting(planner, job);
   plan_atomics(planner, job, "output", job.output, 1);
 }
 
@@ -160,6 +161,8 @@ Result<Implementation> implement(const ScatterReduceDescriptor& d) {
   return planned_by<ScatterReduceArgs>(
       [combiner = *combiner](Planner& planner, const ScatterReduceArgs& args,
                              const CheckedCall& call) {
+        if (planner.only_sizes() && args.output.size == whole && combiner.needs_scratch())
+          planner.refuse("output", "the scratch depends on its length, so give the view a size");
         const Array output = call[args.output];
         const auto by_indices = [&](Launch& launch) {
           launch.flag("BY_INDICES").param("bins", output.length).param("first_index", 0);

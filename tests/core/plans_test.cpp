@@ -354,6 +354,31 @@ TEST(Scratch, OfAMergeGrowsWithItsOtherCount) {
   EXPECT_GT(least, 0);
 }
 
+template <class Descriptor>
+auto scratch_of(const Descriptor& descriptor, const typename Descriptor::Args& args) {
+  const auto program = ok(make_program(plain, descriptor));
+  return core::scratch_needs(plain, [&](core::Planner& planner) { program->plan(planner, args); });
+}
+
+TEST(Scratch, OfAScatterReduceNeedsTheOutputsSize) {
+  const ScatterReduceDescriptor exact_sums{f32};
+  const ScatterReduceArgs sized{a, b, View{c, 0, 40'000}, 100};
+  EXPECT_GE(ok(scratch_of(exact_sums, sized)).at(0).size,
+            ok(plan(exact_sums, sized)).scratch.at(0).size);
+  EXPECT_TRUE(refused(scratch_of(exact_sums, {a, b, c, 100}), "output: the scratch depends on"));
+  EXPECT_TRUE(refused(scratch_of(ScatterReduceDescriptor{u64}, {a, b, c, 100}), "output: "));
+  EXPECT_TRUE(ok(scratch_of(ScatterReduceDescriptor{u32}, {a, b, c, 100})).empty());
+}
+
+TEST(Scratch, OfAnExpansionServesAnyOutputThatFitsABinding) {
+  ExpandArgs args{.counts = a, .count = 100, .output_sources = b};
+  const auto needs = ok(scratch_of(ExpandDescriptor{}, args));
+  args.output_sources.size = plain.device().max_binding_bytes;
+  const auto used = ok(plan(ExpandDescriptor{}, args)).scratch;
+  ASSERT_GE(needs.size(), used.size());
+  for (std::size_t i = 0; i < used.size(); ++i) EXPECT_GE(needs[i].size, used[i].size);
+}
+
 TEST(Scratch, IsSmallOnAnH100) {
   const auto beyond_fixed = [](const Result<Plan>& planned) {
     double bytes = -(1 << 20);
