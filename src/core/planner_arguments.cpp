@@ -19,6 +19,13 @@ std::uint64_t usable_bytes(const View& view, std::uint64_t buffer_size) {
   return std::min(view.size, end - std::min(end, view.offset));
 }
 
+std::string in_place_rule(const Array& output, const Array& input) {
+  constexpr const char* rule = "; in place, the two views must be the same";
+  if (output.bytes == input.bytes) return rule;
+  return cat(rule, " and have elements of one size, not ", output.bytes, " and ", input.bytes,
+             " bytes");
+}
+
 } // namespace
 
 BufferFacts Planner::facts(Buffer buffer) const {
@@ -96,7 +103,7 @@ Array Planner::add_operand(const Array& array, bool written, std::span<const Arr
     }
     refuse(array.name, "bytes ", array.offset, " to ", array.end(), " overlap ", other.array.name,
            ", bytes ", other.array.offset, " to ", other.array.end(), " of the same buffer",
-           may_replace ? "; in place, the two views must be the same" : "");
+           may_replace ? in_place_rule(array, other.array) : "");
   }
   if (array) operands_.push_back({array, written});
   return array;

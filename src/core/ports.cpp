@@ -82,18 +82,33 @@ bool needs_atomics(std::span<const Port> ports, const Binding& binding) {
   });
 }
 
-std::string array_names(std::span<const Port> ports, const Binding& binding) {
+// A call in place reaches one array through two ports, which are not neighbours.
+Error too_large(std::span<const Port> ports, const Binding& binding, const Capabilities& device) {
+  std::vector<Array> arrays;
   std::string names;
   for (const std::size_t port : binding.ports) {
-    names += cat(names.empty() ? "" : " and ", ports[port].array.name);
+    const Array& array = ports[port].array;
+    if (std::ranges::any_of(arrays, [&](const Array& other) { return same_place(array, other); }))
+      continue;
+    names += cat(arrays.empty() ? "" : " and ", array.name);
+    arrays.push_back(array);
   }
-  return names;
+  return {
+      ErrorCode::limit_exceeded,
+      cat(names,
+          arrays.size() > 1 ? ": as neighbours they share a binding, of " : ": needs a binding of ",
+          binding.range.size, " bytes; the device's maxStorageBufferBindingSize is ",
+          device.max_binding_bytes)};
 }
 
-Status check_total(std::uint32_t storage_buffers, const Capabilities& device) {
+// Without snippets' buffers, only a transform's inputs can be too many.
+Status check_total(std::span<const Port> ports, std::uint32_t storage_buffers,
+                   const Capabilities& device) {
   if (storage_buffers <= device.max_storage_buffers) return {};
+  const bool has_snippet_buffers = std::ranges::count(ports, "user0", &Port::name) != 0;
   return Error{ErrorCode::limit_exceeded,
-               cat("wgsl.buffers: with these, the call needs ", storage_buffers,
+               cat(has_snippet_buffers ? "wgsl.buffers" : "inputs", ": with these, the call needs ",
+                   storage_buffers,
                    " storage buffers, and the device's maxStorageBuffersPerShaderStage is ",
                    device.max_storage_buffers,
                    "; ask the adapter for a higher limit, or join buffers into one of structs")};
@@ -107,22 +122,16 @@ Status check(std::span<const Port> ports, std::span<const Binding> bindings,
       for (const Port& port : ports) {
         if (port.array.buffer != binding.range.buffer || !writes(port)) continue;
         return Error{ErrorCode::invalid_argument,
-                     cat(array_names(ports, binding), ": shares a buffer with ", port.array.name,
+                     cat(ports[binding.ports[0]].array.name, ": shares a buffer with ",
+                         port.array.name,
                          ", which is written; WebGPU needs uniforms in another buffer")};
       }
       continue;
     }
     ++storage_buffers;
-    if (binding.range.size > device.max_binding_bytes) {
-      return Error{ErrorCode::limit_exceeded,
-                   cat(array_names(ports, binding),
-                       binding.ports.size() > 1 ? ": as neighbours they share a binding, of "
-                                                : ": needs a binding of ",
-                       binding.range.size, " bytes; the device's maxStorageBufferBindingSize is ",
-                       device.max_binding_bytes)};
-    }
+    if (binding.range.size > device.max_binding_bytes) return too_large(ports, binding, device);
   }
-  return check_total(storage_buffers, device);
+  return check_total(ports, storage_buffers, device);
 }
 
 } // namespace
@@ -135,7 +144,7 @@ Status check_storage_buffers(std::span<const Port> ports, std::uint32_t more,
     };
     if (port->access != Access::uniform && std::none_of(ports.begin(), port, is_same)) ++more;
   }
-  return check_total(more, device);
+  return check_total(ports, more, device);
 }
 
 Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabilities& device,

@@ -18,7 +18,8 @@ namespace core {
 namespace {
 
 constexpr std::string_view public_prefix = "public_";
-constexpr std::uint32_t fewest_threads = 16; // A row of the scan without subgroups.
+constexpr std::string_view own_prefix = "upsweep"; // Of all names that are not public.
+constexpr std::uint32_t fewest_threads = 16;       // A row of the scan without subgroups.
 
 using Names = std::map<std::string, std::string, std::less<>>;
 
@@ -84,7 +85,7 @@ public:
 private:
   Status add(const std::string& name, Launch launch) {
     if (!is_identifier(name) || name[0] == '_' || name == "workgroup" ||
-        std::ranges::count(parts_, name) != 0)
+        name.starts_with(own_prefix) || std::ranges::count(parts_, name) != 0)
       return refusal(cat("name: '", name, "' is not a name in WGSL, or is taken"));
     Names names = shared_;
     return add(name, std::move(launch), names);
@@ -118,7 +119,7 @@ private:
       if (found == all.end() || names.contains(found->name)) continue;
       names.emplace(found->name, found->name.starts_with(public_prefix)
                                      ? cat(part, "_", found->name.substr(public_prefix.size()))
-                                     : cat("upsweep", parts_.size(), "_", found->name));
+                                     : cat(own_prefix, parts_.size(), "_", found->name));
       needed += cat(found->text, "\n");
       for (const std::string_view token : tokenize(found->text)) wanted.push_back(token);
     }

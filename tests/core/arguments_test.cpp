@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/planning.hpp"
+#include "upsweep/workgroup.hpp"
 
 namespace upsweep::test {
 namespace {
@@ -130,6 +131,27 @@ TEST(Views, OverlapOnlyInPlace) {
   EXPECT_EQ(ok(scan({View{a, 8}, View{a, 8}, 10})).overwritten, (std::vector{View{a, 8, 40}}));
   // A count is read before anything is written.
   EXPECT_TRUE(scan({a, b, GpuCount{c, 0, 10}, {}, c}));
+}
+
+TEST(Views, InPlaceAreRefusedWithTheTrueCause) {
+  EXPECT_TRUE(refused(plan(ScanDescriptor{u8}, {a, a, 10}),
+                      "have elements of one size, not 4 and 1 bytes"));
+  const MergeSortDescriptor sort{.less = {.body = "return a < b;"}};
+  EXPECT_TRUE(refused(plan(sort, {a, {}, 40'000'000}), "keys: needs a binding of 160000000"));
+}
+
+TEST(Transforms, WithTooManyInputsAreRefusedByThatName) {
+  TransformDescriptor sum{.body = "return 0u;"};
+  TransformArgs args{.output = b, .count = 1};
+  for (int i = 0; i < 8; ++i) {
+    sum.inputs.push_back({core::cat("x", i)});
+    args.inputs.emplace_back(a);
+  }
+  EXPECT_TRUE(refused(plan(sum, args), "inputs: with these, the call needs 9 storage buffers"));
+}
+
+TEST(WorkgroupLayer, KeepsItsOwnPrefix) {
+  EXPECT_TRUE(refused(workgroup_wgsl(plain, {64, {{"upsweep1"}}}), "scans[0].name: 'upsweep1'"));
 }
 
 TEST(Views, InterleaveIfTheirFieldsAreApart) {
