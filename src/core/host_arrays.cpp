@@ -131,6 +131,10 @@ check_host_arrays(const table::Table& table, void* args,
                      " bytes, but needs ", needed->of(argument));
     }
     if (!array->read || argument.contents == Contents::any) continue;
+    // The length of a view in the Args is not known here.
+    if (argument.contents == Contents::indices && !arrays[indexed] &&
+        *arguments[indexed].view(args))
+      continue;
     const Status valid =
         argument.contents == Contents::offsets
             ? check_offsets(argument, *array,

@@ -105,7 +105,14 @@ public:
       const View* view = arguments[i].view(call_.args);
       std::optional<Input>& array = slots_[i].array;
       if (!array && view != nullptr && *view) {
-        if (arguments[i].length == Length::per_element) {
+        if (arguments[i].role == Role::count) {
+          return Error{ErrorCode::invalid_argument,
+                       cat(arguments[i].name,
+                           " is a GpuCount, but here the arrays give the counts; "
+                           "bind the call on the Context instead")};
+        }
+        if (arguments[i].length == Length::per_element ||
+            arguments[i].contents == table::Contents::offsets) {
           return Error{ErrorCode::invalid_argument,
                        cat(arguments[i].name, " is a view in the Args; name it among the arrays")};
         }
@@ -209,6 +216,14 @@ private:
                                            : &table::member_at<T>(call_.args, field->offset);
   }
 
+  /// Whether an output's old elements matter: the call adds to them, or leaves some in between.
+  bool keeps_elements(const Argument& output) const {
+    const bool* accumulate = option<bool>("accumulate");
+    const View* gpu_k = option<View>("gpu_k");
+    return output.length == Length::whole || (accumulate != nullptr && *accumulate) ||
+           (gpu_k != nullptr && *gpu_k);
+  }
+
   Status check_overlaps() const {
     const std::vector<Argument>& arguments = call_.table.arguments;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
@@ -294,13 +309,11 @@ private:
     // Binding comes first, so that a refused call transfers nothing.
     const auto bound = call_.bind();
     if (!bound) return bound.error();
-    const bool* accumulate = option<bool>("accumulate");
     Status ok;
     for (std::size_t i = 0; ok && i < slots_.size(); ++i) {
       const Argument& argument = arguments[i];
       const auto& [array, download, buffer] = slots_[i];
-      const bool is_read = !is_output(argument) || argument.length == Length::whole ||
-                           (accumulate != nullptr && *accumulate);
+      const bool is_read = !is_output(argument) || keeps_elements(argument);
       if (array && buffer && is_read && (first == 0 || argument.length == Length::per_element)) {
         ok = device_.write(buffer, part_of(array->host(), argument, first, length));
       }
@@ -318,7 +331,10 @@ private:
         continue;
       out = part_of(out, argument, first, length);
       if (argument.length == Length::bounded) {
-        const std::uint64_t written = std::uint64_t{kept[0]} + argument.extra;
+        const auto* capacity = option<std::uint32_t>("capacity");
+        const std::uint64_t written =
+            std::uint64_t{capacity != nullptr ? std::min(kept[0], *capacity) : kept[0]} +
+            argument.extra;
         out = out.first(std::min<std::uint64_t>(out.size(), written * argument.element.bytes));
       }
       has_downloaded_ = true;

@@ -166,6 +166,40 @@ TEST_F(Host, RunKeepsAViewInTheArgsAcrossChunks) {
   EXPECT_TRUE(refused(device.run(ScanDescriptor{}, {}, {.input = total}), "input is a view"));
 }
 
+TEST_F(Host, RunTakesAViewInTheArgsOrSaysWhyNot) {
+  const Words indices{2, 0};
+  Words out(2);
+  const DeviceBuffer table = must(device.upload(Words{0, 1, 2}));
+  must(device.run(GatherDescriptor{}, {{{"indices", indices}}, {{"output", out}}},
+                  {.input = table}));
+  EXPECT_EQ(out, indices);
+
+  EXPECT_TRUE(
+      refused(device.run(SegmentedReduceDescriptor{}, {{{"input", indices}}, {{"output", out}}},
+                         {.segments = {table, 2}}),
+              "segments.offsets is a view"));
+  const Arrays searched{{{"keys", table}, {"queries", indices}}, {{"output", out}}};
+  EXPECT_TRUE(refused(device.run(SearchDescriptor{}, searched, {.count = GpuCount{table}}),
+                      "count is a GpuCount"));
+  EXPECT_TRUE(refused(device.run(SearchDescriptor{}, searched, {.query_count = GpuCount{table}}),
+                      "query_count is a GpuCount"));
+}
+
+TEST_F(Host, ElementsThatACallLeavesUnwrittenKeepTheirValues) {
+  const Words input{2, 1, 0, 3};
+  Words out(4, 99);
+  EXPECT_EQ(must(device.run(ExpandDescriptor{}, {{{"counts", input}}, {{"output_sources", out}}},
+                            {.capacity = 3})),
+            6U);
+  EXPECT_EQ(out, (Words{0, 0, 1, 99}));
+
+  const Words one{1};
+  out.assign(4, 77);
+  must(device.run(TopKDescriptor{u32}, {{{"keys", input}, {"gpu_k", one}}, {{"output_keys", out}}},
+                  {.k = 2, .row_length = 2}));
+  EXPECT_EQ(out, (Words{2, 77, 3, 77}));
+}
+
 TEST_F(Host, AShortOutputGetsWhatFitsAndTheTrueCount) {
   const Words keys{4, 4, 5, 6, 6, 7};
   Words room(3, 99);
