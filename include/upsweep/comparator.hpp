@@ -9,8 +9,8 @@ namespace upsweep {
 /// An order in WGSL. It must be a strict weak order, which `a < b` is not for floats with NaN among
 /// them. Any other gives unspecified values in the outputs, and nothing worse.
 struct Comparator {
-  std::string
-      type; ///< The keys' WGSL type, of at most 64 bytes; by default, the descriptor's `key`.
+  /// The keys' WGSL type, of at most 64 bytes; by default, the descriptor's `key`.
+  std::string type;
   std::string body; ///< Whether `a` goes before `b`: "return a.cost < b.cost;".
 };
 

@@ -54,7 +54,8 @@ public:
   Status warm(const Args& args) const { return webgpu::warm(*executor_, planning(args)); }
 
   /// Scratch that is enough for this call and for the same call with any smaller count. The
-  /// buffers in `args` are not looked at and may be placeholder()s, so a GpuCount needs a capacity.
+  /// buffers in `args` are not looked at and may be placeholder()s, so a GpuCount needs a capacity,
+  /// and a scatter-reduce's output a size.
   Result<std::vector<ScratchNeed>> scratch(const Args& args) const {
     return webgpu::scratch(*executor_, planning(args));
   }

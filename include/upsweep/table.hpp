@@ -82,8 +82,8 @@ struct Argument {
   Role role = Role::input;
   Element element;
   Length length = Length::per_element;
-  std::uint32_t extra =
-      0; ///< Elements beyond `length`, such as a closing offset. For `whole`, the fewest.
+  /// Elements beyond `length`, such as a closing offset. For `whole`, the fewest that it may have.
+  std::uint32_t extra = 0;
   Presence presence = Presence::required;
   Contents contents = Contents::any;
   std::optional<std::size_t> source;   ///< The input whose elements this output moves.
@@ -93,6 +93,7 @@ struct Argument {
   std::size_t offset = 0;          ///< Of the member in the Args.
   std::optional<std::size_t> item; ///< If that member is a vector of Views.
 
+  bool is_written() const { return role == Role::output || role == Role::output_count; }
   bool may_be_in_place_of(std::size_t input) const {
     return in_place && input >= *in_place && input - *in_place < in_place_count;
   }

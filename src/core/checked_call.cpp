@@ -13,10 +13,6 @@ using table::member_at;
 using table::Presence;
 using table::Role;
 
-bool is_written(const Argument& argument) {
-  return argument.role == Role::output || argument.role == Role::output_count;
-}
-
 // `whole` if that is not known, as for a placeholder without a size.
 std::uint64_t held_by(const Planner& planner, const View& view, std::uint32_t bytes) {
   return !view || (planner.only_sizes() && view.size == whole) ? whole : planner.room(view, bytes);
@@ -60,7 +56,7 @@ CheckedCall::CheckedCall(Planner& planner, const table::Table& table, const void
   // Inputs come first, so that an overlap is blamed on the output.
   for (const bool outputs : {false, true}) {
     for (std::size_t index = 0; index < arrays_.size(); ++index) {
-      if (is_written(table.arguments[index]) == outputs)
+      if (table.arguments[index].is_written() == outputs)
         arrays_[index] = check_array(planner, index);
     }
   }
@@ -124,7 +120,7 @@ Array CheckedCall::check_array(Planner& planner, std::size_t index) const {
     length = std::min(length, bounded_room(planner, view, bytes));
   if (argument.length == Length::whole)
     length = std::max(length, planner.room(view, bytes, length != 0 ? length : count_.capacity));
-  if (!is_written(argument)) return planner.input(named.name, view, bytes, length);
+  if (!argument.is_written()) return planner.input(named.name, view, bytes, length);
   const auto replaceable = std::span{arrays_}.subspan(
       argument.in_place.value_or(0), argument.in_place ? argument.in_place_count : 0);
   return planner.output(named.name, view, bytes, length, replaceable);

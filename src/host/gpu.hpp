@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/host_arrays.hpp"
+#include "host/slots.hpp"
 #include "host/staging.hpp"
 #include "upsweep/host/device.hpp"
 
@@ -27,10 +27,6 @@ Result<Adapter> choose_adapter(std::string_view name);
 
 /// How many elements of this size go to the device at once: at least one.
 std::uint64_t chunk_length(const Device& device, std::uint64_t element_size);
-
-core::HostArray contents_of(const Input& array);
-/// Whether an empty array stands for this argument. For any other, it means that there is none.
-bool is_needed(const table::Argument& argument);
 
 /// Refuses a view that is null or strided, or that does not hold the elements.
 Status check_transfer(const View& view, std::uint64_t count, std::size_t element_size);
