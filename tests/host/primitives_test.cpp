@@ -229,12 +229,8 @@ TEST_F(Host, RunsOfASortKeepNanLast) {
     return !std::isnan(keys[a]) && (std::isnan(keys[b]) || keys[a] > keys[b]);
   });
   ASSERT_TRUE(std::isnan(keys[expected.back()]));
-  Words order(keys.size());
-  must(sort(
-      shared_device(4000),
-      {.key = f32, .output = SortOutput::indices, .order = Order::descending, .nan_last = true},
-      {.keys = keys, .output_indices = order}));
-  EXPECT_EQ(order, expected);
+  EXPECT_EQ(must(shared_device(4000).argsort(keys, {.order = Order::descending, .nan_last = true})),
+            expected);
 }
 
 TEST_F(Host, FindsRuns) {
@@ -307,6 +303,79 @@ TEST_F(Host, FindsTheTopOfAnArrayAndOfRows) {
             (Words{1, 2, 0, 2}));
   EXPECT_TRUE(refused(device.top_k(rows, 7), "k:"));
   EXPECT_EQ(must(device.top_k(rows, 2, {.row_length = 5})).keys, (Words{9, 7, 7}));
+}
+
+TEST_F(Host, SortsSegmentsByADescriptor) {
+  const std::vector<float> keys{NAN, 1, 2};
+  const auto sorted = must(device.segmented_sort(keys, {.row_length = 3},
+                                                 {.order = Order::descending, .nan_last = true}));
+  EXPECT_TRUE(same(sorted, {2, 1, NAN}));
+}
+
+TEST_F(Host, SearchesAndMerges) {
+  using Ints = std::vector<std::int32_t>;
+  const Ints keys{-1, 2, 2, 5};
+  const Ints queries{2, -3};
+  EXPECT_EQ(must(device.search(keys, queries, {.side = Side::upper})), (Words{3, 0}));
+  EXPECT_EQ(must(device.segmented_search(keys, {Words{0, 1, 4}}, queries, Words{0, 1})),
+            (Words{1, 1}));
+  EXPECT_EQ(must(device.merge(keys, Ints{-3, 3})), (Ints{-3, -1, 2, 2, 3, 5}));
+
+  using Pair = std::array<std::uint32_t, 2>;
+  const std::vector<Pair> pairs{{1, 9}, {2, 4}, {3, 4}};
+  EXPECT_EQ(must(device.merge_sort(pairs, {.less = {"vec2u", "return a.y < b.y;"}})),
+            (std::vector<Pair>{{2, 4}, {3, 4}, {1, 9}}));
+  EXPECT_TRUE(refused(device.merge(pairs, pairs), "less.type: a struct needs"));
+}
+
+TEST_F(Host, ExpandsAndRepeats) {
+  const Words counts{2, 0, 3};
+  const Expansion expansion = must(device.expand(counts));
+  EXPECT_EQ(expansion.sources, (Words{0, 0, 2, 2, 2}));
+  EXPECT_EQ(expansion.ranks, (Words{0, 1, 0, 1, 2}));
+  EXPECT_EQ(must(device.repeat(Words{7, 8, 9}, counts)), (Words{7, 7, 9, 9, 9}));
+  EXPECT_TRUE(must(device.repeat(Words{7}, Words{0})).empty());
+  EXPECT_TRUE(refused(device.expand(Words{~0U, 2}), "their sum", ErrorCode::limit_exceeded));
+}
+
+TEST_F(Host, CombinesByIndexBinAndKey) {
+  const std::vector<std::int8_t> values{-1, 2, 4};
+  const Words indices{1, 1, 0};
+  std::vector<std::int32_t> totals{10, 20};
+  must(device.scatter_reduce(values, indices, totals));
+  EXPECT_EQ(totals, (std::vector{14, 21}));
+  EXPECT_EQ(must(device.weighted_histogram(indices, values, {2, 0, 2})), (std::vector{4, 1}));
+  must(histogram(device, {.type = u32, .weight = i8},
+                 {indices, totals, {2, 0, 2}, {}, values, /*accumulate=*/true}));
+  EXPECT_EQ(totals, (std::vector{18, 22}));
+  EXPECT_EQ(must(device.scan_by_key(indices, values)), (std::vector{-1, 1, 4}));
+}
+
+TEST_F(Host, TransformsInputsOfSeveralTypes) {
+  const TransformDescriptor scaled{.inputs = {{"x"}, {"y"}}, .body = "return f32(x) * y;"};
+  const std::vector<std::int8_t> x{-2, 3};
+  EXPECT_EQ(must(device.transform<float>(scaled, x, std::vector{0.5F, 2.0F})),
+            (std::vector{-1.0F, 6.0F}));
+  EXPECT_TRUE(refused(device.transform<float>(scaled, x), "inputs: "));
+}
+
+TEST_F(Host, SelectsPlacesAndComputedKeys) {
+  const Words keys{3, 1, 2, 7, 9, 8, 5};
+  const auto third = must(device.nth_element(keys, 2, {.largest = true, .row_length = 3}));
+  EXPECT_EQ(third.keys, (Words{1, 7, 5}));
+  EXPECT_EQ(third.indices, (Words{1, 0, 0}));
+
+  const DeviceBuffer modulus = must(device.upload(Words{4}));
+  const Transform remainder{.body = "return x % u;"};
+  Words order(keys.size());
+  must(sort(device,
+            {.output = SortOutput::indices, .transform = remainder, .wgsl = {.uniforms = "u32"}},
+            {.keys = keys, .output_indices = order, .wgsl = {modulus}}));
+  EXPECT_EQ(order, (Words{5, 1, 4, 6, 2, 0, 3}));
+  order.resize(2);
+  must(top_k(device, {u32, true, remainder, {.uniforms = "u32"}},
+             {.keys = keys, .k = 2, .output_indices = order, .wgsl = {modulus}}));
+  EXPECT_EQ(order, (Words{0, 3}));
 }
 
 TEST_F(Host, MixesResidentAndHostArrays) {

@@ -9,6 +9,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "upsweep/host/call.hpp"
 #include "upsweep/primitives.hpp"
@@ -41,12 +43,80 @@ struct SortArrays {
   Output output_values;
   Output output_indices;        ///< u32s.
   std::optional<BitRange> bits; ///< By default the whole key.
+  SnippetArgs wgsl;
 };
 
 /// Host arrays that do not fit the device are sorted in runs and joined, still stably, which takes
 /// host memory for one more copy of them.
 Status sort(const OpenDevice auto& device, const SortDescriptor& d, const SortArrays& a) {
-  return detail::status(device.run(d, detail::reordering(a), {.bits = a.bits}));
+  return detail::status(device.run(d, detail::reordering(a), {.bits = a.bits, .wgsl = a.wgsl}));
+}
+
+/// The keys, values and their outputs are as in SortArrays.
+struct MergeSortArrays {
+  Input keys;
+  Input values;
+  Output output_keys;
+  Output output_values;
+  Output output_indices;
+  SnippetArgs wgsl;
+};
+
+Status merge_sort(const OpenDevice auto& device, const MergeSortDescriptor& d,
+                  const MergeSortArrays& a) {
+  return detail::status(device.run(d, detail::reordering(a), {.wgsl = a.wgsl}));
+}
+
+/// The outputs that the descriptor asks for have one element for each key of both lists.
+struct MergeArrays {
+  Input keys;
+  Input values;
+  Input other_keys;
+  Input other_values;
+  Output output_keys;
+  Output output_values;
+  Output output_indices;
+  std::optional<BitRange> bits;
+  SnippetArgs wgsl;
+};
+
+Status merge(const OpenDevice auto& device, const MergeDescriptor& d, const MergeArrays& a) {
+  Arrays arrays = detail::reordering(a);
+  arrays.inputs.push_back({"other_keys", a.other_keys});
+  arrays.inputs.push_back({"other_values", a.other_values});
+  return detail::status(device.run(d, arrays, {.bits = a.bits, .wgsl = a.wgsl}));
+}
+
+struct SearchArrays {
+  Input keys;
+  Input queries;
+  Output output; ///< A u32 for each query.
+  std::optional<BitRange> bits;
+  SnippetArgs wgsl;
+};
+
+Status search(const OpenDevice auto& device, const SearchDescriptor& d, const SearchArrays& a) {
+  const Arrays arrays{{{"keys", a.keys}, {"queries", a.queries}}, {{"output", a.output}}};
+  return detail::status(device.run(d, arrays, {.bits = a.bits, .wgsl = a.wgsl}));
+}
+
+struct TransformArrays {
+  std::vector<Input> inputs; ///< One for each of the descriptor's, in order.
+  Output output;             ///< Without inputs, its size gives the count.
+  SnippetArgs wgsl;
+  std::uint32_t first_index = 0;
+};
+
+/// Streams up to 2^32 - 1 elements through the device.
+Status transform(const OpenDevice auto& device, const TransformDescriptor& d,
+                 const TransformArrays& a) {
+  std::vector<std::string> names(a.inputs.size());
+  Arrays arrays{.outputs = {{"output", a.output}}};
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    names[k] = "inputs[" + std::to_string(k) + "]";
+    arrays.inputs.push_back({names[k], a.inputs[k]});
+  }
+  return detail::status(device.run(d, arrays, {.wgsl = a.wgsl, .first_index = a.first_index}));
 }
 
 struct ScanArrays {
@@ -77,18 +147,34 @@ Status reduce(const OpenDevice auto& device, const ReduceDescriptor& d, const Re
   return detail::status(device.run(d, arrays, {.initial = a.initial, .wgsl = a.wgsl}));
 }
 
+struct ScanByKeyArrays {
+  Input keys;
+  Input values;
+  Output output; ///< A result for each value. May be `values` itself.
+  SnippetArgs wgsl;
+};
+
+Status scan_by_key(const OpenDevice auto& device, const ScanByKeyDescriptor& d,
+                   const ScanByKeyArrays& a) {
+  const Arrays arrays{{{"keys", a.keys}, {"values", a.values}}, {{"output", a.output}}};
+  return detail::status(device.run(d, arrays, {.wgsl = a.wgsl}));
+}
+
 struct HistogramArrays {
   Input input;
-  Output output; ///< A u32 for each bin.
+  Output output; ///< A u32 for each bin, or its weights' total.
   Bins bins;
   SnippetArgs wgsl;
+  Input weights;           ///< One for each sample, if the descriptor has a `weight`.
+  bool accumulate = false; ///< Adds to `output` instead of replacing it.
 };
 
 /// Streams up to 2^32 - 1 samples through the device.
 Status histogram(const OpenDevice auto& device, const HistogramDescriptor& d,
                  const HistogramArrays& a) {
-  const Arrays arrays{{{"input", a.input}}, {{"output", a.output}}};
-  return detail::status(device.run(d, arrays, {.bins = a.bins, .wgsl = a.wgsl}));
+  const Arrays arrays{{{"input", a.input}, {"weights", a.weights}}, {{"output", a.output}}};
+  return detail::status(
+      device.run(d, arrays, {.bins = a.bins, .accumulate = a.accumulate, .wgsl = a.wgsl}));
 }
 
 /// The keys, values and their outputs are as in SortArrays.
@@ -169,12 +255,48 @@ Status segmented_sort(const OpenDevice auto& device, const SegmentedSortDescript
   return detail::status(device.run(d, arrays, {.segments = rows, .bits = a.bits}));
 }
 
+struct SegmentedSearchArrays {
+  Input keys;
+  Cuts segments;
+  Input queries;
+  Input query_segments;                  ///< A u32 for each query.
+  std::uint32_t queries_per_segment = 0; ///< Instead of those: so many for each segment in turn.
+  Output output;
+  std::optional<BitRange> bits;
+  SnippetArgs wgsl;
+};
+
+Status segmented_search(const OpenDevice auto& device, const SegmentedSearchDescriptor& d,
+                        const SegmentedSearchArrays& a) {
+  const Arrays arrays{{{"keys", a.keys},
+                       {"segments.offsets", a.segments.offsets},
+                       {"queries", a.queries},
+                       {"query_segments", a.query_segments}},
+                      {{"output", a.output}}};
+  return detail::status(device.run(d, arrays,
+                                   {.segments = {.row_length = a.segments.row_length},
+                                    .queries_per_segment = a.queries_per_segment,
+                                    .bits = a.bits,
+                                    .wgsl = a.wgsl}));
+}
+
+namespace detail {
+
+/// The arrays of a top-k and of an n-th element.
+Arrays selection(const auto& a) {
+  return {{{"keys", a.keys}},
+          {{"output_keys", a.output_keys}, {"output_indices", a.output_indices}}};
+}
+
+} // namespace detail
+
 struct TopKArrays {
   Input keys;
   std::uint32_t k = 0;
   std::uint32_t row_length = 0; ///< Zero for one array. The last row may be shorter.
   Output output_keys;           ///< Optional: k for each row.
   Output output_indices;        ///< Optional.
+  SnippetArgs wgsl;
 
   /// The elements of each output, for `count` keys and a `k` that is not refused.
   std::size_t results(std::size_t count) const {
@@ -185,9 +307,23 @@ struct TopKArrays {
 };
 
 Status top_k(const OpenDevice auto& device, const TopKDescriptor& d, const TopKArrays& a) {
-  const Arrays arrays{{{"keys", a.keys}},
-                      {{"output_keys", a.output_keys}, {"output_indices", a.output_indices}}};
-  return detail::status(device.run(d, arrays, {.k = a.k, .row_length = a.row_length}));
+  return detail::status(
+      device.run(d, detail::selection(a), {.k = a.k, .row_length = a.row_length, .wgsl = a.wgsl}));
+}
+
+struct NthElementArrays {
+  Input keys;
+  std::uint32_t n = 0;
+  std::uint32_t row_length = 0; ///< Zero for one array. The last row may be shorter.
+  Output output_keys;           ///< Optional: one for each row.
+  Output output_indices;        ///< Optional.
+  SnippetArgs wgsl;
+};
+
+Status nth_element(const OpenDevice auto& device, const NthElementDescriptor& d,
+                   const NthElementArrays& a) {
+  return detail::status(
+      device.run(d, detail::selection(a), {.n = a.n, .row_length = a.row_length, .wgsl = a.wgsl}));
 }
 
 /// Indices in host memory are checked: one past the end of the array that it names is refused.
@@ -209,6 +345,22 @@ Status scatter(const OpenDevice auto& device, const ScatterDescriptor& d, const 
   return detail::status(device.run(d, a.named()));
 }
 
+/// The indices are checked as those of IndexedArrays are.
+struct ScatterReduceArrays {
+  Input input;
+  Input indices; ///< u32s.
+  Output output;
+  bool clear = false; ///< First sets all of `output` to the identity.
+  SnippetArgs wgsl;
+};
+
+/// Combines input[i] into output[indices[i]].
+Status scatter_reduce(const OpenDevice auto& device, const ScatterReduceDescriptor& d,
+                      const ScatterReduceArrays& a) {
+  const Arrays arrays = IndexedArrays{a.input, a.indices, a.output}.named();
+  return detail::status(device.run(d, arrays, {.clear = a.clear, .wgsl = a.wgsl}));
+}
+
 /// Fills `output` with a permutation of as many u32s as it holds.
 Status permutation(const OpenDevice auto& device, const Output& output, std::uint64_t seed) {
   const Arrays arrays{.outputs = {{"output", output}}};
@@ -226,8 +378,27 @@ Status shuffle(const OpenDevice auto& device, const ShuffleDescriptor& d, const 
   return detail::status(device.run(d, arrays, {.seed = a.seed}));
 }
 
-// The rest keep some elements, and return how many. Each output is optional. It gets as many of the
-// kept elements as fit, and only those are transferred; the count is the true one all the same.
+// The data decide how many elements the rest give, and they return that number. Each output is
+// optional. It gets as many as fit, and only those are transferred; the number counts them all.
+
+struct ExpandArrays {
+  Input counts;
+  Input offsets; ///< Instead of those, if the descriptor says `from_offsets`.
+  Input values;
+  Output output_sources;
+  Output output_ranks;
+  Output output_values;
+  SnippetArgs wgsl;
+};
+
+Result<std::size_t> expand(const OpenDevice auto& device, const ExpandDescriptor& d,
+                           const ExpandArrays& a) {
+  const Arrays arrays{{{"counts", a.counts}, {"offsets", a.offsets}, {"values", a.values}},
+                      {{"output_sources", a.output_sources},
+                       {"output_ranks", a.output_ranks},
+                       {"output_values", a.output_values}}};
+  return device.run(d, arrays, {.wgsl = a.wgsl});
+}
 
 struct SelectArrays {
   Input input; ///< Optional with flags, if `output` is left out.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,10 +17,16 @@ struct SortOptions {
   Order order = Order::ascending;
   std::optional<BitRange> bits;
   Algorithm algorithm = Algorithm::automatic;
+  bool nan_last = false; ///< NaNs come last in a descending sort too.
 };
 
 struct TopKOptions {
   bool largest = true;
+  std::uint32_t row_length = 0;
+};
+
+struct NthElementOptions {
+  bool largest = false; ///< Places count from the largest key.
   std::uint32_t row_length = 0;
 };
 
@@ -37,6 +44,11 @@ template <class Key> struct Buckets {
   std::vector<Key> keys;
   std::vector<std::uint32_t> indices; ///< Where each key came from.
   std::vector<std::uint32_t> offsets; ///< Bucket b runs from offsets[b] to offsets[b + 1].
+};
+
+struct Expansion {
+  std::vector<std::uint32_t> sources;
+  std::vector<std::uint32_t> ranks; ///< Each output's place among those of its source.
 };
 
 template <class T> struct Partition {
@@ -61,6 +73,7 @@ using FoldResult = std::conditional_t<std::is_void_v<Named>, Widened<Element<R>>
 /// `reduce<double>(floats)` or `reduce<Indexed<float>>(floats, {.op = Op::argmax})`.
 template <class Self> class TypedCalls {
   template <class R> using Elements = std::vector<Element<R>>;
+  template <class R> using SpanOf = std::span<const Element<R>>;
   using Words = std::vector<std::uint32_t>;
   using Indices = std::span<const std::uint32_t>;
 
@@ -87,6 +100,58 @@ public:
         out, sort_into(keys, {.output = SortOutput::indices}, {.output_indices = out}, options));
   }
 
+  /// Sorts stably by `descriptor.less`.
+  template <Array K>
+  Result<Elements<K>> merge_sort(const K& keys, MergeSortDescriptor descriptor,
+                                 const SnippetArgs& wgsl = {}) const {
+    if (const Status typed = set_key<K>(descriptor); !typed) return typed.error();
+    Elements<K> out(std::size(keys));
+    return filled(out, host::merge_sort(self(), descriptor,
+                                        {.keys = keys, .output_keys = out, .wgsl = wgsl}));
+  }
+
+  template <Array K>
+  Result<Elements<K>> merge(const K& keys, SpanOf<K> other_keys, MergeDescriptor descriptor = {},
+                            const SnippetArgs& wgsl = {}) const {
+    if (const Status typed = set_key<K>(descriptor); !typed) return typed.error();
+    Elements<K> out(std::size(keys) + other_keys.size());
+    const MergeArrays arrays{
+        .keys = keys, .other_keys = other_keys, .output_keys = out, .wgsl = wgsl};
+    return filled(out, host::merge(self(), descriptor, arrays));
+  }
+
+  /// For each query, the number of the sorted keys that go before it.
+  template <Array K>
+  Result<Words> search(const K& keys, SpanOf<K> queries, SearchDescriptor descriptor = {},
+                       const SnippetArgs& wgsl = {}) const {
+    if (const Status typed = set_key<K>(descriptor); !typed) return typed.error();
+    Words out(queries.size());
+    return filled(out, host::search(self(), descriptor, {keys, queries, out, {}, wgsl}));
+  }
+
+  template <Array K>
+  Result<Words> segmented_search(const K& keys, const Cuts& cuts, SpanOf<K> queries,
+                                 Indices query_segments, SegmentedSearchDescriptor descriptor = {},
+                                 const SnippetArgs& wgsl = {}) const {
+    if (const Status typed = set_key<K>(descriptor); !typed) return typed.error();
+    Words out(queries.size());
+    const SegmentedSearchArrays arrays{keys, cuts, queries, query_segments, 0, out, {}, wgsl};
+    return filled(out, host::segmented_search(self(), descriptor, arrays));
+  }
+
+  /// Gives a T for each index of the inputs, which the descriptor names in order.
+  template <class T, Array R, Array... Rs>
+  Result<std::vector<T>> transform(TransformDescriptor descriptor, const R& input,
+                                   const Rs&... more_inputs) const {
+    if (descriptor.inputs.size() != 1 + sizeof...(Rs))
+      return Error{ErrorCode::invalid_argument, "inputs: the descriptor must name each array"};
+    Status typed = set_type<T>(descriptor.type, descriptor.element, "element");
+    if (typed) typed = set_inputs<R, Rs...>(descriptor, 0);
+    if (!typed) return typed.error();
+    std::vector<T> out(std::size(input));
+    return filled(out, host::transform(self(), descriptor, {{input, more_inputs...}, out}));
+  }
+
   template <class Named = void, Array R, class T = FoldResult<Named, R>>
   Result<std::vector<T>> scan(const R& input, ScanDescriptor descriptor = {},
                               const std::optional<FoldResult<Named, R>>& initial = {},
@@ -103,6 +168,36 @@ public:
     if (const Status typed = set_types<T, R>(descriptor); !typed) return typed.error();
     T out[1]{};
     return filled(out[0], host::reduce(self(), descriptor, {input, out, scalar(initial), wgsl}));
+  }
+
+  template <class Named = void, Array K, Array V, class T = FoldResult<Named, V>>
+  Result<std::vector<T>> scan_by_key(const K& keys, const V& values,
+                                     ScanByKeyDescriptor descriptor = {},
+                                     const SnippetArgs& wgsl = {}) const {
+    if (const Status typed = set_types<T, V>(descriptor); !typed) return typed.error();
+    descriptor.key = type_of<Element<K>>;
+    std::vector<T> out(std::size(values));
+    return filled(out, host::scan_by_key(self(), descriptor, {keys, values, out, wgsl}));
+  }
+
+  /// Combines input[i] into output[indices[i]]. The output's type is the result's.
+  template <Array R, Array O>
+  Status scatter_reduce(const R& input, Indices indices, O& output,
+                        ScatterReduceDescriptor descriptor = {},
+                        const SnippetArgs& wgsl = {}) const {
+    if (Status typed = set_types<Element<O>, R>(descriptor); !typed) return typed;
+    return host::scatter_reduce(self(), descriptor, {input, indices, output, false, wgsl});
+  }
+
+  /// Each bin's total of the weights, under `descriptor.op`.
+  template <Array R, Array W, class T = Widened<Element<W>>>
+  Result<std::vector<T>> weighted_histogram(const R& samples, const W& weights, const Bins& bins,
+                                            HistogramDescriptor descriptor = {},
+                                            const SnippetArgs& wgsl = {}) const {
+    if constexpr (std::is_arithmetic_v<Element<R>>) descriptor.type = type_of<Element<R>>;
+    descriptor.weight = type_of<Element<W>>;
+    std::vector<T> out(bin_count(bins));
+    return filled(out, host::histogram(self(), descriptor, {samples, out, bins, wgsl, weights}));
   }
 
   template <Array R>
@@ -145,10 +240,16 @@ public:
 
   template <Array K>
   Result<Elements<K>> segmented_sort(const K& keys, const Cuts& cuts,
-                                     Order order = Order::ascending) const {
+                                     SegmentedSortDescriptor descriptor) const {
+    descriptor.key = type_of<Element<K>>;
     Elements<K> out(std::size(keys));
-    const SegmentedSortDescriptor descriptor{.key = type_of<Element<K>>, .order = order};
     return filled(out, host::segmented_sort(self(), descriptor, {keys, {}, cuts, out}));
+  }
+
+  template <Array K>
+  Result<Elements<K>> segmented_sort(const K& keys, const Cuts& cuts,
+                                     Order order = Order::ascending) const {
+    return segmented_sort(keys, cuts, SegmentedSortDescriptor{.order = order});
   }
 
   template <Array K>
@@ -160,7 +261,35 @@ public:
                                    {keys, k, options.row_length, out.keys, out.indices}));
   }
 
+  /// A key and its index for each row, or for the whole array unless that is empty.
+  template <Array K>
+  Result<Best<Element<K>>> nth_element(const K& keys, std::uint32_t n,
+                                       const NthElementOptions& options = {}) const {
+    const std::size_t rows = TopKArrays{keys, 1, options.row_length}.results(std::size(keys));
+    Best<Element<K>> out{Elements<K>(rows), Words(rows)};
+    return filled(out, host::nth_element(self(), {type_of<Element<K>>, options.largest},
+                                         {keys, n, options.row_length, out.keys, out.indices}));
+  }
+
+  /// Gives each source as many outputs as its count says.
+  Result<Expansion> expand(Indices counts) const {
+    const auto total = total_of(counts);
+    if (!total) return total.error();
+    Expansion out{Words(*total), Words(*total)};
+    const ExpandArrays arrays{
+        .counts = counts, .output_sources = out.sources, .output_ranks = out.ranks};
+    return filled(out, detail::status(host::expand(self(), {}, arrays)));
+  }
+
   // These only move elements: of 1, 2 or any multiple of 4 bytes.
+
+  template <Array R> Result<Elements<R>> repeat(const R& values, Indices counts) const {
+    const auto total = total_of(counts);
+    if (!total) return total.error();
+    Elements<R> out(*total);
+    const ExpandArrays arrays{.counts = counts, .values = values, .output_values = out};
+    return filled(out, detail::status(host::expand(self(), {bytes<R>}, arrays)));
+  }
 
   template <Array R> Result<Elements<R>> gather(const R& input, Indices indices) const {
     Elements<R> out(indices.size());
@@ -267,6 +396,41 @@ private:
     return std::min<std::size_t>(bins.edges.empty() ? bins.count : bins.edges.size() - 1, max_bins);
   }
 
+  static Result<std::size_t> total_of(Indices counts) {
+    const std::uint64_t total = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+    if (total <= max_count) return static_cast<std::size_t>(total);
+    return Error{ErrorCode::limit_exceeded, "counts: their sum, " + std::to_string(total) +
+                                                ", is more than a call takes, 2^30 - 1"};
+  }
+
+  /// Sets `type` if T is a number. A struct needs its WGSL type, in the descriptor's `field`.
+  template <class T>
+  static Status set_type(Type& type, const std::string& wgsl, std::string field) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      type = type_of<T>;
+    } else if (wgsl.empty()) {
+      return Error{ErrorCode::invalid_argument,
+                   std::move(field) + ": a struct needs its WGSL type"};
+    }
+    return {};
+  }
+
+  template <class K> static Status set_key(auto& descriptor) {
+    return set_type<Element<K>>(descriptor.key, descriptor.less.type, "less.type");
+  }
+
+  /// Sets the types of a transform's inputs, from input k on.
+  template <class R, class... Rs>
+  static Status set_inputs(TransformDescriptor& descriptor, std::size_t k) {
+    TransformInput& input = descriptor.inputs[k];
+    Status typed = set_type<Element<R>>(input.type, input.element,
+                                        "inputs[" + std::to_string(k) + "].element");
+    if constexpr (sizeof...(Rs) != 0) {
+      if (typed) return set_inputs<Rs...>(descriptor, k + 1);
+    }
+    return typed;
+  }
+
   template <class T> static Scalar scalar(const std::optional<T>& value) {
     return value ? Scalar{*value} : Scalar{};
   }
@@ -306,6 +470,7 @@ private:
     descriptor.key = type_of<Element<K>>;
     descriptor.order = options.order;
     descriptor.algorithm = options.algorithm;
+    descriptor.nan_last = options.nan_last;
     arrays.keys = keys;
     arrays.bits = options.bits;
     return host::sort(self(), descriptor, arrays);
@@ -314,11 +479,8 @@ private:
   template <Array R>
   Result<std::size_t> select_into(const R& input, SelectDescriptor descriptor,
                                   SelectArrays arrays) const {
-    if constexpr (std::is_arithmetic_v<Element<R>>) {
-      descriptor.type = type_of<Element<R>>;
-    } else if (descriptor.element.empty()) {
-      return Error{ErrorCode::invalid_argument, "element: a struct needs its WGSL type"};
-    }
+    const Status typed = set_type<Element<R>>(descriptor.type, descriptor.element, "element");
+    if (!typed) return typed.error();
     arrays.input = input;
     return host::select(self(), descriptor, arrays);
   }
