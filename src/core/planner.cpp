@@ -142,7 +142,8 @@ void Planner::dispatch(std::string_view label, Launch launch, const Grid& grid) 
   if (!surveys() && target_.has_kernel(kernel_key(launch, *own)))
     return add_dispatch(launch, *own, grid);
 
-  // Only a survey composes a general layout's kernel. From then on it stands in for new layouts.
+  // Warming compiles a kernel in the general layout too. After that, a call whose own layout is new
+  // takes that kernel instead of compiling one.
   const auto general = PortLayout::create(launch.ports, target_.device(), true);
   const bool takes_general =
       general && (surveys() || target_.has_kernel(kernel_key(launch, *general)));

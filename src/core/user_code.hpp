@@ -28,6 +28,14 @@ public:
   /// widens it, and packing rounds a float.
   std::uint32_t add_number(Type type, std::string_view name, std::string_view prefix);
 
+  /// The WGSL type `element` if that is given, and else the number. By default it is named as the
+  /// kernels name the `x` of a snippet; a kernel that has two needs other names for one.
+  std::uint32_t add_element(std::string_view argument, std::string_view element, Type number,
+                            std::string_view name = "Stored", std::string_view prefix = "stored") {
+    return element.empty() ? add_number(number, name, prefix)
+                           : add_type(argument, element, name, prefix);
+  }
+
   struct Parameter {
     std::string_view name;
     std::string_view type;

@@ -164,8 +164,7 @@ Status Gpu::submit(const std::function<Status(WGPUCommandEncoder)>& record) {
     if (recorded) commands = Handle{wgpuCommandEncoderFinish(encoder, nullptr)};
     return recorded;
   });
-  // A software driver blocks in a submit until earlier work is done, where nothing can interrupt
-  // it.
+  // A software driver's submit waits for earlier work, and cannot be interrupted meanwhile.
   if (valid && interrupt && adapter.info.facts.software) valid = await(fence());
   if (!valid) return valid;
   WGPUCommandBuffer submitted = commands;

@@ -83,7 +83,7 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
     const std::string& input = transform.input;
     const bool is_value = monoid && input.empty();
     if (!monoid) user.add_number(widened(type), "Operand", "operand");
-    if (!is_value) algebra.stored_bytes = add_stored_type(user, "transform.input", input, type);
+    if (!is_value) algebra.stored_bytes = user.add_element("transform.input", input, type);
     value = is_value ? value : "stored_unpack(words)";
     const auto number = input.empty() ? type : number_named(input, scope.declarations);
     if (!monoid && number && transform.body.empty()) {
@@ -115,12 +115,6 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
                 ">, index: u32) -> Value { return ", value, "; }"))
       .merge(user.shader());
   return algebra;
-}
-
-std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
-                              Type type, const char* alias, const char* prefix) {
-  if (input.empty()) return user.add_number(type, alias, prefix);
-  return user.add_type(argument, input, alias, prefix);
 }
 
 const Algebra& word_sum() {

@@ -27,12 +27,6 @@ struct Algebra {
                                 bool segmented = false);
 };
 
-/// Declares `Stored` and `stored_unpack` for a function of the user's: `input` if it is given, and
-/// else the number `type`. Returns its bytes. A kernel that has two needs other names for one.
-std::uint32_t add_stored_type(UserCode& user, std::string_view argument, std::string_view input,
-                              Type type, const char* alias = "Stored",
-                              const char* prefix = "stored");
-
 /// Addition of u32, which kernels that count scan with.
 const Algebra& word_sum();
 

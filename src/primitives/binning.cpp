@@ -47,8 +47,7 @@ Result<BinRule> BinRule::create(Type type, Binning binning, bool close_last,
                                 const Transform& function, const SnippetScope& scope) {
   BinRule rule{type, binning, close_last, scope};
   if (binning == Binning::function) {
-    add_stored_type(rule.user_, "function.input", function.input, type, "StoredSample",
-                    "stored_sample");
+    rule.user_.add_element("function.input", function.input, type, "StoredSample", "stored_sample");
     rule.user_.add_function("function.body", "bin_function", {{"x", "StoredSample"}, {"i", "u32"}},
                             "u32", function.body);
   } else if (!function.body.empty() || !function.input.empty()) {

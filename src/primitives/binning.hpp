@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "core/checked_call.hpp"
-#include "primitives/algebra.hpp"
+#include "core/user_code.hpp"
 #include "primitives/key_order.hpp"
 #include "upsweep/bins.hpp"
 

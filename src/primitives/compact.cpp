@@ -170,8 +170,7 @@ Result<Implementation> implement(const SelectDescriptor& d) {
     return Error{ErrorCode::invalid_argument, "flag: must be an integer type of at most 32 bits"};
   }
   UserCode user{d.wgsl};
-  if (!d.predicate.empty() || !d.element.empty())
-    add_stored_type(user, "element", d.element, d.type);
+  if (!d.predicate.empty() || !d.element.empty()) user.add_element("element", d.element, d.type);
   if (!d.predicate.empty())
     user.add_function("predicate", "predicate", {{"x", "Stored"}, {"i", "u32"}}, "bool",
                       d.predicate);

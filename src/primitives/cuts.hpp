@@ -11,7 +11,7 @@ namespace upsweep::core {
 struct CutTiles {
   Extent outputs;
   std::uint32_t tile = 0;
-  std::uint32_t longest = 0; ///< No cut's bounds are further apart.
+  std::uint32_t longest = 0; ///< The longest range in which a cut is searched for.
   Attachment path;           ///< A module of merge/path, and the ports that its search needs.
   std::uint32_t min_groups = 0;
 };

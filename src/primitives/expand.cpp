@@ -49,7 +49,7 @@ void plan_expand(Planner& planner, const Algebra& sum, const ExpandArgs& args,
   const Array offsets = call[args.offsets];
   Launch launch = tile_launch(planner, args, call);
   const std::uint32_t tile = launch.threads() * launch.shader.find("ITEMS").value_or(0);
-  // As a count, so that a survey reaches shorter outputs too.
+  // The room in the outputs is given as a count, so that warming covers shorter outputs too.
   Extent outputs =
       planner.count(std::max({call[args.output_sources].length, call[args.output_ranks].length,
                               call[args.output_values].length}),

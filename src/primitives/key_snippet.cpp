@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "primitives/algebra.hpp"
 #include "primitives/copy.hpp"
 
 namespace upsweep::core {
@@ -12,7 +11,7 @@ Result<std::optional<KeySnippet>> KeySnippet::create(Type key, const Transform& 
   UserCode user{scope};
   const bool is_given = !transform.body.empty() || !transform.input.empty();
   if (is_given) {
-    add_stored_type(user, "transform.input", transform.input, key);
+    user.add_element("transform.input", transform.input, key);
     user.add_number(key, "Computed", "computed");
     user.add_function("transform.body", "transform", {{"x", "Stored"}, {"i", "u32"}}, "Computed",
                       transform.body);

@@ -28,7 +28,8 @@ struct MergeTile {
     const auto grow_to = [&](std::uint32_t words) {
       while (items + 2 <= words / key_words && fits(threads, items + 2)) items += 2;
     };
-    // Small tiles never have their cuts listed, so scratch grows with both counts.
+    // Tiles grow before they are so many that their cuts need scratch. Otherwise a smaller count
+    // could need more scratch than a larger.
     grow_to(policy.short_path_words);
     if (ceil_div(outputs, size()) > policy.self_cut_tiles) grow_to(policy.path_words);
     block_threads = std::max(planner.threads(policy.merge_block_threads), threads);
@@ -90,7 +91,7 @@ void plan_merge_sort(Planner& planner, const Comparison& comparison, const SortJ
   const std::uint32_t block = tile.block_threads * tile.items;
   const std::uint32_t merges = bits_for(ceil_div(n, block));
 
-  // A step writes the arrays whose number is the parity of the merges that are left after it.
+  // Steps alternate between two sets of arrays, so that the last writes set 0, the caller's.
   std::array<Array, 2> keys{job.keys.out};
   std::array<Array, 2> values{job.values.out};
   if (merges > 0) keys[1] = planner.scratch(comparison.key_words * 4, n);
@@ -106,7 +107,7 @@ void plan_merge_sort(Planner& planner, const Comparison& comparison, const SortJ
               .constant("TILE", block)
               .read("keys", job.keys.in, 1)
               .read("values", job.values.in));
-  // A merge reads and writes both streams, and reads its cuts.
+  // A merge also has its output keys, its cuts, and any values or indices both in and out.
   planner.require_storage_buffers(launch, 2 + (job.values.out ? 1 : 0) +
                                               (job.values.out && !job.values.in ? 1 : 0));
   launch.write("output_keys", keys_after(merges), 1).write("output_values", values[merges % 2]);

@@ -12,8 +12,7 @@
 namespace upsweep::core {
 namespace {
 
-// For tile/fold/raked.wgsl. Wider sums fill much of a cache's sector alone, so they coalesce
-// anyway.
+// Wider sums are not raked: one fills much of a cache sector, so their loads coalesce anyway.
 constexpr std::uint32_t most_raked_bytes = 16;
 // A look-back folds so many bytes of sums in one step, and holds them in registers.
 constexpr std::uint32_t fold_step_bytes = 64;
@@ -26,8 +25,8 @@ Fold without_initial(Fold fold) {
   return fold;
 }
 
-// A tile pays once for its look-back or its workgroup scan, so 64-bit sums get more than half a
-// tile.
+// A route's items are words, so a tile would hold half as many 64-bit sums. It pays once for its
+// look-back or its workgroup scan, so they get up to twice the words.
 Route widened(const Planner& planner, Route route) {
   route.items = std::max(route.items, std::min(2 * route.items, planner.policy().wide_scan_items));
   return route;

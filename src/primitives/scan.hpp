@@ -16,8 +16,7 @@ struct Fold {
   Array initial;
   UserCode::Inputs user;
   std::uint32_t first_index = 0;
-  Attachment heads;             ///< A module of tile/heads and its ports, if the algebra is
-                                ///< segmented.
+  Attachment heads;             ///< For a segmented algebra: a module of tile/heads, with ports.
   bool input_is_sums = false;   ///< As in the upper levels of a hierarchy.
   std::uint32_t row_length = 0; ///< If the segments are rows.
 };

@@ -15,7 +15,8 @@ namespace {
 
 // As scatter/parts/limbs.wgsl has them. A bin has one word more, for infinities.
 constexpr std::uint32_t limbs = 11;
-constexpr std::uint32_t limbs_in_use = 3; // By most inputs.
+// The limbs of a bin that most inputs reach. It decides only how the cache is shared out.
+constexpr std::uint32_t limbs_in_use = 3;
 
 // What a descriptor chooses.
 struct Combiner {
@@ -74,12 +75,12 @@ void plan_identities(Planner& planner, const ScatterJob& job) {
                    {{job.output.length}, planner.threads() * rows});
 }
 
-// `words` is how many each bin keeps busy.
+// Combines into `target`, under the name `port`. Each bin uses about so many `words` of it.
 void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& port,
                   const Array& target, std::uint32_t words) {
   const Policy& policy = planner.policy();
   const std::uint32_t threads = planner.threads(policy.streaming_threads);
-  // A thread's atomics wait for each other.
+  // A thread's atomics run one after another, so a short input is spread over more threads.
   const std::uint32_t rows =
       job.count.capacity >= policy.long_scatter ? policy.scatters_in_flight : 1;
   const std::uint32_t chunk = threads * rows;

@@ -21,6 +21,12 @@ void add_rows(Launch& launch, std::uint32_t row_length) {
       .param("row_heads", heads);
 }
 
+// The first step of a hierarchical scan reads only each tile's last segment, which costs less than
+// a look-back.
+void scan_segments(Planner& planner, const Fold& fold, const ScanOutput& output) {
+  plan_scan(planner, fold, output, Algorithm::hierarchical);
+}
+
 void plan_segmented_scan(Planner& planner, Fold fold, const SegmentList& segments,
                          const ScanOutput& output) {
   const Planner::Scope scope{planner, "segmented scan"};
@@ -28,8 +34,7 @@ void plan_segmented_scan(Planner& planner, Fold fold, const SegmentList& segment
     return plan_scan_from_heads(planner, fold, plan_heads(planner, segments, fold.count), output);
   fold.heads = [&](Launch& launch) { add_rows(launch, segments.row_length); };
   fold.row_length = segments.row_length;
-  // The first step reads only each tile's last segment, which costs less than a look-back.
-  plan_scan(planner, fold, output, Algorithm::hierarchical);
+  scan_segments(planner, fold, output);
 }
 
 // A reduction of segments reads its values once. Tiles reduce their segments alone, and a scan of
@@ -53,7 +58,8 @@ public:
     } else {
       add_rows(launch, segments.row_length);
     }
-    // The records are counted even where no segment can cross.
+    // The records take a buffer. It counts even where no segment crosses, as one may at another
+    // count.
     planner_.require_storage_buffers(launch, 1);
     const bool may_cross = segments.offsets || tile_.size() % segments.row_length != 0;
     plan_with_carries(launch, may_cross && tiles_.capacity > 1 ? records() : Array{}, segments);
@@ -95,9 +101,9 @@ public:
   }
 
 private:
-  // Of workgroup memory for each thread, in a module of tile/segments.
+  // The words of workgroup memory that a module of tile/segments takes for each thread.
   static constexpr std::uint32_t head_words = 2;
-  // Room for the widest margins, and 32 totals between them.
+  // Staged totals for which there must be room: 32, and a margin of up to 32 at each end.
   static constexpr std::uint32_t least_staged = 96;
 
   // Workgroup memory for so many staged totals, each with `more` words.
@@ -125,7 +131,7 @@ private:
     }
     route.items = planner_.policy().segment_items;
     FoldTile tile{route, fold_, fold_.algebra.value_bytes};
-    // Heads change hands in whole rows, which must divide the threads.
+    // tile/run_starts.wgsl exchanges heads by whole rows, so their number must divide the threads.
     const std::uint32_t most = route.items / std::max(key_words, 1U);
     tile.rows = std::bit_floor(std::clamp(most / tile.vector, 1U, tile.rows));
     return tile;
@@ -135,7 +141,7 @@ private:
   // before the tile, and its total.
   Array records() const { return planner_.scratch(fold_.algebra.sum_bytes() + 8, tiles_.capacity); }
 
-  // It stages each total with `more` words.
+  // The kernel stages `more` words beside each total.
   Launch tile_launch(std::uint32_t more) const {
     const std::uint32_t spare = planner_.target().device().max_workgroup_bytes / 4 -
                                 head_words * tile_.route.threads -
@@ -214,8 +220,7 @@ void plan_reduce_by_key(Planner& planner, const KeyOrder& key, const ReduceByKey
 void plan_scan_from_heads(Planner& planner, Fold fold, const Array& heads,
                           const ScanOutput& output) {
   fold.heads = [&](Launch& launch) { launch.choose("tile/heads", "bitmap").read("heads", heads); };
-  // The first step reads only each tile's last segment, which costs less than a look-back.
-  plan_scan(planner, fold, output, Algorithm::hierarchical);
+  scan_segments(planner, fold, output);
 }
 
 Result<Implementation> implement(const SegmentedScanDescriptor& d) {

@@ -6,13 +6,6 @@
 namespace upsweep::core {
 namespace {
 
-// Declares the WGSL type `name`, with `PREFIX_pack` and `PREFIX_unpack`. Returns its bytes.
-std::uint32_t add_element(UserCode& user, std::string_view argument, std::string_view element,
-                          Type type, std::string_view name, std::string_view prefix) {
-  if (element.empty()) return user.add_number(type, name, prefix);
-  return user.add_type(argument, element, name, prefix);
-}
-
 // WGSL for an output element's words, from those of its inputs. `words(port)` is WGSL for those.
 template <class Words>
 std::string computed(const TransformDescriptor& d, std::string_view index, const Words& words) {
@@ -61,15 +54,15 @@ Result<Implementation> implement(const TransformDescriptor& d) {
   if (const Status valid = check_names(d); !valid) return valid.error();
   UserCode user{d.wgsl};
   const std::uint32_t result_bytes =
-      add_element(user, "element", d.element, d.type, "Result", "result");
+      user.add_element("element", d.element, d.type, "Result", "result");
   std::uint32_t widest = result_bytes;
   std::vector<std::string> types(d.inputs.size());
   std::vector<UserCode::Parameter> parameters;
   for (std::size_t k = 0; k < d.inputs.size(); ++k) {
     const auto& [name, type, element] = d.inputs[k];
     types[k] = cat("Input", k);
-    widest = std::max(widest, add_element(user, cat("inputs[", k, "].element"), element, type,
-                                          types[k], cat("input", k)));
+    widest = std::max(widest, user.add_element(cat("inputs[", k, "].element"), element, type,
+                                               types[k], cat("input", k)));
     parameters.push_back({name, types[k]});
   }
   parameters.push_back({"i", "u32"});
