@@ -405,12 +405,11 @@ private:
 
   /// Sets `type` if T is a number. A struct needs its WGSL type, in the descriptor's `field`.
   template <class T>
-  static Status set_type(Type& type, const std::string& wgsl, std::string field) {
+  static Status set_type(Type& type, const std::string& wgsl, const std::string& field) {
     if constexpr (std::is_arithmetic_v<T>) {
       type = type_of<T>;
     } else if (wgsl.empty()) {
-      return Error{ErrorCode::invalid_argument,
-                   std::move(field) + ": a struct needs its WGSL type"};
+      return Error{ErrorCode::invalid_argument, field + ": a struct needs its WGSL type"};
     }
     return {};
   }
