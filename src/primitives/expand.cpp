@@ -62,8 +62,13 @@ void plan_expand(Planner& planner, const Algebra& sum, const ExpandArgs& args,
   const Array total = follows_total ? planner.scratch(4, 1) : Array{};
   const Array ends =
       offsets ? offsets.slice(1, sources.capacity) : planner.scratch(4, sources.capacity);
-  if (!offsets)
+  if (!offsets) {
+    // The scan also binds the ends, a buffer of its own and, for long outputs, the total.
+    Launch reading{"", least_threads};
+    call[args.wgsl].attach(reading.read("counts", call[args.counts]));
+    planner.require_storage_buffers(reading, 3);
     plan_scan(planner, {sum, call[args.counts], sources, {}, call[args.wgsl]}, {ends, total});
+  }
   const Array source_count = planner.value_of(sources);
   if (follows_total) {
     if (offsets && sources.gpu) plan_gather(planner, offsets, source_count, total, {1});

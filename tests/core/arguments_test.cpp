@@ -110,6 +110,8 @@ TEST(Snippets, BuffersFitAtEveryCountOrAtNone) {
           !!plan(SegmentedScanDescriptor{.wgsl = scope}, {a, b, n, rows, wgsl}),
           !!plan(SegmentedReduceDescriptor{.wgsl = scope}, {a, b, n, {c, 5}, wgsl}),
           !!plan(ReduceByKeyDescriptor{.wgsl = scope}, {a, b, n, c, d, e, wgsl}),
+          !!plan(ExpandDescriptor{.transform = {.body = "return x;"}, .wgsl = scope},
+                 {.counts = a, .count = 9, .output_sources = b, .capacity = n, .wgsl = wgsl}),
           !!plan(SelectDescriptor{.predicate = "return true;", .payload = 4, .wgsl = scope},
                  {a, {}, b, n, c, d, e, f, wgsl})};
     };
