@@ -1,5 +1,5 @@
-// `default_kernels FOLDER VENDOR SUBGROUPS` writes the kernels that the benchmark's cases take on a
-// device with the limits of Direct3D and Metal, and prints each one's file and first use.
+// `default_kernels FOLDER VENDOR SUBGROUPS THREADS BYTES` writes the kernels that the benchmark's
+// cases take on a device with such workgroups, and prints each one's file and first use.
 
 #include <cstdio>
 #include <filesystem>
@@ -34,11 +34,12 @@ Result<core::Plan> plan(const core::Target& target, const bench::Task& task) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): ending the program is the right answer.
 int main(int argc, char** argv) {
-  if (argc != 4) return 2;
-  const core::Target target{{.subgroups = std::string_view{argv[3]} == "1",
+  if (argc != 6) return 2;
+  const auto number = [&](int at) { return static_cast<std::uint32_t>(std::stoul(argv[at])); };
+  const core::Target target{{.subgroups = number(3) != 0,
                              .needs_enable_subgroups = false,
-                             .max_threads = 1024,
-                             .max_workgroup_bytes = 32768,
+                             .max_threads = number(4),
+                             .max_workgroup_bytes = number(5),
                              .max_binding_bytes = std::uint64_t{1} << 30U},
                             {.adapter = AdapterFacts{.vendor = argv[2]}}};
   std::set<std::uint32_t> seen;

@@ -22,18 +22,22 @@ class Device(NamedTuple):
     vendor: str
     subgroups: bool
     compilers: list[str]
+    threads: int = 1024  # The most that Direct3D and Metal allow a workgroup.
+    memory: int = 32768
 
 
 # FXC has no subgroups.
 DEVICES = {
     "unknown": Device("", False, [*DRIVERS, "metal", "fxc"]),
     "unknown+subgroups": Device("", True, [*DRIVERS, "metal", "dxc"]),
+    "unknown+default-limits": Device("", False, [*DRIVERS, "metal", "fxc"], 256, 16384),
     "amd": Device("amd", False, ["RDNA 2", "fxc"]),
     "amd+subgroups": Device("amd", True, ["RDNA 2", "dxc"]),
     "apple": Device("apple", False, ["Apple M1", "metal"]),
     "apple+subgroups": Device("apple", True, ["Apple M1", "metal"]),
     "nvidia": Device("nvidia", False, ["fxc"]),
     "nvidia+subgroups": Device("nvidia", True, ["dxc"]),
+    "nvidia+default-limits": Device("nvidia", False, ["fxc"], 256, 16384),
 }
 
 
@@ -50,7 +54,8 @@ class Checker:
 
     def kernels(self, device: Device) -> list[Kernel]:
         folder = self.work / "kernels"
-        command = ["default_kernels", str(folder), device.vendor, str(int(device.subgroups))]
+        numbers = int(device.subgroups), device.threads, device.memory
+        command = ["default_kernels", str(folder), device.vendor, *map(str, numbers)]
         rows = [
             line.split("\t") for line in subprocess.check_output(command, text=True).splitlines()
         ]
