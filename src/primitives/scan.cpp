@@ -97,10 +97,10 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
     route = widened(planner, route);
     if (!fold.input_is_sums) route.threads = round_up(size / route.items, least_threads);
   }
-  const std::uint32_t held =
-      module == "extreme"
-          ? round_up(fold.input.bytes, 4)
-          : std::max(fold.input.bytes, route.items * 4 / planner.policy().elements_in_flight);
+  if (module == "unordered" && fold.input.bytes < 4) {
+    route.items = std::min(route.items, planner.policy().elements_in_flight * least_held_bytes / 4);
+  }
+  const std::uint32_t held = module == "extreme" ? round_up(fold.input.bytes, 4) : fold.input.bytes;
   FoldTile tile{route, fold, module == "scanned" ? fold.algebra.sum_bytes() : held};
   tile.module = module;
   Launch launch = tile.launch("kernels/reduce", fold).write("output", output);
