@@ -54,6 +54,6 @@ private:
 };
 
 /// The types that files may hold.
-inline constexpr Type column_types[] = {u8, u32, i32, f32, u64, i64, f64};
+inline constexpr Type column_types[] = {u8, f16, u32, i32, f32, u64, i64, f64};
 
 } // namespace upsweep::bench

@@ -40,11 +40,10 @@ def test_runs_each_distribution_and_says_which_clock(cli):
     assert [(row["input"], row["clock"]) for row in rows] == [("zipf", "cpu"), ("equal", "cpu")]
 
 
-def test_takes_a_file_with_the_cases_of_its_type(cli, random_bits):
-    rows = resident(cli, "--input", cli.save("keys.npy", random_bits("f4")))
-    assert {(row["type"], row["count"], row["input"]) for row in rows} == {
-        ("f32", 3001, "keys.npy")
-    }
+@pytest.mark.parametrize(("dtype", "name"), [("f4", "f32"), ("f2", "f16")])
+def test_takes_a_file_with_the_cases_of_its_type(cli, random_bits, dtype, name):
+    rows = resident(cli, "--input", cli.save("keys.npy", random_bits(dtype)))
+    assert {(row["type"], row["count"], row["input"]) for row in rows} == {(name, 3001, "keys.npy")}
 
 
 def test_a_failing_route_does_not_stop_the_others(cli):

@@ -91,6 +91,12 @@ test("routes, a file of one column, and profiles", () => {
   );
 });
 
+test("a file of halves", () => {
+  native("generate f16 100 normal -o halves.npy");
+  const [row] = bench("--input halves.npy --resident-only").results;
+  assert.deepEqual([row.case, row.count, row.validated], ["reduce-f16", 100, true]);
+});
+
 test("requests name a distribution or a file, and a layout", () => {
   writeFileSync("my keys.npy", Buffer.from(dump(Float32Array.of(1, -2, 3), [3])));
   const refused = {

@@ -5,9 +5,9 @@ import { typeOf, type TypedArray } from "../buffers.js";
 import { messageOf } from "../error.js";
 
 function inputOf(contents: Uint8Array): InputFile {
-  const { data, shape, dtype } = parse(new Uint8Array(contents).buffer);
-  // npyjs converts f2 to f4, and gives booleans as bytes.
-  if (!/^([uif][48]|u1)$/.test(dtype)) throw new Error(`no case takes ${dtype}`);
+  const { data, shape, dtype } = parse(new Uint8Array(contents).buffer, { convertFloat16: false });
+  // npyjs gives booleans as bytes, and halves as their bits.
+  if (!/^([uif][48]|u1|f2)$/.test(dtype)) throw new Error(`no case takes ${dtype}`);
   if (shape.filter((side) => side !== 1).length > 1) {
     throw new Error(`the array has the shape (${shape.join(", ")}), and is no vector`);
   }
@@ -18,7 +18,7 @@ function inputOf(contents: Uint8Array): InputFile {
     throw new Error(`it is truncated: ${array.length} of ${count} elements are there`);
   }
   const bytes = new Uint8Array(array.buffer, array.byteOffset, count * array.BYTES_PER_ELEMENT);
-  return { type: typeOf(array), count, bytes };
+  return { type: dtype === "f2" ? "f16" : typeOf(array), count, bytes };
 }
 
 /** A little-endian .npy file. */
