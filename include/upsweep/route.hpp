@@ -86,6 +86,7 @@ struct AdapterFacts {
   std::string device;       ///< "NVIDIA H100 80GB HBM3".
   std::uint32_t vendor_id = 0;
   bool software = false;
+  bool fxc = false; ///< Its kernels are known to go through Direct3D's older compiler.
 };
 
 /// What was measured on one adapter. docs/devices.md has the format of its text.

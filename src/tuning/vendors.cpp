@@ -132,8 +132,8 @@ Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilit
     return facts.vendor == vendor || facts.vendor_id == pci_id;
   };
   if (facts.software || is("qualcomm", 0x5143)) return portable_policy(never_waiting);
-  // Direct3D's limit without subgroups means FXC, which takes too long over NVIDIA's large tiles.
-  const bool has_fxc = !device.subgroups && device.max_workgroup_bytes == 32768;
+  // FXC takes too long over NVIDIA's sorts. Direct3D's limit without subgroups is a sign of it.
+  const bool has_fxc = facts.fxc || (!device.subgroups && device.max_workgroup_bytes == 32768);
   if ((is("nvidia", 0x10de) && !has_fxc) || (is_unknown && device.max_workgroup_bytes == 49152))
     return nvidia_policy(!is_unknown);
   if (is("arm", 0x13b5)) return portable_policy(small_digits);

@@ -17,6 +17,10 @@ AdapterFacts adapter_facts(WGPUAdapter adapter) {
   AdapterFacts facts{webgpu::to_string(info.vendor), webgpu::to_string(info.architecture),
                      webgpu::to_string(info.device), info.vendorID,
                      info.adapterType == WGPUAdapterType_CPU};
+  // Only DXC has subgroups.
+  facts.fxc =
+      (info.backendType == WGPUBackendType_D3D11 || info.backendType == WGPUBackendType_D3D12) &&
+      wgpuAdapterHasFeature(adapter, webgpu::subgroup_feature) == 0;
   wgpuAdapterInfoFreeMembers(info);
   return facts;
 }

@@ -23,6 +23,8 @@ TEST(Routing, FollowsWhatRuntimesReport) {
       {"Firefox on software", {.software = true}, 49152, hierarchical, reduce_then_scan},
       {"Chrome on Direct3D", {"nvidia", "ampere"}, 32768, single_pass, onesweep, true},
       {"The same with FXC", {"nvidia", "ampere"}, 32768, single_pass, reduce_then_scan},
+      {"Babylon.js in Chrome", {"nvidia", "ampere"}, 16384, single_pass, onesweep},
+      {"wgpu with FXC", {.vendor_id = 0x10de, .fxc = true}, 16384, single_pass, reduce_then_scan},
       {"wgpu on Vulkan", {"NVIDIA", "", "RTX", 0x10de}, 49152, single_pass, onesweep},
       {"Chrome on Intel", {"intel", "xe-lpg"}, 49152, single_pass, reduce_then_scan},
       {"Chrome on Exynos", {"samsung", "rdna-2"}, 32768, single_pass, reduce_then_scan},
