@@ -46,9 +46,9 @@ fn store_rows(tile: u32) {
   for (var row = 0u; row < ROWS; row++) { // unroll
     let index = element_index(tile, row);
     let vote = next_vote(tile, row);
-    if select(is_kept(row), index < work.count, PARTITION) {
-      store(row, index, select(first_rejected + index - vote.rank, vote.rank, is_kept(row) | !PARTITION));
-    }
+    let destination = select(first_rejected + index - vote.rank, vote.rank, is_kept(row) | !PARTITION);
+    // Another kernel counted, and may have rounded a predicate's floats otherwise.
+    if select(is_kept(row), max(index, destination) < work.count, PARTITION) { store(row, index, destination); }
     // A run's head ends the run before it.
     if LENGTHS & is_kept(row) & (vote.rank != 0u) { output_lengths_store(vote.rank - 1u, index - vote.previous); }
   }

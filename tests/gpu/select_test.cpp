@@ -56,6 +56,20 @@ TEST(SelectMatrix, PartitionWithGpuCounts) {
   }
 }
 
+// A compiler may round a predicate's floats differently in each of its two kernels.
+TEST(Select, APartitionStaysInsideIfItsCountKeepsMore) {
+  ContextOptions options = small_tile_options();
+  options.testing.shaders["kernels/compact_count.wgsl"] =
+      "fn run(tile: u32) { totals_write(tile, array(1u)); }";
+  const Guarded in{iota(2 * T + 4)};
+  const TestCount count{2 * T, 2 * T + 4};
+  const Guarded out = word_output(2 * T + 4);
+  const Guarded kept = word_output(1);
+  run(make_context(options).select({.predicate = "return false;", .partition = true}),
+      {.input = in, .count = count, .output = out, .output_count = kept});
+  EXPECT_EQ(out.read<std::uint32_t>(2 * T)[2], 0U);
+}
+
 TEST(Select, DefaultAndTunedRoutes) {
   for (const Context* context : {&defaults(), &tuned(), &tuned_for_long_inputs()}) {
     check_select_even(*context, random_integers<std::uint32_t>(1'100'001));
