@@ -45,6 +45,7 @@ void add_built_in(Algebra& algebra, Type stored, Op op) {
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
   algebra.rounds = is_float(type) && op == Op::add;
+  algebra.may_round = is_float(type) && !compares;
   // Only f32 is cheap enough to scan at the speed of memory. A sum of other floats repeats in any
   // fixed order.
   if (indexed || kind != TypeKind::floating_point || (stored != f32 && !compares))

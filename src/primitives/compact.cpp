@@ -32,9 +32,13 @@ struct Compaction {
 
 // The number of run heads, and the index of the last.
 const Algebra& heads_and_last() {
-  static const Algebra algebra = *Algebra::create(
-      Type::u32, Op::add,
-      Monoid{"vec2u", "return Value();", "return Value(a.x + b.x, max(a.y, b.y));"});
+  static const Algebra algebra = [] {
+    Algebra pair = *Algebra::create(
+        Type::u32, Op::add,
+        Monoid{"vec2u", "return Value();", "return Value(a.x + b.x, max(a.y, b.y));"});
+    pair.may_round = false;
+    return pair;
+  }();
   return algebra;
 }
 

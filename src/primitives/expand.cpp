@@ -93,8 +93,9 @@ Result<Implementation> implement(const ExpandDescriptor& d) {
     return Error{ErrorCode::invalid_argument, "transform: applies to counts, and not to offsets"};
   // The sum stops at 2^32 - 1, so that the ends never fall.
   const Monoid saturating{"u32", "return 0u;", "return a + min(b, ~a);"};
-  const auto sum = Algebra::create(Type::u32, Op::add, saturating, d.transform, d.wgsl);
+  auto sum = Algebra::create(Type::u32, Op::add, saturating, d.transform, d.wgsl);
   if (!sum) return sum.error();
+  sum->may_round = false;
   return planned_by<ExpandArgs>(
       [sum = *sum](Planner& planner, const ExpandArgs& args, const CheckedCall& call) {
         plan_expand(planner, sum, args, call);

@@ -207,6 +207,7 @@ void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, con
                 std::gcd(route.window,
                          std::bit_floor(std::max(fold_step_bytes / algebra.sum_bytes(), 1U))))
       .constant("MAX_SPINS", route.spins)
+      .flag("MAY_ROUND", algebra.may_round)
       .atomic("status", status);
 }
 

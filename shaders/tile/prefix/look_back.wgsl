@@ -1,6 +1,6 @@
 // A tile's prefix in a single pass: decoupled look-back (Merrill and Garland, 2016) with decoupled
-// fallback (Smith, Levien and Owens, 2025). Needs `scan_tile`, `initial`, WINDOW, FOLD_STEP, MAX_SPINS
-// and the zeroed atomic port `status`, with one element for each tile.
+// fallback (Smith, Levien and Owens, 2025). Needs `scan_tile`, `initial`, WINDOW, FOLD_STEP, MAX_SPINS,
+// MAY_ROUND and the zeroed atomic port `status`, with one element for each tile.
 //
 // A tile publishes its aggregate, and later its inclusive prefix. No fence orders two words across
 // workgroups, so each 16 bits of a value carry their own flag. The two values have separate words,
@@ -69,7 +69,8 @@ var<private> windows_back = 1u;
 var<private> has_prefix = false; // `prefix` covers all tiles before the current window.
 
 // Folds left to right from the window's last inclusive prefix. That prefix was folded the same
-// way, so floats get the same bits wherever the fold starts.
+// way, so floats get the same bits wherever the fold starts. A compiler may regroup a chain of float
+// operations, but gains nothing by it if each result is stored.
 fn fold_window(first: i32) -> u32 {
   let stop = atomicExchange(&last_stop, AGGREGATE);
   let place = stop / 4u;
@@ -81,10 +82,12 @@ fn fold_window(first: i32) -> u32 {
   for (var i = 0u; i < FOLD_STEP; i++) { // unroll if cheap
     let value = reported[place / FOLD_STEP][i];
     if i > place % FOLD_STEP { sum = join(sum, value); }
+    if MAY_ROUND { reported[place / FOLD_STEP][i] = sum; }
   }
   for (var step = place / FOLD_STEP + 1u; step < WINDOW / FOLD_STEP; step++) {
     for (var i = 0u; i < FOLD_STEP; i++) { // unroll if cheap
       sum = join(sum, reported[step][i]);
+      if MAY_ROUND { reported[step][i] = sum; }
     }
   }
   prefix = sum;
