@@ -43,7 +43,8 @@ const Operands& operands() {
       const Bits reach = random() % 2 == 0 ? 2 : 60;
       return centres[random() % std::size(centres)] + random() % (2 * reach) - reach;
     };
-    Operands made;
+    // The least integer that an f64 rounds to the middle of two f32.
+    Operands made{{(Bits{1} << 53U) + (Bits{1} << 29U) + 1}, {0}};
     for (int i = 0; i < 200'000; ++i) {
       const Bits a = i % 8 == 7 ? band() ^ (run() & random()) : number(exponent());
       const Bits partners[] = {number(exponent()), number((a >> 52U) + random() % 128 - 64),
@@ -184,14 +185,15 @@ TEST(Numbers, FoldsOfDoublesAreTheCpusBitForBit) {
 }
 
 TEST(Numbers, Bf16RoundsTiesToEven) {
-  const std::vector<std::uint32_t> floats{0x3f807fff, 0x3f808000, 0x3f808001, 0xbf818000,
-                                          0x7f7fffff, 0x7f800001, 0xffffffff, 0x00018000};
+  const std::vector<std::uint32_t> floats{0x3f807fff, 0x3f808000, 0x3f808001,
+                                          0xbf818000, 0x7f7fffff, 0x7f800001,
+                                          0xffffffff, 0x00018000, 0xff800000};
   const Guarded given{floats};
   const Guarded rounded = Guarded::poisoned(floats.size() * 2);
   run(defaults().transform({.inputs = {{"x", f32}}, .type = bf16, .body = "return x;"}),
       {{given}, rounded, floats.size()});
   EXPECT_TRUE(same(rounded.read<std::uint16_t>(),
-                   {0x3f80, 0x3f80, 0x3f81, 0xbf82, 0x7f80, 0x7fc0, 0xffff, 0x0002}));
+                   {0x3f80, 0x3f80, 0x3f81, 0xbf82, 0x7f80, 0x7fc0, 0xffff, 0x0002, 0xff80}));
 }
 
 TEST(Numbers, SnippetsSeeNarrowElementsWidened) {

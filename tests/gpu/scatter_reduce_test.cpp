@@ -83,6 +83,19 @@ TEST(ScatterReduce, ExtremesPropagateNanAndOrderZeros) {
             bits_of({0, 0, nan, nan, -2}));
 }
 
+// A store just past the output would be dropped here, and not on every GPU.
+TEST(ScatterReduce, SkipsTheIndexAfterTheLast) {
+  ContextOptions options = base_options();
+  options.testing.stray_accesses = true;
+  const Context context = make_context(options);
+  for (const auto& [op, expected] : {std::pair{Op::add, Words{4, 6}}, {Op::mul, Words{3, 5}}}) {
+    const Guarded out{Words{1, 1}};
+    run(context.scatter_reduce({u32, op}),
+        {Guarded{Words{3, 7, 5}}, Guarded{Words{0, 2, 1}}, out, 3});
+    EXPECT_EQ(out.read<std::uint32_t>(), expected);
+  }
+}
+
 TEST(ScatterReduce, WeighsAHistogramByItsOp) {
   const Guarded samples{Floats{0.5F, 2.5F, 0.1F, nan, 7}};
   const Guarded weights{std::vector<double>{-1, 4, 1e-300, 100, 100}};

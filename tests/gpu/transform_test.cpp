@@ -64,8 +64,8 @@ TEST(Transform, WidensEveryHalfAndRoundsTiesToEven) {
   }
 
   // Just below, at and just above the middle of each two neighbours. After 65,504 comes infinity.
-  std::vector<float> inputs{-1e30F, NAN};
-  std::vector<std::uint16_t> expected{0xfc00, 0x7e00};
+  std::vector<float> inputs{-1e30F, NAN, -INFINITY};
+  std::vector<std::uint16_t> expected{0xfc00, 0x7e00, 0xfc00};
   for (std::uint16_t low = 0; low < 0x7c00; ++low) {
     const auto high = static_cast<std::uint16_t>(low + 1);
     const float middle = (floats[low] + std::min(floats[high], 65536.0F)) / 2;
