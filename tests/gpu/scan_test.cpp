@@ -53,6 +53,7 @@ TEST(ScanAutoMatrix, FloatBitsDoNotDependOnSilencedTiles) {
   for (std::size_t i = 0; i < input.size(); ++i)
     input[i] = std::array{1e8F, 1.0F, -1e8F, 0.1F}[i % 4] * static_cast<float>(1 + i % 7);
   const Floats first = scan_floats(small_tiles(), {.type = f32}, input);
+  EXPECT_EQ(first[0], input[0]);
   EXPECT_TRUE(same(to_bytes(scan_floats(silenced_tiles(), {.type = f32}, input)), to_bytes(first)));
 }
 
@@ -65,6 +66,7 @@ TEST(Scan, FloatBitsRepeatOnTunedRoutes) {
   const Context silenced = make_context(options);
   const Context& usual = tuned_for_long_inputs();
   const Bytes first = to_bytes(scan_floats(usual, {.type = f32}, input));
+  EXPECT_EQ(from_bytes<float>(first)[0], input[0]);
   for (int repeat = 0; repeat < (device().facts().software ? 2 : 20); ++repeat) {
     EXPECT_TRUE(same(
         to_bytes(scan_floats(repeat % 2 == 0 ? silenced : usual, {.type = f32}, input)), first));

@@ -215,6 +215,7 @@ TEST(Segmented, SortsLoseNoKeysToOffsetsOutOfOrder) {
     run(small_tiles().segmented_sort({}),
         {.keys = keys, .count = n, .segments = {offsets, segments}});
     Words after = keys.read<std::uint32_t>();
+    EXPECT_TRUE(after != before);
     std::ranges::sort(after);
     std::ranges::sort(before);
     EXPECT_TRUE(same(after, before));

@@ -308,6 +308,7 @@ TEST(Sort, NothingVanishesOverFrames) {
     ok(device().submit(frame));
   }
   Words seen = values.read<std::uint32_t>();
+  EXPECT_TRUE(seen != iota(n));
   std::ranges::sort(seen);
   EXPECT_TRUE(same(seen, iota(n)));
 }

@@ -251,8 +251,10 @@ TEST(Ports, OfVectorsCannotStoreOneComponent) {
 TEST(Switches, WholeVectorStoresLoseANeighboursStore) {
   const std::string wgsl = "fn run(group: u32) { binding3[thread / 4u][thread % 4u] = 1u; }";
   const Probe probe{128, with_sum, 4};
-  EXPECT_NE(run_probe(wgsl, probe, {0}, 128, switched(&TestSwitches::whole_vector_stores)),
-            Words(128, 1));
+  const auto kept = std::ranges::count(
+      run_probe(wgsl, probe, {0}, 128, switched(&TestSwitches::whole_vector_stores)), 1U);
+  EXPECT_GE(kept, 32);
+  EXPECT_LT(kept, 128);
 }
 
 TEST(Switches, StrayAccessesLandInTheBinding) {
