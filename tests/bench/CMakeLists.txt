@@ -2,16 +2,9 @@ if(NOT UPSWEEP_BUILD_CLI)
   return()
 endif()
 
-find_package(fmt REQUIRED)
-
-set(cli "${PROJECT_SOURCE_DIR}/cli")
-set(borrowed bench/gpu_job bench/input_file command files npy npy_header progress)
-list(TRANSFORM borrowed REPLACE ".+" "${cli}/\\0.cpp")
-add_executable(bench_tests data_test.cpp gpu_job_test.cpp ${borrowed})
-target_include_directories(bench_tests PRIVATE "${cli}" "${cli}/bench")
-target_link_libraries(
-  bench_tests PRIVATE upsweep::host upsweep_bench fmt::fmt GTest::gtest_main
-)
+add_executable(bench_tests data_test.cpp gpu_job_test.cpp)
+target_include_directories(bench_tests PRIVATE "${PROJECT_SOURCE_DIR}/cli/bench")
+target_link_libraries(bench_tests PRIVATE upsweep_cli GTest::gtest_main)
 add_test(NAME bench COMMAND bench_tests --gtest_brief=1)
 
 foreach(name cases compare)
