@@ -14,8 +14,6 @@ namespace {
 
 // Wider sums are not raked: one fills much of a cache sector, so their loads coalesce anyway.
 constexpr std::uint32_t most_raked_bytes = 16;
-// A look-back folds so many bytes of sums in one step, and holds them in registers.
-constexpr std::uint32_t fold_step_bytes = 64;
 
 // A short tile loads each element into a register of its own, so bytes get no more than halves do.
 constexpr std::uint32_t least_held_bytes = 2;
@@ -201,11 +199,10 @@ void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, con
       planner.scratch(round_up(used_bytes, planner.policy().cache_line_bytes), tiles.capacity);
   status.bytes = used_bytes;
   plan_clear(planner, status, tiles);
+  const std::uint32_t step = std::max(planner.policy().fold_step_bytes / algebra.sum_bytes(), 1U);
   launch.choose("tile/prefix", "look_back")
       .constant("WINDOW", route.window)
-      .constant("FOLD_STEP",
-                std::gcd(route.window,
-                         std::bit_floor(std::max(fold_step_bytes / algebra.sum_bytes(), 1U))))
+      .constant("FOLD_STEP", std::gcd(route.window, std::bit_floor(step)))
       .constant("MAX_SPINS", route.spins)
       .flag("MAY_ROUND", algebra.may_round)
       .atomic("status", status);

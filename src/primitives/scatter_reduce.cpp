@@ -15,8 +15,6 @@ namespace {
 
 // As scatter/parts/limbs.wgsl has them. A bin has one word more, for infinities.
 constexpr std::uint32_t limbs = 11;
-// The limbs of a bin that most inputs reach. It decides only how the cache is shared out.
-constexpr std::uint32_t limbs_in_use = 3;
 
 // What a descriptor chooses.
 struct Combiner {
@@ -112,7 +110,7 @@ std::uint32_t exact_words(const Planner& planner, const ScatterJob& job) {
 void plan_exact_sums(Planner& planner, const ScatterJob& job, std::uint32_t words) {
   const Array sums = planner.scratch(4, words);
   plan_clear(planner, sums, {words});
-  plan_atomics(planner, job, "sums", sums, limbs_in_use);
+  plan_atomics(planner, job, "sums", sums, planner.policy().limbs_in_use);
   planner.dispatch("round",
                    Launch{"scatter/round", planner.threads()}
                        .constant("LIMBS", limbs)

@@ -40,6 +40,7 @@ struct Policy {
 
   /// Where each thread can fold so many earlier tiles' totals, no dispatch scans those.
   std::uint32_t totals_per_thread = 4;
+  std::uint32_t fold_step_bytes = 64; ///< Of sums that a look-back folds in one step, in registers.
   std::uint32_t payload_words_in_registers = 4; ///< A wider one is copied word by word.
 
   /// 1 if the GPU's f64 arithmetic, where a device offers it, is known to be IEEE 754's.
@@ -94,6 +95,7 @@ struct Policy {
   /// Floats are summed exactly in so many bins and so many more for each element, or else sorted.
   std::uint32_t exact_bins = 1U << 20U;
   std::uint32_t exact_bins_per_element = 1;
+  std::uint32_t limbs_in_use = 3; ///< The cache expects so many words of an exact sum to change.
 
   // Search.
 
