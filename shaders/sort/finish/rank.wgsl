@@ -7,6 +7,7 @@
 
 #include "sort/finish/sampled_bins.wgsl"
 #include "sort/finish/ties.wgsl"
+#include "sort/parts/move_keys.wgsl"
 
 // Moves the tokens and their spans to slots in their bins.
 fn place_tokens() {
@@ -60,19 +61,6 @@ fn move_to_slots(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
     moved[i] = atomicLoad(&staging[tokens[i] & POSITIONS]);
   }
   return moved;
-}
-
-fn move_keys_to_slots() {
-  for (var w = 0u; w < KEY_WORDS; w++) { // unroll
-    var words = array<u32, ITEMS>();
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = key_word(keys[i], w);
-    }
-    words = move_to_slots(words);
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      keys[i] = with_key_word(keys[i], w, words[i]);
-    }
-  }
 }
 
 // Leaves each slot with a token, and its index once the tokens are sorted in `ranks`. An empty slot's is

@@ -4,6 +4,7 @@
 
 #choose "sort/rank"
 #include "sort/finish/line.wgsl"
+#include "sort/parts/move_keys.wgsl"
 #include "sort/sample/gather.wgsl"
 
 // For sort/parts/tile.wgsl and sort/rank/atomic.wgsl. A key's digit is its way.
@@ -88,16 +89,7 @@ fn move_to_slots(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
 }
 
 fn store_tile() {
-  for (var w = 0u; w < KEY_WORDS; w++) { // unroll
-    var words = array<u32, ITEMS>();
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i] = key_word(keys[i], w);
-    }
-    words = move_to_slots(words);
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      keys[i] = with_key_word(keys[i], w, words[i]);
-    }
-  }
+  move_keys_to_slots();
   if params.in_place != 0u { storageBarrier(); }
   for (var i = 0u; i < ITEMS; i++) { // unroll
     if has_slot(i) { keys_out_write(tile_first + slot(i), key_pack(keys[i])); }
