@@ -37,7 +37,7 @@ DEVICES = {
     "apple+subgroups": Device("apple", True, ["Apple M1", "metal"]),
     "nvidia": Device("nvidia", False, ["fxc"]),
     "nvidia+subgroups": Device("nvidia", True, ["dxc"]),
-    "nvidia+default-limits": Device("nvidia", False, ["dxc"], 256, 16384),
+    "nvidia+default-limits": Device("nvidia", False, ["fxc", "dxc"], 256, 16384),
 }
 
 
