@@ -15,12 +15,12 @@ using table::Role;
 
 // `whole` if that is not known, as for a placeholder without a size.
 std::uint64_t held_by(const Planner& planner, const View& view, std::uint32_t bytes) {
-  return !view || (planner.only_sizes() && view.size == whole) ? whole : planner.room(view, bytes);
+  return !view || planner.is_unsized(view) ? whole : planner.room(view, bytes);
 }
 
 // A placeholder without a size may turn out as long as a binding, but no longer.
 std::uint32_t bounded_room(const Planner& planner, View view, std::uint32_t bytes) {
-  if (planner.only_sizes() && view.size == whole)
+  if (planner.is_unsized(view))
     view.size = planner.target().device().max_binding_bytes - view.offset % binding_alignment;
   return planner.room(view, bytes);
 }

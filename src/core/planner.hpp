@@ -47,6 +47,8 @@ public:
   }
   std::uint32_t threads() const { return threads(policy().threads); }
   bool only_sizes() const { return !query_; }
+  /// Whether the view has no size, and its buffer may be a placeholder.
+  bool is_unsized(const View& view) const { return only_sizes() && view.size == whole; }
   bool surveys() const { return limits_.has_value(); }
   /// The capacities that count() has checked so far, before a survey cut them.
   const std::vector<std::uint32_t>& capacities() const { return capacities_; }

@@ -33,7 +33,7 @@ BufferFacts Planner::facts(Buffer buffer) const {
 }
 
 std::uint32_t Planner::room(const View& view, std::uint32_t bytes, std::uint32_t assumed) const {
-  if (only_sizes() && view.size == whole) return assumed;
+  if (is_unsized(view)) return assumed;
   if (!view) return 0;
   const std::uint64_t usable = usable_bytes(view, facts(view.buffer).size);
   if (usable < bytes) return 0;

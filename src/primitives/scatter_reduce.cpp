@@ -160,7 +160,7 @@ Result<Implementation> implement(const ScatterReduceDescriptor& d) {
   return planned_by<ScatterReduceArgs>(
       [combiner = *combiner](Planner& planner, const ScatterReduceArgs& args,
                              const CheckedCall& call) {
-        if (planner.only_sizes() && args.output.size == whole && combiner.needs_scratch())
+        if (planner.is_unsized(args.output) && combiner.needs_scratch())
           planner.refuse("output", "the scratch depends on its length, so give the view a size");
         const Array output = call[args.output];
         const auto by_indices = [&](Launch& launch) {
