@@ -2,7 +2,7 @@
 
 import { BoundCall } from "./call.js";
 import type { Context } from "./context.js";
-import { checkNames, refuse } from "./error.js";
+import { checkNames, refuse, within } from "./error.js";
 import { coarseTick, maxSpans, median, tickOf, timeSpans, typical } from "./stopwatch.js";
 import { withTrip, type Trip } from "./trip.js";
 import { submit } from "./webgpu.js";
@@ -50,9 +50,7 @@ function settingsOf(options: BenchmarkOptions): Settings {
   if (![warmUpMs, busyMs].every((ms) => Number.isFinite(ms) && ms >= 0)) {
     refuse("options: warmUpMs and busyMs must be finite and not negative");
   }
-  if (!Number.isInteger(minTrials) || minTrials < 1 || minTrials > maxSpans) {
-    refuse(`options.minTrials: must be from 1 to ${maxSpans}, not ${minTrials}`);
-  }
+  within("options.minTrials", minTrials, 1, maxSpans);
   if (typeof kernels !== "boolean") refuse("options.kernels: must be true or false");
   if (!["gpu", "cpu"].includes(clock)) refuse('options.clock: must be "gpu" or "cpu"');
   return { warmUpMs, busyMs, minTrials, kernels, clock };
