@@ -6,19 +6,19 @@ void plan_cut_tiles(Planner& planner, std::string_view label, Launch launch,
                     const CutTiles& tiles) {
   const Planner::Scope scope{planner, label};
   const Policy& policy = planner.policy();
-  const auto attach = [&](Launch& kernel, std::uint32_t team) -> Launch& {
-    std::uint32_t rounds = 1;
-    for (std::uint32_t left = tiles.longest / (team + 1); left != 0; left /= team + 1) ++rounds;
+  const auto attach = [&](Launch& kernel, std::uint32_t grain) -> Launch& {
     tiles.path(kernel);
-    return kernel.constant("TILE", tiles.tile).param("cut_rounds", rounds);
+    return kernel.constant("TILE", tiles.tile)
+        .constant("GRAIN", grain)
+        .param("longest", tiles.longest);
   };
-  planner.require_storage_buffers(attach(launch, launch.threads() / 2), 1);
+  planner.require_storage_buffers(attach(launch, 1), 1);
   const std::uint32_t count = ceil_div(tiles.outputs.capacity, tiles.tile);
   Array cuts;
   if (count > policy.self_cut_tiles) {
     cuts = planner.scratch(4, count);
     Launch find{"merge/find_cuts", least_threads};
-    attach(find, policy.cut_probes).constant("TEAM", policy.cut_probes);
+    attach(find, tiles.tile).constant("TEAM", policy.cut_probes);
     planner.dispatch("cuts", find.read("values", {}).write("cuts", cuts),
                      {tiles.outputs, tiles.tile * (least_threads / policy.cut_probes)});
   }

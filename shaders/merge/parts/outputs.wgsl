@@ -31,8 +31,15 @@ fn store_values(first: u32, length: u32, middle: u32, shifts: vec2u) {
       }
 #endif
       if MAY_BE_IN_PLACE { storageBarrier(); }
-      for (var row = 0u; row < ITEMS; row++) { // unroll
-        if striped(row) < length { output_values_store_word(first + striped(row), w, words[row]); }
+      // Under a condition of its own, a store draws its load down to it, and the loads take turns.
+      if length == TILE {
+        for (var row = 0u; row < ITEMS; row++) { // unroll
+          output_values_store_word(first + striped(row), w, words[row]);
+        }
+      } else {
+        for (var row = 0u; row < ITEMS; row++) { // unroll
+          if striped(row) < length { output_values_store_word(first + striped(row), w, words[row]); }
+        }
       }
     }
   }
