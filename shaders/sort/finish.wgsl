@@ -11,13 +11,13 @@ struct Pack {
 }
 
 fn run(group: u32) {
+  prepare_stretch();
   let pack = find_pack(group);
   if pack.count == 0u { return; }
   load_sources();
   if HAS_VALUES_OUT & IN_PLACE { load_values(0u); }
   if IN_PLACE { storageBarrier(); }
-  workgroupBarrier();
-  let ties = rank_by_tokens(pack.least, pack.greatest);
+  let ties = rank_by_tokens(stretch_low_words(pack.least, pack.greatest));
 
   // Values move before ties are broken, so that their sources and the tokens need no registers then.
   if HAS_VALUES_OUT & !IN_PLACE { load_values(0u); }

@@ -63,6 +63,8 @@ std::vector<Keys> shapes(std::uint32_t n) {
       drawn(n, [](Word, auto) { return Word{42}; }),
       drawn(n, [n](Word r, auto) { return r % (n / 30) * 0x9e37'79b9'7f4a'7c15; }),
       drawn(n, [](Word r, auto) { return r % 2'000 * 0x1'0000'0000 + 0xffff'fffd + (r >> 61U); }),
+      // Two fields, of which the lower has a narrow range that does not start at zero.
+      drawn(n, [](Word r, auto) { return (r % 300 << 32U) + 0x3ffff000 + (r >> 40U >> (r % 19)); }),
       clustered(n),
   };
 }

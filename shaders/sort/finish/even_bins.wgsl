@@ -3,10 +3,10 @@
 // A token is the bits of a key's fraction that tell it from others in its bin, above its position. The
 // tokens of a bin span less than half of a word's range, but may wrap around.
 
+#include "sort/finish/field.wgsl"
 #include "sort/finish/line.wgsl"
 #include "sort/finish/votes.wgsl"
 #include "sort/parts/bins.wgsl"
-#include "sort/parts/tile.wgsl"
 
 const SKIPS_EMPTY_WARPS = true;
 const POSITIONS = (1u << POSITION_BITS) - 1u;
@@ -21,7 +21,7 @@ fn add_to_bin(item: u32, bin: u32, bits: u32) -> u32 {
 }
 
 fn add_evenly(item: u32, line: Line) -> u32 {
-  let fraction = fraction_of(line, sort_field(keys[item]));
+  let fraction = fraction_of(line, rank_field(keys[item]));
   return add_to_bin(item, part_of(line, fraction), fraction << (BIN_BITS - 2u));
 }
 

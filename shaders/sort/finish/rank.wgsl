@@ -3,7 +3,7 @@
 // slots, and ranks the key in each by counting the smaller tokens in its bin. So a long bin delays only
 // the threads whose slots it has.
 //
-//     let ties = rank_by_tokens(least, greatest); move_keys_to_slots(); break_ties(ties);
+//     let ties = rank_by_tokens(bounds); move_keys_to_slots(); break_ties(ties);
 
 #include "sort/finish/sampled_bins.wgsl"
 #include "sort/finish/ties.wgsl"
@@ -65,7 +65,9 @@ fn move_to_slots(words: array<u32, ITEMS>) -> array<u32, ITEMS> {
 
 // Leaves each slot with a token, and its index once the tokens are sorted in `ranks`. An empty slot's is
 // at least TILE. `staging` must be free.
-fn rank_by_tokens(least: Key, greatest: Key) -> Ties {
+fn rank_by_tokens(bounds: Bounds) -> Ties {
+  let least = bounds.least;
+  let greatest = bounds.greatest;
   var has_ties = false;
   // The low bits of the keys that tokens lack.
   var lost_bits = i32(KEY_WORDS * 32u - leading_zeros(difference(greatest, least)));
@@ -83,7 +85,7 @@ fn rank_by_tokens(least: Key, greatest: Key) -> Ties {
     }
     place_tokens();
     count_smaller();
-    if lost_bits > i32(params.begin_bit) { has_ties = find_ties(); }
+    if lost_bits > i32(bounds.zeros) { has_ties = find_ties(); }
   }
   return Ties(has_ties, lost_bits < 32);
 }

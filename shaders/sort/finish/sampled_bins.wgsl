@@ -30,7 +30,7 @@ fn draw_edges(least: Key, greatest: Key) {
       key = select(key, keys[i], (random / HELPERS % ITEMS == i) & has_position(i));
     }
     let is_drawn = (own != 0u) & has_position(0u) & (BAD_SAMPLE != 3u);
-    drawn[own / SHARE][own % SHARE] = select(least, sort_field(key), is_drawn);
+    drawn[own / SHARE][own % SHARE] = select(least, rank_field(key), is_drawn);
     atomicStore(&staging[own], 0u);
     atomicStore(&staging[INTERVALS + own], 0u);
   }
@@ -64,7 +64,7 @@ fn bin_by_edges() {
   forget_addresses();
   if warp_takes_part() {
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      let key = sort_field(keys[i] ^ Key(afresh(0u)));
+      let key = rank_field(keys[i] ^ Key(afresh(0u)));
       var at = 0u;
       for (var step = 0u; step < INTERVAL_BITS; step++) { // unroll
         let next = at + ((INTERVALS / 2u) >> step);

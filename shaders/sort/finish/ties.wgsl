@@ -48,10 +48,10 @@ fn ties_with_earlier(rank: u32) -> bool {
 
 // Here and below, a zero keeps a compiler from holding a result for every item while it loops over `w`.
 fn field_word(item: u32, w: u32) -> u32 {
-  return key_word(sort_field(keys[item] ^ Key(afresh(0u) << w)), w);
+  return key_word(rank_field(keys[item] ^ Key(afresh(0u) << w)), w);
 }
 
-// Leaves word `w` of each slot's `sort_field` in `staging`, at its rank.
+// Leaves word `w` of each slot's `rank_field` in `staging`, at its rank.
 fn stage_fields(w: u32) {
   workgroupBarrier();
   for (var i = 0u; i < ITEMS; i++) { // unroll

@@ -99,7 +99,7 @@ var<private> splitter: Key; // Of way `thread`.
 
 // Takes the splitters from the sorted samples. Returns the METHOD.
 fn sample_splitters(index: u32, bucket: Piece) -> u32 {
-  let ties = rank_by_tokens(bucket.least, bucket.greatest);
+  let ties = rank_by_tokens(Bounds(bucket.least, bucket.greatest, params.begin_bit));
   move_keys_to_slots();
   break_ties(ties);
   let rank = min(thread, params.ways - 1u) * tile_count / params.ways;
