@@ -9,22 +9,20 @@ namespace {
 // Where an array is before each pass and after the last. No pass may write what it reads, since a
 // fallback reads other tiles' keys.
 std::vector<Array> plan_places(Planner& planner, const SortStream& stream, std::uint32_t passes,
-                               const Extent& count, std::string_view copy_label) {
+                               const Extent& count) {
   std::vector<Array> places(passes + 1);
   if (!stream.in && !stream.out) return places;
   const std::uint32_t bytes = (stream.in ? stream.in : stream.out).words() * 4;
   const bool in_place = same_place(stream.in, stream.out);
-  const Array spare = passes > 1 || in_place ? planner.scratch(bytes, count.capacity) : Array{};
+  // Words may be copied there by whole vectors.
+  const std::uint32_t length = round_up(count.capacity, bytes == 4 ? 4 : 1);
+  const Array spare = passes > 1 || in_place ? planner.scratch(bytes, length) : Array{};
   const Array home =
       !stream.out && passes > 2 ? planner.scratch(bytes, count.capacity) : stream.out;
   for (std::uint32_t pass = 1; pass < passes; ++pass)
     places[pass] = (passes - pass) % 2 == 1 ? spare : home;
-  places.front() = stream.in;
+  places.front() = in_place && passes % 2 == 1 ? spare : stream.in;
   places.back() = stream.out;
-  if (in_place && passes % 2 == 1) {
-    plan_copy(planner, copy_label, stream.in, spare, count);
-    places.front() = spare;
-  }
   return places;
 }
 
@@ -37,8 +35,20 @@ Passes::Passes(Planner& planner, const SortJob& sorted, const SortTile& shape, c
       index_bits(32 - 1 - (job.key.bits.end - job.key.bits.begin - 1) % tile.digit_bits),
       packs(!job.keys.out && !job.values.in && count > 1 && job.keys.in.words() == 1 &&
             job.count.capacity <= 1U << index_bits && tile.route.algorithm != Algorithm::hybrid),
-      keys(plan_places(planner, job.keys, count - (packs ? 1 : 0), job.count, "copy keys")),
-      values(plan_places(planner, job.values, count, job.count, "copy values")) {
+      keys(plan_places(planner, job.keys, count - (packs ? 1 : 0), job.count)),
+      values(plan_places(planner, job.values, count, job.count)) {
+  // OneSweep reads the keys to count them anyway.
+  const bool sweeps = tile.route.algorithm == Algorithm::onesweep && !spans;
+  if (sweeps && !job.generate && job.keys.in.words() == 1 && !same_place(job.keys.in, keys[0])) {
+    job.generate = [given = job.keys.in, kept = keys[0]](Launch& launch) {
+      launch.read("keys", given, 4)
+          .write("kept", kept, 4)
+          .shader.include("tile/computed_keys.wgsl");
+    };
+  } else {
+    plan_copy(planner, "copy keys", job.keys.in, keys[0], job.count);
+  }
+  if (job.values.in) plan_copy(planner, "copy values", job.values.in, values[0], job.count);
   if (std::uint64_t{tiles.capacity} * (spans ? count + 2 : 3) * tile.radix() > max_count) {
     planner.refuse(Error{ErrorCode::limit_exceeded, cat("routes: tiles of ", tile.size(),
                                                         " keys are too small for this count")});
