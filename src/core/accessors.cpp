@@ -24,13 +24,16 @@ public:
         words_(port.array.words()), length_(std::max(port.vector, 1U)),
         narrow_(port.array.narrow()), step_(narrow_ ? port.array.stride : port.array.stride / 4) {}
 
-  std::string run() {
+  std::string run(Serves serves) {
     const std::string element = cat("array<u32, ", words_, ">");
     const std::string vector = cat("array<", element, ", ", length_, ">");
+    if (serves.vectors)
+      define("read_vector", "", vector, [&] { return read(length_, element, vector); });
+    if (!serves.elements) return std::move(text_);
+
     define("load", "", "u32", [&] { return cat("return ", load("at"), ";"); });
     define("load_word", ", w: u32", "u32", [&] { return cat("return ", load("at + w"), ";"); });
     define("read", "", element, [&] { return read(1, element, ""); });
-    define("read_vector", "", vector, [&] { return read(length_, element, vector); });
     if (port_.access == Access::read) return std::move(text_);
 
     if (variable_.vector == 1) {
@@ -230,8 +233,8 @@ std::string StorageVariable::element_type() const {
 }
 
 std::string accessors(const Port& port, bool bounded, const StorageVariable& variable,
-                      std::optional<std::uint32_t> phase, std::string_view user) {
-  return Generator{port, bounded, variable, phase, user}.run();
+                      std::optional<std::uint32_t> phase, Serves serves, std::string_view user) {
+  return Generator{port, bounded, variable, phase, user}.run(serves);
 }
 
 } // namespace upsweep::core

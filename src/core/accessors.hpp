@@ -20,10 +20,16 @@ struct StorageVariable {
   std::string element_type() const;
 };
 
+/// Which of a port's functions use a variable.
+struct Serves {
+  bool elements = true; ///< All but the next.
+  bool vectors = true;  ///< `NAME_read_vector`.
+};
+
 /// The WGSL of those of the port's functions (see ports.hpp) that `user` mentions. With
 /// `bounded`, stores check the port's length. Every vector of the port starts `phase` bytes into an
 /// element of the variable, if that is known.
 std::string accessors(const Port& port, bool bounded, const StorageVariable& variable,
-                      std::optional<std::uint32_t> phase, std::string_view user);
+                      std::optional<std::uint32_t> phase, Serves serves, std::string_view user);
 
 } // namespace upsweep::core

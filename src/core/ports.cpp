@@ -25,16 +25,20 @@ std::uint32_t contiguous_words(const Port& port) {
   return std::gcd(bytes / 4, 4U);
 }
 
+// The same, where the port starts.
+std::uint32_t aligned_words(const Port& port) {
+  std::uint32_t words = std::max(contiguous_words(port), 1U);
+  while (words > 1 && port.array.offset % (std::uint64_t{words} * 4) != 0) words /= 2;
+  return words;
+}
+
 // A vector binding ends on a whole vector, so the buffer must have room for the last one.
 std::uint32_t vector_words(const Port& port, const Capabilities& device) {
   const Array& array = port.array;
-  std::uint32_t words = std::max(contiguous_words(port), 1U);
+  std::uint32_t words = aligned_words(port);
   const std::uint64_t room = std::min(
       array.buffer_size, round_down(array.offset, binding_alignment) + device.max_binding_bytes);
-  const auto bytes = [&] { return std::uint64_t{words} * 4; };
-  while (words > 1 && (array.offset % bytes() != 0 || round_up(array.end(), bytes()) > room)) {
-    words /= 2;
-  }
+  while (words > 1 && round_up(array.end(), std::uint64_t{words} * 4) > room) words /= 2;
   return words;
 }
 
@@ -170,7 +174,28 @@ Result<PortLayout> PortLayout::create(std::span<const Port> ports, const Capabil
     binding.atomic = needs_atomics(ports, binding);
     for (const std::size_t port : binding.ports) layout.binding_of_[port] = index;
   }
+  layout.vectors_of_ = layout.binding_of_;
+  if (!general) layout.add_vector_bindings(device);
   return layout;
+}
+
+// Where a buffer ends inside a vector, words serve a port's single elements. If the port only reads
+// and the device has a binding to spare, the same range as vectors serves its whole ones.
+void PortLayout::add_vector_bindings(const Capabilities& device) {
+  std::size_t used = bindings_.size();
+  for (const Binding& binding : bindings_) used -= binding.type == BindingType::uniform ? 1 : 0;
+  for (std::size_t port = 0; port < ports_.size(); ++port) {
+    Binding again = bindings_[binding_of_[port]];
+    const std::uint32_t words = aligned_words(ports_[port]);
+    const Array& array = ports_[port].array;
+    if (again.type != BindingType::read_only_storage || again.vector == words ||
+        array.length < ports_[port].vector || !array.packed() || used >= device.max_storage_buffers)
+      continue;
+    again.vector = words;
+    vectors_of_[port] = bindings_.size();
+    bindings_.push_back(std::move(again));
+    ++used;
+  }
 }
 
 std::vector<Range> PortLayout::ranges() const {
@@ -193,7 +218,7 @@ std::uint32_t PortLayout::base(std::size_t port) const {
 
 // Where the port's vectors start in the binding's words or vectors, in bytes.
 std::optional<std::uint32_t> PortLayout::phase(std::size_t port) const {
-  if (bindings_[binding_of_[port]].vector > 1) return 0;
+  if (bindings_[vectors_of_[port]].vector > 1) return 0;
   const Port& own = ports_[port];
   if (general_ || !own.array.narrow() || contiguous_words(own) == 0) return std::nullopt;
   return static_cast<std::uint32_t>(own.array.offset % 4);
@@ -215,7 +240,8 @@ std::string PortLayout::key() const {
     key += cat(port.name, port.type, ":", port.array.bytes, ",", port.array.stride, ",",
                port.vector, ",", binding_of_[index], ",", static_cast<int>(binding.type),
                static_cast<int>(port.access), static_cast<int>(is_bounded(port)),
-               static_cast<int>(binding.atomic), binding.vector, phase(index).value_or(0), ";");
+               static_cast<int>(binding.atomic), binding.vector, phase(index).value_or(0), ",",
+               vectors_of_[index], bindings_[vectors_of_[index]].vector, ";");
   }
   return key;
 }
@@ -235,8 +261,11 @@ std::string PortLayout::wgsl(std::uint32_t first_binding, std::string_view user,
                                    binding.vector, has_bases(), testing.stray_accesses};
     text += cat("var<storage, ", binding.type == BindingType::storage ? "read_write" : "read", "> ",
                 variable.name, ": array<", variable.element_type(), ">;\n");
-    for (const std::size_t port : binding.ports)
-      text += accessors(ports_[port], is_bounded(ports_[port]), variable, phase(port), user);
+    for (const std::size_t port : binding.ports) {
+      const Serves serves{binding_of_[port] == index, vectors_of_[port] == index};
+      text +=
+          accessors(ports_[port], is_bounded(ports_[port]), variable, phase(port), serves, user);
+    }
   }
   return text;
 }

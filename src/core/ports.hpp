@@ -12,9 +12,9 @@
 //     keys_add(i, value) -> u32, keys_max, keys_min, keys_or         atomic ports only
 //     keys_replace(i, expected, value) -> u32                        the same: what it holds then
 //
-// A vector starts at a multiple of its length V. The kernel also gets the flags HAS_KEYS and
-// KEYS_BY_VECTORS, and the constant KEYS_WORDS. Loads are never uniform, since a port may share a
-// writable binding.
+// A vector starts at a multiple of its length V, and one that is read ends within the array. The
+// kernel also gets the flags HAS_KEYS and KEYS_BY_VECTORS, and the constant KEYS_WORDS. Loads are
+// never uniform, since a port may share a writable binding.
 //
 // WGSL lets a store to one component of a vector in memory rewrite the whole vector, which would
 // undo a neighbour's store. So a port that is bound as vectors has only the functions that store
@@ -82,6 +82,7 @@ public:
   };
 
 private:
+  void add_vector_bindings(const Capabilities& device);
   bool has_bases() const;
   bool is_bounded(const Port& port) const {
     return port.most && (general_ || port.array.length < *port.most);
@@ -92,6 +93,7 @@ private:
   std::span<const Port> ports_;
   std::vector<Binding> bindings_;
   std::vector<std::size_t> binding_of_;
+  std::vector<std::size_t> vectors_of_; ///< The binding that serves `NAME_read_vector`.
 };
 
 } // namespace upsweep::core

@@ -398,6 +398,15 @@ TEST(Scratch, IsSmallOnAnH100) {
   }
 }
 
+TEST(Plans, ABufferOfOddSizeIsReadByVectorsIfABindingIsSpare) {
+  for (const std::uint32_t buffers : {2U, 3U}) {
+    const Target target{{.max_storage_buffers = buffers}, {}};
+    const Plan sum = ok(plan(ReduceDescriptor{}, {of_42_bytes, a, 10}, target));
+    const std::string& source = sum.dispatches.back().kernel->source;
+    EXPECT_EQ(source.find("array<vec4") != std::string::npos, buffers == 3);
+  }
+}
+
 TEST(Labels, FollowTheNesting) {
   const SortDescriptor sort{u8, {}, {}, {}, Algorithm::reduce_then_scan};
   std::vector<std::string> labels;
