@@ -41,7 +41,8 @@ fn count_sample(bin: u32) { atomicAdd(&counters[counter_of(bin)], 1u); }
 
 // If it HAS_SPARE, the last counter takes what is not to be counted. That is faster than a branch.
 fn count_if(is_counted: bool, bin: u32) {
-  atomicAdd(&counters[select(COUNTERS - 1u, counter_of(bin), is_counted)], 1u);
+  let own = select(bin - params.first_bin, bin, ONE_WINDOW);
+  atomicAdd(&counters[select(COUNTERS - 1u, counter_of(own), is_counted & (ONE_WINDOW | (own < params.window)))], 1u);
 }
 
 // The sum of one of the rows of `copies` counters.

@@ -28,7 +28,8 @@ void plan_histogram(Planner& planner, const HistogramJob& job) {
   const std::uint32_t chunk = add_visit(planner, launch, job.input);
   const std::string_view rule = launch.shader.choice("value/bin");
   const bool by_values = job.input.bytes == 1 && bins <= room && rule != "function";
-  const bool has_spare = !by_values && bins < room;
+  const std::uint32_t passes = caches ? 1 : ceil_div(bins, room);
+  const bool has_spare = !by_values && bins <= passes * (room - 1);
   const std::uint32_t spare = has_spare ? 1 : 0;
   const std::uint32_t usual = std::min(policy.histogram_counters, room - spare);
   // A cache has an owner beside each counter.
@@ -36,11 +37,12 @@ void plan_histogram(Planner& planner, const HistogramJob& job) {
   launch.flag("CACHES", caches)
       .flag("BY_VALUES", by_values)
       .flag("HAS_SPARE", has_spare)
+      .flag("ONE_WINDOW", passes == 1)
       .flag("HAS_QUICK_VISIT", has_spare && rule == "estimate")
       .constant("COUNTERS", counters + spare)
       .param("copies", std::bit_floor(std::clamp(counters / bins, 1U, policy.banks)))
       .param("first_index", job.first_index);
-  const std::uint32_t window = caches ? bins : room;
+  const std::uint32_t window = caches ? bins : room - spare;
   for (std::uint32_t first = 0; first < bins; first += window) {
     const Array output = job.output.slice(first, std::min(window, bins - first));
     planner.dispatch("count",
