@@ -32,8 +32,14 @@ function splitCode() {
   );
 }
 
-/** A sort that has snippets waits for the rest, as other primitives do. */
-const onlyForSnippets = /^value\/(conversions|f64|int64|narrow)\./;
+/** What a sort's files may include, but only for other callers. */
+const forOthers = [
+  // A sort that has snippets waits for the rest, as other primitives do.
+  /^value\/(conversions|f64|int64|narrow)\./,
+  // Its only scan is of integers, in place, and has no segments.
+  /^tile\/(fold\/extreme|heads|monotone|prefix\/look_back)\b/,
+  /^sort\/block\/(chunk|row|segment)\./,
+];
 
 /** A sort needs the files that its code names, and all that those may include. */
 function splitShaders() {
@@ -43,7 +49,7 @@ function splitShaders() {
   const paths = Object.keys(rest);
   const core = {};
   const take = (path) => {
-    if (path in core || onlyForSnippets.test(path)) return;
+    if (path in core || forOthers.some((pattern) => pattern.test(path))) return;
     core[path] = rest[path];
     Reflect.deleteProperty(rest, path);
     for (const [, name] of core[path].matchAll(/^#(?:include|choose) "(.*)"/gm))
