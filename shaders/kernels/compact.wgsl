@@ -84,6 +84,8 @@ fn store_listed(tile: u32, before: Sum, count: u32) {
 }
 #endif
 
+fn before_prefix(tile: u32, own: Scanned) {}
+
 fn run(tile: u32) {
   let placed = scan_tile_in_sequence(tile);
   load_payloads(tile);

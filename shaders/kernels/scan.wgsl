@@ -3,6 +3,8 @@
 #choose "tile/prefix"
 #include "tile/store.wgsl"
 
+fn before_prefix(tile: u32, own: Scanned) {}
+
 fn run(tile: u32) {
   let placed = scan_tile_in_sequence(tile);
 #if HAS_TOTAL

@@ -39,10 +39,13 @@ var<private> first_segment: u32;
 var<private> opens_segment: bool;  // The first element is a head that `heads` leaves out.
 var<private> closes_segment: bool; // The last piece ends its segment.
 var<private> ended_pieces: u32;
+var<private> carry: Value; // What the first staged piece lacks.
 
 fn write_total(segment: u32, slot: u32) {
 #if HAS_OUTPUT
-  output_write(segment, value_pack(staged_piece(slot).total));
+  var total = staged_piece(slot).total;
+  if slot == 0u { total = combine(carry, total); }
+  output_write(segment, value_pack(total));
 #endif
 }
 
@@ -52,11 +55,11 @@ fn scan_tile(tile: u32) -> Scanned {
   return workgroup_scan(fold_neighbours());
 }
 
-// Folds the thread's elements again, now onto what comes before them. Each head ends a piece.
-fn stage_pieces(tile: u32, placed: Placed, first_piece: u32) {
-  var slot = placed.own.before.heads + ITEMS - first_piece;
+// Folds the thread's elements again, now onto what comes before them in the tile. Each head ends a piece.
+fn stage_pieces(tile: u32, own: Scanned, first_piece: u32) {
+  var slot = own.before.heads + ITEMS - first_piece;
   if (heads != 0u) & (slot < STAGED + ITEMS) {
-    var value = join(placed.tile.before, placed.own.before).value;
+    var value = own.before.value;
     for (var i = 0u; i < ITEMS; i++) { // unroll
       if starts_segment(i) {
         stage(slot, value, first_element(tile) + i);
@@ -67,9 +70,11 @@ fn stage_pieces(tile: u32, placed: Placed, first_piece: u32) {
       }
     }
   }
-  slot = placed.own.total.heads - first_piece;
-  if (thread == 0u) & (slot < STAGED) { stage(slot + ITEMS, placed.tile.total.value, 0u); }
+  slot = own.total.heads - first_piece;
+  if (thread == 0u) & (slot < STAGED) { stage(slot + ITEMS, own.total.value, 0u); }
 }
+
+fn before_prefix(tile: u32, own: Scanned) { stage_pieces(tile, own, 0u); }
 
 fn write_numbered_pieces(first_piece: u32) {
   for (var slot = thread; slot < min(ended_pieces - first_piece, STAGED); slot += THREADS) {
@@ -92,12 +97,14 @@ fn run(tile: u32) {
 #endif
   }
   var first_piece = 0u;
+  carry = placed.tile.before.value;
   loop {
-    stage_pieces(tile, placed, first_piece);
     let is_last_round = workgroupUniformLoad(&last_piece) < first_piece + STAGED;
     write_pieces(tile, first_piece);
     if is_last_round { break; }
     first_piece += STAGED;
+    carry = identity();
     workgroupBarrier();
+    stage_pieces(tile, placed.own, first_piece);
   }
 }

@@ -1,6 +1,8 @@
 // A scanned tile in its sequence. Each file of tile/prefix defines `scan_tile_in_sequence(tile)`,
 // which returns this. It also defines IS_SERIAL: whether `tile.total` is exactly `tile.before`
 // joined with `own.total`, even if sums round.
+//
+// `lone` and `look_back` call the kernel's `before_prefix(tile, own)` once, for work that needs no prefix.
 
 #include "subgroup/scan.wgsl"
 

@@ -5,14 +5,14 @@
 
 #if SEGMENTED && !INPUT_IS_SUMS
 // An exclusive scan gives a segment's first element the identity.
-fn restarts(first: u32) -> u32 { return select(0u, head_bits(first, VECTOR), EXCLUSIVE); }
+fn restarts(row: u32) -> u32 { return select(0u, heads_in_row(row), EXCLUSIVE); }
 
 fn output_words(sum: Sum, is_first: bool) -> array<u32, OUTPUT_WORDS> {
   if is_first { return value_pack(identity()); }
   return value_pack(sum.value);
 }
 #else
-fn restarts(first: u32) -> u32 { return 0u; }
+fn restarts(row: u32) -> u32 { return 0u; }
 fn output_words(sum: Sum, is_first: bool) -> array<u32, OUTPUT_WORDS> { return sum_pack(sum); }
 #endif
 
@@ -43,12 +43,11 @@ fn store_tile(tile: u32, placed: Placed) {
 #endif
   for (var row = 0u; row < ROWS; row++) { // unroll
     if !MONOTONE { carry_into_vector(join(placed.tile.before, placed.own.before), row); }
-    let first = vector_start(tile, row);
-    let firsts = restarts(first);
+    let firsts = restarts(row);
     var words = array<array<u32, OUTPUT_WORDS>, VECTOR>();
     for (var i = 0u; i < VECTOR; i++) { // unroll
       words[i] = output_words(items[row][i], (firsts & (1u << i)) != 0u);
     }
-    store_vector(first, words);
+    store_vector(vector_start(tile, row), words);
   }
 }

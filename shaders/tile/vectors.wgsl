@@ -7,21 +7,18 @@
 #choose "tile/heads"
 
 var<workgroup> last_head_in_tile: atomic<u32>;
+var<private> head_items: u32; // A bit for each.
+const_assert ITEMS <= 32u;
+
+fn heads_in_row(row: u32) -> u32 { return (head_items >> (row * VECTOR)) % (1u << VECTOR); }
 
 fn load_vectors(tile: u32) {
-  var heads = array<u32, ROWS>();
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    heads[row] = head_bits(vector_start(tile, row), VECTOR);
-  }
+  head_items = thread_heads(tile);
 #if ONLY_TOTAL
   // Nothing before the last head reaches the total, so short segments are hardly read.
-  var last_head = 0u;
-  for (var row = 0u; row < ROWS; row++) { // unroll
-    if heads[row] != 0u { last_head = vector_start(tile, row); }
-  }
   if thread == 0u { atomicStore(&last_head_in_tile, 0u); }
   workgroupBarrier();
-  if last_head != 0u { atomicMax(&last_head_in_tile, last_head); }
+  if head_items != 0u { atomicMax(&last_head_in_tile, vector_start(tile, firstLeadingBit(head_items) / VECTOR)); }
   workgroupBarrier();
   load_tile_from(tile, atomicLoad(&last_head_in_tile));
 #else
@@ -29,7 +26,7 @@ fn load_vectors(tile: u32) {
 #endif
   for (var row = 0u; row < ROWS; row++) { // unroll
     for (var i = 0u; i < VECTOR; i++) { // unroll
-      items[row][i].heads = (heads[row] >> i) & 1u;
+      items[row][i].heads = (heads_in_row(row) >> i) & 1u;
     }
   }
 }

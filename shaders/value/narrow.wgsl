@@ -8,6 +8,7 @@ fn widen_i16(bits: u32) -> u32 { return u32(extractBits(i32(bits), 0u, 16u)); }
 fn widen_bf16(bits: u32) -> u32 { return bits << 16u; }
 
 fn widen_f16(bits: u32) -> u32 {
+  if NATIVE_HALVES { return bitcast<u32>(unpack2x16float(bits).x); }
   let magnitude = (bits & 0x7fffu) << 13u;
   let normal = bitcast<f32>(magnitude + 0x38000000u);
   // The second is a subnormal's value, and is the lesser only for those.

@@ -26,6 +26,8 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   shader.constant("WARPS", launch.threads() / 32).constant("SCAN_ROWS", launch.threads() / 16);
   shader.flag("SUBGROUPS", device.subgroups);
   if (!shader.find("NATIVE_DOUBLES")) shader.flag("NATIVE_DOUBLES", target.native_doubles());
+  if (!shader.find("NATIVE_HALVES"))
+    shader.flag("NATIVE_HALVES", target.policy().native_halves != 0);
   // Each software add is about 70 instructions, and FXC's time grows faster than a kernel does.
   if (shader.find("WIDE") == 1U && shader.find("FLOAT") == 1U &&
       shader.find("NATIVE_DOUBLES") == 0U)

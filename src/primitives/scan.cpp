@@ -30,6 +30,11 @@ Route widened(const Planner& planner, Route route) {
   return route;
 }
 
+std::uint32_t window_of(const Planner& planner, const Algebra& algebra, const Route& route) {
+  return algebra.sum_bytes() > 4 ? std::min(route.window, planner.policy().wide_sum_window)
+                                 : route.window;
+}
+
 // Reduces each tile. Returns the level above, whose input is their totals.
 Fold reduce_tiles(Planner& planner, const FoldTile& tile, const Fold& fold) {
   const Extent tiles = fold.count.tiles(tile.size());
@@ -55,17 +60,43 @@ Grid scan_grid(const FoldTile& tile, const Fold& fold, const ScanOutput& output)
   return {fold.count, tile.size(), output.total ? 1U : 0U};
 }
 
-void scan_hierarchically(Planner& planner, const FoldTile& tile, const Fold& fold,
-                         ScanOutput output) {
-  if (tile.stands_alone(fold)) {
-    return planner.dispatch("scan tile", scan_launch(tile, fold, output),
-                            scan_grid(tile, fold, output));
+// Makes `first` save the heads that it finds, and returns the same fold with those.
+Fold with_saved_heads(Planner& planner, const FoldTile& tile, Fold& first) {
+  Fold second = first;
+  if (!first.saves_heads) return second;
+  const Array saved =
+      planner.scratch(4, ceil_div(first.count.capacity, tile.size()) * tile.route.threads);
+  first.heads = [find = first.heads, saved](Launch& launch) {
+    find(launch);
+    launch.write("heads", saved);
+  };
+  second.heads = [saved](Launch& launch) {
+    launch.choose("tile/heads", "saved").read("heads", saved);
+  };
+  return second;
+}
+
+// Most of a lone workgroup's time goes to fetching its code, which more threads keep short. A raked
+// tile needs no more memory for them.
+FoldTile spread(const Planner& planner, FoldTile tile, const Fold& fold) {
+  if (!tile.stands_alone(fold) || tile.module != "raked") return tile;
+  const std::uint32_t most = planner.threads(planner.policy().streaming_threads);
+  for (; tile.rows % 2 == 0 && tile.route.threads * 2 <= most; tile.rows /= 2)
+    tile.route.threads *= 2;
+  return tile;
+}
+
+void scan_hierarchically(Planner& planner, const FoldTile& tile, Fold given, ScanOutput output) {
+  if (tile.stands_alone(given)) {
+    return planner.dispatch("scan tile", scan_launch(tile, given, output),
+                            scan_grid(tile, given, output));
   }
+  const Fold fold = with_saved_heads(planner, tile, given);
   // Where the order of a fold cannot matter, the first step takes the quickest.
   FoldTile first = tile;
   if (fold.algebra.reduces_by == "unordered" && !fold.algebra.segmented && !tile.monotone)
     first.module = "unordered";
-  const Fold upper = reduce_tiles(planner, first, fold);
+  const Fold upper = reduce_tiles(planner, first, given);
   if (are_few(planner, tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);
     add_totals(planner, launch, upper.input);
@@ -74,7 +105,7 @@ void scan_hierarchically(Planner& planner, const FoldTile& tile, const Fold& fol
   const Array total = std::exchange(output.total, {});
   {
     const Planner::Scope scope{planner, "totals"};
-    scan_hierarchically(planner, tile, upper, {upper.input, total, true});
+    scan_hierarchically(planner, spread(planner, tile, upper), upper, {upper.input, total, true});
   }
   planner.dispatch("scan tiles",
                    scan_launch(tile, without_initial(fold), output)
@@ -180,8 +211,10 @@ Launch FoldTile::launch(std::string kernel, const Fold& fold) const {
 
 std::uint32_t scan_words(const Planner& planner, const Algebra& algebra, const Route& route) {
   const std::uint32_t words = workgroup_words(algebra.sum_bytes());
-  return workgroup_scan_words(planner.target(), route.threads, words) + (route.window + 1) * words +
-         64;
+  const bool looks_back = route.algorithm == Algorithm::single_pass;
+  const std::uint32_t status_words = looks_back ? algebra.sum_bytes() + 1 : 0;
+  return workgroup_scan_words(planner.target(), route.threads, words) +
+         window_of(planner, algebra, route) * (words + status_words) + words + 64;
 }
 
 Route scan_route(const Planner& planner, const Algebra& algebra, Workload workload,
@@ -200,11 +233,14 @@ void add_look_back(Planner& planner, Launch& launch, const Algebra& algebra, con
   status.bytes = used_bytes;
   plan_clear(planner, status, tiles);
   const std::uint32_t step = std::max(planner.policy().fold_step_bytes / algebra.sum_bytes(), 1U);
+  const std::uint32_t window = window_of(planner, algebra, route);
   launch.choose("tile/prefix", "look_back")
-      .constant("WINDOW", route.window)
-      .constant("FOLD_STEP", std::gcd(route.window, std::bit_floor(step)))
+      .constant("WINDOW", window)
+      .constant("FOLD_STEP", std::gcd(window, std::bit_floor(step)))
       .constant("MAX_SPINS", route.spins)
       .flag("MAY_ROUND", algebra.may_round)
+      .constant("STATUS_SIZE", used_bytes / 4)
+      .constant("LOOKS", ceil_div(window * used_bytes / 4, route.threads))
       .atomic("status", status);
 }
 
@@ -220,8 +256,9 @@ void add_totals(const Planner& planner, Launch& launch, const Array& totals) {
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output, Algorithm algorithm) {
   const Planner::Scope scope{planner, "scan"};
-  // A fallback reads other tiles' input, which they would have overwritten.
-  if (same_place(fold.input, output.elements)) algorithm = Algorithm::hierarchical;
+  // A fallback reads other tiles' input, which they would have overwritten. And the first step of a
+  // hierarchy reads only each tile's last segment, which costs less than a look-back.
+  if (same_place(fold.input, output.elements) || fold.heads) algorithm = Algorithm::hierarchical;
   const FoldTile tile = scan_tile(planner, fold, algorithm);
   planner.describe({tile.route.algorithm});
   // Several tiles get their prefixes through one more buffer.

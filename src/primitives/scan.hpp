@@ -19,6 +19,7 @@ struct Fold {
   Attachment heads;             ///< For a segmented algebra: a module of tile/heads, with ports.
   bool input_is_sums = false;   ///< As in the upper levels of a hierarchy.
   std::uint32_t row_length = 0; ///< If the segments are rows.
+  bool saves_heads = false;     ///< Whether `heads` can write them to a port of that name.
 };
 
 struct ScanOutput {
@@ -46,10 +47,6 @@ struct FoldTile {
 
 void plan_scan(Planner& planner, const Fold& fold, const ScanOutput& output,
                Algorithm algorithm = Algorithm::automatic);
-
-/// For a segmented algebra. `heads` has a bit for each element that starts a segment.
-void plan_scan_from_heads(Planner& planner, Fold fold, const Array& heads,
-                          const ScanOutput& output);
 
 void plan_reduce(Planner& planner, const Fold& fold, const Array& output);
 

@@ -2,14 +2,19 @@
 
 namespace upsweep::core {
 
-void plan_scan_by_key(Planner& planner, const KeyOrder& key, const Array& keys, const Fold& fold,
+void plan_scan_by_key(Planner& planner, const KeyOrder& key, const Array& keys, Fold fold,
                       const ScanOutput& output) {
   const Planner::Scope scope{planner, "scan by key"};
-  const Array heads = planner.scratch(4, ceil_div(fold.count.capacity, 32));
-  Launch launch{"kernels/run_heads", least_threads};
-  key.attach_for_sorting(launch.read("keys", keys, 4).write("heads", heads));
-  planner.dispatch("heads", std::move(launch), {fold.count, least_threads * 32});
-  plan_scan_from_heads(planner, fold, heads, output);
+  fold.saves_heads = true;
+  fold.heads = [&](Launch& launch) {
+    const std::uint32_t vector = launch.shader.find("VECTOR").value_or(1);
+    key.attach_for_sorting(launch.choose("tile/heads", "keys")
+                               .constant("KEY_VECTOR", vector)
+                               .constant("KEY_ROWS", launch.shader.find("ROWS").value_or(1))
+                               .read("keys", keys, vector)
+                               .write("heads", {}));
+  };
+  plan_scan(planner, fold, output);
 }
 
 Result<Implementation> implement(const ScanByKeyDescriptor& d) {

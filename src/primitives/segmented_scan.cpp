@@ -21,20 +21,18 @@ void add_rows(Launch& launch, std::uint32_t row_length) {
       .param("row_heads", heads);
 }
 
-// The first step of a hierarchical scan reads only each tile's last segment, which costs less than
-// a look-back.
-void scan_segments(Planner& planner, const Fold& fold, const ScanOutput& output) {
-  plan_scan(planner, fold, output, Algorithm::hierarchical);
-}
-
 void plan_segmented_scan(Planner& planner, Fold fold, const SegmentList& segments,
                          const ScanOutput& output) {
   const Planner::Scope scope{planner, "segmented scan"};
-  if (segments.offsets)
-    return plan_scan_from_heads(planner, fold, plan_heads(planner, segments, fold.count), output);
-  fold.heads = [&](Launch& launch) { add_rows(launch, segments.row_length); };
-  fold.row_length = segments.row_length;
-  scan_segments(planner, fold, output);
+  if (segments.offsets) {
+    fold.heads = [heads = plan_heads(planner, segments, fold.count)](Launch& launch) {
+      launch.choose("tile/heads", "bitmap").read("heads", heads);
+    };
+  } else {
+    fold.heads = [&](Launch& launch) { add_rows(launch, segments.row_length); };
+    fold.row_length = segments.row_length;
+  }
+  plan_scan(planner, fold, output);
 }
 
 // A reduction of segments reads its values once. Tiles reduce their segments alone, and a scan of
@@ -216,12 +214,6 @@ void plan_reduce_by_key(Planner& planner, const KeyOrder& key, const ReduceByKey
 }
 
 } // namespace
-
-void plan_scan_from_heads(Planner& planner, Fold fold, const Array& heads,
-                          const ScanOutput& output) {
-  fold.heads = [&](Launch& launch) { launch.choose("tile/heads", "bitmap").read("heads", heads); };
-  scan_segments(planner, fold, output);
-}
 
 Result<Implementation> implement(const SegmentedScanDescriptor& d) {
   return implement_fold(d, &SegmentedScanArgs::input, true,

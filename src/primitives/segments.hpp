@@ -23,7 +23,7 @@ inline SegmentList segments_of(const CheckedCall& call, const Segments& segments
   return {call.segments(), call[segments.offsets]};
 }
 
-/// A bitmap in scratch, with a bit set for each element that starts a segment.
+/// A bitmap in scratch, with a bit set for each element that starts a segment. Not for rows.
 Array plan_heads(Planner& planner, const SegmentList& segments, const Extent& elements);
 
 } // namespace upsweep::core

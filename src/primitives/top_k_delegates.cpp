@@ -13,10 +13,10 @@ constexpr std::uint32_t most_parts = 256;
 
 } // namespace
 
-// Ranking takes time with the square of k.
+// Ranking takes time with the square of k. A sort would pad the row to a power of two.
 bool TopKSteps::picks(const Rows& rows) const {
   return k_ <= std::min(policy_.top_k_most_picked, pick_threads() / 2) &&
-         k_ * policy_.top_k_keys_per_pick <= rows.width &&
+         k_ * policy_.top_k_keys_per_pick <= std::bit_ceil(rows.width) &&
          k_ * k_ <= std::uint64_t{rows.width} * policy_.top_k_pick_pairs;
 }
 

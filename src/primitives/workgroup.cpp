@@ -97,7 +97,8 @@ private:
     std::string values;
     for (const auto& [field, value] : launch.parameters) values += cat(", ", value, "u");
     launch.shader.text(cat("var<private> params = Params(vec3u()", values, ");"));
-    launch.flag("NATIVE_DOUBLES", false); // The text may be meant for another device.
+    // The text may be meant for another device.
+    launch.flag("NATIVE_DOUBLES", false).flag("NATIVE_HALVES", false);
     const auto kernel = compose_kernel(target_, launch, {});
     if (!kernel) return kernel.error();
 

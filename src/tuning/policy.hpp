@@ -41,12 +41,15 @@ struct Policy {
   /// Where each thread can fold so many earlier tiles' totals, no dispatch scans those.
   std::uint32_t totals_per_thread = 4;
   std::uint32_t fold_step_bytes = 64; ///< Of sums that a look-back folds in one step, in registers.
+  std::uint32_t wide_sum_window = 64; ///< The longest look-back window for sums of several words.
   std::uint32_t payload_words_in_registers = 4; ///< A wider one is copied word by word.
 
   /// 1 if the GPU's f64 arithmetic, where a device offers it, is known to be IEEE 754's.
   std::uint32_t native_doubles = 0;
   /// Otherwise a thread scans so many words of them. FXC takes over 20 s for twice as many.
   std::uint32_t software_double_items = 8;
+  /// 1 if `unpack2x16float` is known to keep subnormals, infinities and NaN.
+  std::uint32_t native_halves = 0;
   /// The words a thread up to which folds of 64-bit sums double a route's.
   std::uint32_t wide_scan_items = 16;
   /// A scan through workgroup memory has tiles of at most so many words, and without a look-back at
@@ -66,7 +69,6 @@ struct Policy {
   std::uint32_t run_look_back_threads = 1024;
   /// From so many offsets for each of its elements, a tile searches instead of reading them all.
   std::uint32_t crowded_offsets = 8;
-  std::uint32_t offsets_per_thread = 8; ///< When a segmented scan marks its heads.
 
   // Histogram and multisplit.
 
@@ -122,7 +124,7 @@ struct Policy {
 
   std::uint32_t top_k_most_picked = 90;  ///< The largest k that is picked from tiles.
   std::uint32_t top_k_pick_pairs = 4;    ///< Nor may its square be more than this for each key.
-  std::uint32_t top_k_keys_per_pick = 8; ///< A row with fewer keys for each result is sorted.
+  std::uint32_t top_k_keys_per_pick = 8; ///< A padded row with fewer for each result is sorted.
   std::uint32_t top_k_pick_threads = 256;
   std::uint32_t top_k_pick_fold = 16;          ///< The most threads that one delegate stands for.
   std::uint32_t top_k_pick_step = 16;          ///< The most entries that a thread compares at once.

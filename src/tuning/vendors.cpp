@@ -36,7 +36,7 @@ constexpr Route nvidia[] = {
     {sort_keys, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_keys, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_keys, 21, onesweep, 512, 16, atomic, 12, 16},
-    {sort_keys, any, onesweep, 512, 23, atomic, 8, 16, 120},
+    {sort_keys, any, onesweep, 512, 23, atomic, 12, 16, 120},
     {sort_pairs, 10, one_workgroup, 256, 4},
     {sort_pairs, 11, one_workgroup, 512, 4},
     {sort_pairs, 12, one_workgroup, 512, 8},
@@ -45,7 +45,7 @@ constexpr Route nvidia[] = {
     {sort_pairs, 15, onesweep, 512, 4, atomic, 8, 16},
     {sort_pairs, 19, onesweep, 512, 8, atomic, 8, 16},
     {sort_pairs, 21, onesweep, 512, 16, atomic, 8, 16},
-    {sort_pairs, 22, onesweep, 512, 17, atomic, 8, 16},
+    {sort_pairs, 22, onesweep, 512, 21, atomic, 8, 16, 140},
     {sort_pairs, 23, onesweep, 512, 23, atomic, 8, 16, 140},
     {sort_pairs, any, hybrid, 512, 23, atomic, 8, 16, 140},
     {sort_wide, 10, one_workgroup, 256, 4},
@@ -112,9 +112,11 @@ template <class... Tables> Policy portable_policy(const Tables&... own) {
 Policy nvidia_policy(bool is_certain) {
   Policy policy = policy_of(nvidia);
   policy.native_doubles = is_certain ? 1 : 0; // lavapipe's, for one, flush subnormals.
+  policy.native_halves = policy.native_doubles;
   policy.resident_threads = 132 * 2048;
   // An H100 starts and ends thousands of workgroups in about the time that a tile of a sort takes.
   policy.direct_groups = 8192;
+  policy.fold_step_bytes = 32;
   policy.wide_scan_items = 64;
   policy.long_pack_items = 16;
   return policy;

@@ -1,8 +1,6 @@
 // The port `heads` has a bit for each element that starts a segment.
-//
-// Each file of this folder defines `head_bits(first, count)`: those bits for up to 32 elements from `first`
-// on. `count` is a power of two that divides `first`.
-// Elements past the end may have any bits.
+
+#include "tile/vector_heads.wgsl"
 
 fn head_bits(first: u32, count: u32) -> u32 {
   let last_word = (max(work.count, 1u) - 1u) / 32u;

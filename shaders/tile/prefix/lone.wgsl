@@ -4,4 +4,8 @@
 
 const IS_SERIAL = true;
 
-fn scan_tile_in_sequence(tile: u32) -> Placed { return placed_after(initial(), scan_tile(tile)); }
+fn scan_tile_in_sequence(tile: u32) -> Placed {
+  let own = scan_tile(tile);
+  before_prefix(tile, own);
+  return placed_after(initial(), own);
+}

@@ -28,29 +28,59 @@ fn publish(tile: u32, kind: u32, value: Sum) {
 
 struct Report { value: Sum, kind: u32 }
 
-fn fetch(tile: u32, kind: u32) -> Report {
-  var words = array<u32, SUM_WORDS>();
+alias Status = array<u32, STATUS_SIZE>;
+
+fn decode(words: Status, kind: u32) -> Report {
+  var value = array<u32, SUM_WORDS>();
   var flags = READY;
   for (var w = 0u; w < SUM_WORDS; w++) { // unroll
-    let first = (kind * SUM_WORDS + w) * 2u;
-    let low = status_load_word(tile, first);
-    let high = status_load_word(tile, first + 1u);
-    words[w] = (low & 0xffffu) | (high << 16u);
+    let low = words[(kind * SUM_WORDS + w) * 2u];
+    let high = words[(kind * SUM_WORDS + w) * 2u + 1u];
+    value[w] = (low & 0xffffu) | (high << 16u);
     flags &= low & high;
   }
-  return Report(sum_unpack(words), select(kind, SILENT, flags == 0u));
+  return Report(sum_unpack(value), select(kind, SILENT, flags == 0u));
+}
+
+fn report_of(words: Status) -> Report {
+  let inclusive = decode(words, INCLUSIVE);
+  if inclusive.kind != SILENT { return inclusive; }
+  return decode(words, AGGREGATE);
+}
+
+// Atomics load single words, and a thread that loaded a whole status would make a request for each. So
+// neighbouring threads first load neighbouring words of the window, and most tiles need no more.
+var<workgroup> first_look: array<array<u32, STATUS_SIZE + 1u>, WINDOW>; // Gaps spare the banks.
+
+fn take_first_look(first: i32) {
+  var words = array<u32, LOOKS>();
+  for (var i = 0u; i < LOOKS; i++) { // unroll
+    let at = i * THREADS + thread;
+    if at < WINDOW * STATUS_SIZE { words[i] = status_load_word(u32(max(first + i32(at / STATUS_SIZE), 0)), at % STATUS_SIZE); }
+  }
+  for (var i = 0u; i < LOOKS; i++) { // unroll
+    let at = i * THREADS + thread;
+    if at < WINDOW * STATUS_SIZE { first_look[at / STATUS_SIZE][at % STATUS_SIZE] = words[i]; }
+  }
+  workgroupBarrier();
 }
 
 fn poll(tile: i32) -> Report {
   if tile < 0 { return Report(initial(), INCLUSIVE); }
-  for (var spin = 0u; spin < MAX_SPINS; spin++) {
-    var report = fetch(u32(tile), AGGREGATE);
-    let inclusive = fetch(u32(tile), INCLUSIVE);
-    if inclusive.kind != SILENT { report = inclusive; }
-    if report.kind != SILENT { return report; }
+  var words = Status();
+  for (var w = 0u; w < STATUS_SIZE; w++) { // unroll
+    words[w] = first_look[thread][w];
+  }
+  var report = report_of(words);
+  for (var spin = 0u; (report.kind == SILENT) & (spin < MAX_SPINS); spin++) {
+    for (var w = 0u; w < STATUS_SIZE; w++) { // unroll
+      words[w] = status_load_word(u32(tile), w);
+    }
+    report = report_of(words);
   }
   // Words that are missing make no value, and a user's `combine` may loop on what it is given.
-  return Report(empty_sum(), SILENT);
+  if report.kind == SILENT { report.value = empty_sum(); }
+  return report;
 }
 
 // One thread folds these while all others wait. Nested, FOLD_STEP of them share a check of bounds.
@@ -100,6 +130,7 @@ fn look_back(tile: u32) -> u32 {
   var result = NO_INCLUSIVE;
   loop {
     let first = i32(tile) - i32(windows_back * WINDOW);
+    take_first_look(first);
     if thread < WINDOW {
       let report = poll(first + i32(thread));
       reported[thread / FOLD_STEP][thread % FOLD_STEP] = report.value;
@@ -134,7 +165,7 @@ fn scan_tile_in_sequence(tile: u32) -> Placed {
         publish(subject, AGGREGATE, scanned.total);
       }
       // The look-back must see this aggregate, or it could ask for it forever.
-      if subject != tile { storageBarrier(); }
+      if subject != tile { storageBarrier(); } else { before_prefix(tile, scanned); }
       result = look_back(tile);
     }
     if result == FOLDED && subject == tile { break; }
