@@ -1,5 +1,7 @@
 #include "primitives/cuts.hpp"
 
+#include <algorithm>
+
 namespace upsweep::core {
 
 void plan_cut_tiles(Planner& planner, std::string_view label, Launch launch,
@@ -8,9 +10,10 @@ void plan_cut_tiles(Planner& planner, std::string_view label, Launch launch,
   const Policy& policy = planner.policy();
   const auto attach = [&](Launch& kernel, std::uint32_t grain) -> Launch& {
     tiles.path(kernel);
+    // A search takes at least one round, whose barriers let all threads see the cut.
     return kernel.constant("TILE", tiles.tile)
         .constant("GRAIN", grain)
-        .param("longest", tiles.longest);
+        .param("longest", std::max(tiles.longest, 1U));
   };
   planner.require_storage_buffers(attach(launch, 1), 1);
   const std::uint32_t count = ceil_div(tiles.outputs.capacity, tiles.tile);

@@ -78,6 +78,24 @@ TEST(ComparatorMatrix, SortsMergesAndSearchesStructs) {
   EXPECT_TRUE(same(merged.read<Job>(), both));
 }
 
+TEST(MergeMatrix, AnEmptyListLeavesTheOtherAsItIs) {
+  Words keys = random_integers<std::uint32_t>(20'000);
+  std::ranges::sort(keys);
+  const Guarded full{keys};
+  const Guarded empty{Words{}};
+  for (const Context* gpu : {&defaults(), &as_if_long()}) {
+    for (const std::size_t first : {keys.size(), std::size_t{0}}) {
+      const Guarded merged = words_out(keys.size());
+      run(gpu->merge({}), {.keys = first != 0 ? full : empty,
+                           .count = first,
+                           .other_keys = first != 0 ? empty : full,
+                           .other_count = keys.size() - first,
+                           .output_keys = merged});
+      EXPECT_TRUE(same(merged.read<std::uint32_t>(), keys)) << first;
+    }
+  }
+}
+
 TEST(SearchMatrix, ATreeServesEveryCountWithinItsCapacity) {
   Words keys = random_integers<std::uint32_t>(20'000, 0xffff);
   std::ranges::sort(keys);
