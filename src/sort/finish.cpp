@@ -52,10 +52,8 @@ Launch ranking_launch(const Target& target, std::string kernel, const KeyOrder& 
                       const SortTile& tile, const Array& keys) {
   const std::uint32_t threads = tile.route.threads;
   const std::uint32_t intervals = intervals_of(target.policy(), tile);
-  Launch launch = tile.digit_launch(std::move(kernel), key, threads);
-  // Only a device without subgroups can have FXC, which is slow over a loop for each item.
-  if (!target.device().subgroups) launch.flag("COSTLY");
-  return launch.flag("FULL_TILES", false)
+  return tile.digit_launch(std::move(kernel), key, threads)
+      .flag("FULL_TILES", false)
       .constant("ITEMS", tile.route.items)
       .constant("STAGING_WORDS", ranking_words(target, tile))
       .constant("POSITION_BITS", bits_for(tile.size()))

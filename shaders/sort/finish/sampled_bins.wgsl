@@ -38,7 +38,7 @@ fn draw_edges(least: Key, greatest: Key) {
   let ranked = thread % INTERVALS;
   let key = drawn[ranked / SHARE][ranked % SHARE];
   var lesser = 0u;
-  for (var i = 0u; i < SHARE; i++) { // unroll if cheap
+  for (var i = 0u; i < SHARE; i++) { // unroll
     lesser += u32(precedes(drawn[thread / INTERVALS][i], key));
   }
   atomicAdd(&staging[ranked], lesser);

@@ -31,19 +31,15 @@ fn span_ties() {
     tied |= u32(ties_with_earlier(ranks[i]) & has_slot(i)) << i;
   }
   if tied == 0u { return; }
-  // Where this stays a loop, only the copies leave the registers.
-  var own_ranks = ranks;
-  var own_spans = spans;
-  for (var i = 0u; i < ITEMS; i++) { // unroll if cheap
+  for (var i = 0u; i < ITEMS; i++) { // unroll
     if is_tied(i) {
-      var begin = own_ranks[i];
-      var end = begin + 1u;
+      var begin = ranks[i];
+      var end = ranks[i] + 1u;
       while ties_with_earlier(begin) { begin--; }
       while ties_with_earlier(end) { end++; }
-      own_spans[i] = ((end - begin) << 16u) + begin;
+      spans[i] = ((end - begin) << 16u) + begin;
     }
   }
-  spans = own_spans;
 }
 
 fn ties_with_earlier(rank: u32) -> bool {
@@ -64,29 +60,19 @@ fn stage_fields(w: u32) {
   workgroupBarrier();
 }
 
-// Ranks each tied key again by the word in `staging`, and narrows its span to the keys that share that.
-fn break_by_word(are_near: bool) {
-  var own_ranks = ranks;
-  var own_spans = spans;
-  for (var i = 0u; i < ITEMS; i++) { // unroll if cheap
-    if is_tied(i) {
-      let rank = own_ranks[i];
-      let own = atomicLoad(&staging[rank]);
-      let origin = select(0u, own - 0x80000000u, are_near);
-      var span = own_spans[i] & 0xffffu;
-      let end = span + (own_spans[i] >> 16u);
-      var earlier = 0u;
-      for (var at = span; at < end; at++) {
-        let other = atomicLoad(&staging[at]);
-        span += select(u32(other - origin < own - origin), 0x10000u, other == own);
-        earlier += u32((other == own) & (at < rank));
-      }
-      own_spans[i] = span;
-      own_ranks[i] = (span & 0xffffu) + earlier;
-    }
+// Ranks a key again by the word in `staging`, and narrows its span to the keys that share that.
+fn break_tie(item: u32, are_near: bool) {
+  let own = atomicLoad(&staging[ranks[item]]);
+  let origin = select(0u, own - 0x80000000u, are_near);
+  var span = span_begin(item);
+  var earlier = 0u;
+  for (var at = span; at < span_end(item); at++) {
+    let other = atomicLoad(&staging[at]);
+    span += select(u32(other - origin < own - origin), 0x10000u, other == own);
+    earlier += u32((other == own) & (at < ranks[item]));
   }
-  ranks = own_ranks;
-  spans = own_spans;
+  spans[item] = span;
+  ranks[item] = span_begin(item) + earlier;
 }
 
 // Most ties are between equal keys, which need nothing more.
@@ -118,6 +104,10 @@ fn break_ties(ties: Ties) {
   span_ties();
   for (var left = words; left != 0u; left--) {
     stage_fields(left - 1u);
-    if tied != 0u { break_by_word(ties.are_near); }
+    if tied != 0u {
+      for (var i = 0u; i < ITEMS; i++) { // unroll
+        if is_tied(i) { break_tie(i, ties.are_near); }
+      }
+    }
   }
 }
