@@ -237,12 +237,14 @@ def main() -> None:
     def answer(line: str) -> Reply:
         if line not in prepared:
             prepared.clear()
-            name, count, *rest = line.split()
+            changed, count, *rest = line.split()
+            name, *changes = changed.split(":")
             if name not in cases:
                 raise ValueError(f"no case is named {name}")
             if rest[1:2] not in ([], ["plain"]):
                 raise ValueError(f"the only layout is plain, not {rest[1]}")
-            case = Case(**vars(cases[name]), count=int(count))
+            fields = {key: int(value) for key, value in (text.split("=") for text in changes)}
+            case = Case(**vars(cases[name]) | fields, count=int(count))
             if case.row_length and case.count % case.row_length:
                 return {"skipped": "the last row is short"}
             prepared[line] = prepare(library, case, args.upsweep, line)

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "inputs.hpp"
@@ -36,7 +37,7 @@ struct Parameters {
 
 /// A workload at any size.
 struct Case {
-  std::string_view name;
+  std::string name;
   Work work = Work::copy;
   Type type = Type::u32;
   Distribution distribution = Distribution::uniform;

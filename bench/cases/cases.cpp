@@ -5,7 +5,7 @@ namespace upsweep::bench {
 std::span<const Case> all_cases() {
   using enum Work;
   using enum Distribution;
-  static constexpr Case cases[] = {
+  static const Case cases[] = {
       {"copy", copy, u32},
       {"scan-u32", scan, u32},
       {"scan-f32", scan, f32},

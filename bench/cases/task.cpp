@@ -33,8 +33,38 @@ Result<std::size_t> parse_size(std::string_view word) {
   return refuse("the size \"", word, "\" is neither a log2 nor a count below 2^30");
 }
 
+/// The case of a name, which changes such as ":k=8" may follow.
+Result<Case> find_case(std::string_view text) {
+  const auto parts = core::split(text, ':');
+  const auto listed = std::ranges::find(all_cases(), parts[0], &Case::name);
+  if (listed == all_cases().end()) return refuse("no case is named ", parts[0]);
+  Case entry = *listed;
+  entry.name = text;
+  Parameters& p = entry.parameters;
+  for (const std::string_view change : std::span{parts}.subspan(1)) {
+    const auto sides = core::split(change, '=');
+    // A multisplit's bins follow from its bits.
+    std::uint32_t* const field = sides[0] == "row_length"            ? &p.row_length
+                                 : sides[0] == "k"                   ? &p.k
+                                 : sides[0] == "bins" && p.bits == 0 ? &p.bins
+                                                                     : nullptr;
+    if (field == nullptr || *field == 0)
+      return refuse(listed->name, " has no \"", sides[0], "\" to change");
+    if (sides.size() != 2 || !parse_number(sides[1], *field) || *field == 0 || *field > max_count)
+      return refuse("\"", change, "\" is not NAME=VALUE, with a value from 1 to ", max_count);
+  }
+  if (p.row_length != 0 && p.k > p.row_length) return refuse(text, ": k is more than a row");
+  return entry;
+}
+
 /// The case named `word`, or else those that start with it and a dash. An empty word means all.
 Status add_cases(const std::string& word, const Selection& selection, std::vector<Case>& cases) {
+  if (word.find(':') != std::string::npos) {
+    const auto entry = find_case(word);
+    if (!entry) return entry.error();
+    cases.push_back(*entry);
+    return {};
+  }
   const bool exact = std::ranges::count(all_cases(), word, &Case::name) != 0;
   const std::size_t before = cases.size();
   std::string names;
@@ -189,8 +219,8 @@ Result<Task> parse_request(std::string_view line, const Selection& selection) {
     return refuse("a request is CASE COUNT [INPUT [LAYOUT [FILE]]], with a count from 1 to ",
                   max_count);
   }
-  const auto entry = std::ranges::find(all_cases(), case_name, &Case::name);
-  if (entry == all_cases().end()) return refuse("no case is named ", case_name);
+  const auto entry = find_case(case_name);
+  if (!entry) return entry.error();
 
   Selection own = selection;
   if (!input.empty() && line.empty()) own.distributions = {std::string{input}};

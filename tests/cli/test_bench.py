@@ -73,6 +73,10 @@ def test_a_failing_route_does_not_stop_the_others(cli):
         ("--capacity 20", "--gpu-count"),
         ("copy --threshold banks", "NAME=VALUE"),
         ("scan --key-bits 8", "--key-bits"),
+        ("copy:k=3", 'no "k"'),
+        ("multisplit-256:bins=9", 'no "bins"'),
+        ("row-sum-4:row_length=0", "row_length=0"),
+        ("row-top-8-of-256:row_length=7", "k is more than a row"),
         ("--input missing.npy", "missing.npy"),
         ("--input short.npy", "i16"),
         ("--input empty.npy", "empty"),
@@ -127,6 +131,13 @@ def test_a_case_that_starts_others_names_means_only_itself(cli):
 def test_sorts_by_so_many_key_bits(cli):
     rows = resident(cli, "sort-keys-u32", "copy", "10", "--key-bits", "8,32")
     assert [row.get("key_bits") for row in rows] == [8, None, None]
+
+
+def test_a_case_takes_other_parameters(cli):
+    names = ["top-k-f32-50", "top-k-f32-50:k=5000"]
+    rows = resident(cli, *names, "15", "--kernels")
+    assert [row["case"] for row in rows] == names
+    assert [any("pick" in k["label"] for k in row["kernels"]) for row in rows] == [True, False]
 
 
 def test_a_threshold_reaches_the_planner(cli):

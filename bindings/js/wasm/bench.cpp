@@ -58,7 +58,7 @@ Result<std::vector<Task>> read_tasks(Value given, Value request, Selection& sele
 Value write_task(const Task& each) {
   const auto& [algorithm, route, thresholds] = each.variants[0];
   const Value label = Value::object({
-      {"case", each.entry.name},
+      {"case", std::string_view{each.entry.name}},
       {"type", name(each.entry.type)},
       {"count", number(each.count)},
       {"input", each.file.empty() ? name(each.entry.distribution) : each.file},
@@ -81,8 +81,10 @@ Value write_task(const Task& each) {
 
 EXPORT("names") Handle names() {
   const auto same = [](std::string_view name) { return name; };
-  return Value::object({{"cases", Value::array(all_cases(), [](const Case& c) { return c.name; })},
-                        {"distributions", Value::array(distribution_names, same)}})
+  return Value::object(
+             {{"cases",
+               Value::array(all_cases(), [](const Case& c) -> std::string_view { return c.name; })},
+              {"distributions", Value::array(distribution_names, same)}})
       .handle();
 }
 
