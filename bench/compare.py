@@ -40,7 +40,7 @@ class Program:
 
     def takes(self, cell: Cell) -> bool:
         layouts = self.greeting.get("layouts", [cell.layout])
-        return cell.case in self.greeting["cases"] and cell.layout in layouts
+        return cell.listed_case in self.greeting["cases"] and cell.layout in layouts
 
     def send(self, request: str) -> None:
         if self.process.returncode is not None:
@@ -133,9 +133,10 @@ def choose_tables(args: argparse.Namespace, cases: Sequence[str]) -> dict[str, T
     ]
     cells = []
     for pattern in (name for name in names if name not in TABLES):
-        if not (matches := fnmatch.filter(cases, pattern)):
+        start, colon, changes = pattern.partition(":")
+        if not (matches := fnmatch.filter(cases, start)):
             raise ValueError(f"no table or case matches {pattern}; tables: {', '.join(TABLES)}")
-        cells += [cell for cell in listed if cell.case in matches]
+        cells += [c._replace(case=c.case + colon + changes) for c in listed if c.case in matches]
     if cells:
         chosen["cases"] = Table(cells, PEERS)
     files = [(str(path), open_memmap(path, mode="r").size) for path in args.files]
@@ -180,7 +181,7 @@ def run(args: argparse.Namespace, stack: contextlib.ExitStack) -> Results:
             break
         print(f"{spent:4.0f} s: {tables.cell_name(cell)} of {cell.size:,}", file=sys.stderr)
         able = {name: programs[name] for name in names if programs[name].takes(cell)}
-        line = request(cell, cases[cell.case]["distribution"])
+        line = request(cell, cases[cell.listed_case]["distribution"])
         results.cells[cell] = take_turns(able, line, args.rounds)
         if args.output:
             results.save(args.output)

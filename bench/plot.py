@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Puts the results of bench/compare.py into the tables and the plot of docs/performance.md."""
+"""Puts the results of bench/compare.py into the tables and plots of docs/performance.md."""
 
 import argparse
 import math
@@ -11,25 +11,29 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 import tables
-from tables import PEERS, TABLES, Results, Table
+from tables import PEERS, PLOTTED, TABLES, Results, Table
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 
-def draw_sizes(results: Results, table: Table) -> Figure:
-    """Each case's throughput over the sizes, beside CUB's."""
-    cases = list(dict.fromkeys(cell.case for cell in table.cells))
-    figure = Figure(figsize=(4.5 * len(cases), 3), layout="constrained")
-    for axes, case in zip(figure.subplots(1, len(cases), squeeze=False)[0], cases, strict=True):
+def draw(results: Results, table: Table) -> Figure:
+    """Each case's throughput over its sizes or a parameter, beside CUB's."""
+    titles = list(dict.fromkeys(cell.swept[0] for cell in table.cells))
+    figure = Figure(figsize=(9, 2.6 * math.ceil(len(titles) / 2)), layout="constrained")
+    for place, title in enumerate(titles):
+        axes = figure.add_subplot(math.ceil(len(titles) / 2), 2, place + 1)
         for program, label, colour in ("upsweep", "Upsweep", "#0072b2"), ("cub", "CUB", "#d55e00"):
             points = [
-                (math.log2(cell.size), cell.size / timed[1]["resident_us"] / 1000)
+                (math.log2(cell.swept[1]), cell.size / timed[1]["resident_us"] / 1000)
                 for cell in table.cells
-                if cell.case == case and (timed := results.fastest(cell, [program]))
+                if cell.swept[0] == title and (timed := results.fastest(cell, [program]))
             ]
-            axes.plot(*zip(*points, strict=True), color=colour, label=label, marker=".")
-        axes.set(title=case, xlabel="log2 of the number of elements", ylim=(0, None))
-        axes.set(ylabel="Elements a nanosecond", xticks=range(10, 27, 4))
+            if points:
+                axes.plot(*zip(*points, strict=True), color=colour, label=label, marker=".")
+        case, _, parameter = title.partition(":")
+        axes.set(title=case, xlabel=f"log2 of {parameter or 'the number of elements'}")
+        axes.set(ylabel="Elements a nanosecond", ylim=(0, None))
+        axes.locator_params(axis="x", integer=True)
         axes.legend(frameon=False)
     return figure
 
@@ -41,11 +45,11 @@ def publish(results: Results, page: Path) -> None:
         if not all(results.fastest(cell, [table.ours]) for cell in table.cells):
             print(f"{name} is not whole in this file, and stays as it was", file=sys.stderr)
             continue
-        if name == "sizes":
+        if name in PLOTTED:
             # Text stays text, and the same figures give the same bytes.
             rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "upsweep", "font.size": 9})
-            path = page.parent / "performance" / "sizes.svg"
-            draw_sizes(results, table).savefig(path, metadata={"Date": None})
+            path = page.parent / "performance" / f"{name}.svg"
+            draw(results, table).savefig(path, metadata={"Date": None})
             continue
         body = tables.markdown(results, table, ())
         sentence = tables.versions(results, [table.ours, *table.peers])

@@ -19,6 +19,17 @@ class Cell(NamedTuple):
     input: str = ""  # A distribution or a file. By default, the case's own distribution.
     layout: str = "plain"
 
+    @property
+    def listed_case(self) -> str:
+        """Without changes such as ":k=8"."""
+        return self.case.partition(":")[0]
+
+    @property
+    def swept(self) -> tuple[str, int]:
+        """The case up to the value of its last change, and that value; or else its size."""
+        start, _, value = self.case.rpartition("=")
+        return (start, int(value)) if start else (self.case, self.size)
+
 
 class Table(NamedTuple):
     """For each cell, the program `ours` against the fastest of `peers`."""
@@ -37,6 +48,16 @@ def at(sizes: int | Iterable[int], cases: str) -> list[Cell]:
 SKEWED = ["normal", "narrow", "zipf", "low-entropy", "few", "equal", "sorted", "reversed"]
 PAIRED = """search-f32 row-search-4096 merge-keys merge-pairs comparator-sort-keys
     comparator-sort-pairs scatter-add-f32 scatter-add-i32 scatter-max-f32 weighted-histogram"""
+REAL = """sort-pairs-timestamps sort-keys-prices sort-keys-edges sort-pairs-morton63
+    sort-pairs-tile-depth sort-pairs-morton30 sort-pairs-depths sort-pairs-cells"""
+SWEPT = {
+    "row-sum-4:row_length": range(1, 21),
+    "row-scan-4096:row_length": range(1, 21),
+    "row-sort-8:row_length": range(1, 21),
+    "row-top-8-of-256:row_length": range(3, 21),
+    "top-k-f32-50:k": range(24),
+    "histogram-f32:bins": range(1, 24),
+}
 TABLES = {
     "uniform": Table(
         at(28, "copy scan-u32 scan-hierarchical scan-f32 reduce-u32")
@@ -87,6 +108,10 @@ TABLES = {
         "minimal",
     ),
     "sizes": Table(at(range(10, 27, 2), "scan-u32 sort-pairs-u32")),
+    "key-sizes": Table(at(range(16, 28), REAL)),
+    "sweeps": Table(
+        [Cell(f"{name}={1 << n}", 1 << 24) for name, log2s in SWEPT.items() for n in log2s], ()
+    ),
     "round-trips": Table(
         at([10, 16, 20, 24], "sort-keys-u32 scan-u32 reduce-u32")
         + at([10, 16, 20], "argsort-f32-normal"),
@@ -94,6 +119,8 @@ TABLES = {
         "round-trip",
     ),
 }
+
+PLOTTED = ("sizes", "key-sizes", "sweeps")  # The manual shows these as plots.
 
 # A reply of the protocol: `resident_us`, with `raw_us` and `entry_point` if known, or `error`.
 Reply = dict[str, Any]
@@ -200,19 +227,29 @@ def _speed(ours: Reply, theirs: Reply) -> str:
 
 
 def cliffs(results: Results) -> list[str]:
-    """Neighbouring sizes between which time falls, or outgrows the size, by 30% plus 5 µs."""
+    """Neighbours between which time outgrows what differs by 30% plus 5 µs, or falls by as much.
+
+    Where a parameter differs and not the size, time may also fall as fast as that rises.
+    """
+
+    def series(cell: Cell) -> tuple[str, str, str]:
+        return cell.swept[0], cell.input, cell.layout
+
+    def is_cliff(a: Cell, before: float, b: Cell, after: float) -> bool:
+        step = b.swept[1] / a.swept[1]
+        fall = 1 if a.case == b.case else step
+        return step <= 4 and (after > 1.3 * before * step + 5 or before > 1.3 * after * fall + 5)
+
     times = {
         cell: timed[1]["resident_us"]
-        for cell in sorted(results.cells, key=lambda c: (c.case, c.input, c.layout, c.size))
+        for cell in sorted(results.cells, key=lambda c: (series(c), c.swept[1]))
         if (timed := results.fastest(cell, ["upsweep"]))
     }
     return [
-        f"Cliff: {cell_name(a)} takes {before:,.1f} µs at {size_name(a.size)}, "
-        f"and {after:,.1f} at {size_name(b.size)}."
+        f"Cliff: {cell_name(a)} takes {before:,.1f} µs at {size_name(a.swept[1])}, "
+        f"and {after:,.1f} at {size_name(b.swept[1])}."
         for (a, before), (b, after) in itertools.pairwise(times.items())
-        if a._replace(size=b.size) == b
-        and b.size <= 4 * a.size
-        and (after > 1.3 * before * b.size / a.size + 5 or before > 1.3 * after + 5)
+        if series(a) == series(b) and a.swept != b.swept and is_cliff(a, before, b, after)
     ]
 
 

@@ -97,9 +97,10 @@ def test_a_wrong_command_names_the_cause(run, options, cause):
 
 def test_every_case_is_in_a_table_and_every_table_in_the_manual():
     cases = json.loads(subprocess.check_output([os.environ["UPSWEEP"], "case"]))
-    assert {cell.case for table in TABLES.values() for cell in table.cells} == set(cases)
+    assert {cell.listed_case for table in TABLES.values() for cell in table.cells} == set(cases)
     page = (Path(__file__).parents[2] / "docs" / "performance.md").read_text(encoding="utf-8")
-    assert [name for name in TABLES if f"<!-- {name} -->" not in page] == ["sizes"]
+    for name in TABLES:
+        assert (f"(performance/{name}.svg)" if name in tables.PLOTTED else f"<!-- {name} ") in page
 
 
 def test_the_faster_peer_counts():
@@ -124,6 +125,13 @@ def test_a_cliff_is_between_neighbours_of_one_series(size, time, cliff):
     larger = SORT._replace(size=size)
     cells = {larger: time, SORT: 100, larger._replace(input="zipf"): 9999}
     results = Results(cells={cell: {"upsweep": times(us)[0]} for cell, us in cells.items()})
+    assert len(tables.cliffs(results)) == cliff
+
+
+@pytest.mark.parametrize(("time", "cliff"), [(264, False), (266, True), (37, False), (36, True)])
+def test_time_may_follow_a_parameter_either_way(time, cliff):
+    cells = {"top:k=16": time, "top:k=8": 100, "top:row_length=9": 9999}
+    results = Results(cells={Cell(case, 99): {"upsweep": times(t)[0]} for case, t in cells.items()})
     assert len(tables.cliffs(results)) == cliff
 
 
