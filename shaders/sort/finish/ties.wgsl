@@ -10,6 +10,25 @@ fn span_begin(item: u32) -> u32 { return spans[item] & 0xffffu; }
 fn span_end(item: u32) -> u32 { return span_begin(item) + (spans[item] >> 16u); }
 fn is_tied(item: u32) -> bool { return (tied >> item) % 2u != 0u; }
 
+// Loops over only the tied items keep the code short. They reach an item by selects, since an index
+// would move the arrays out of registers.
+struct Tie { rank: u32, span: u32 }
+
+fn tie_of(item: u32) -> Tie {
+  var tie = Tie();
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    tie = Tie(select(tie.rank, ranks[i], i == item), select(tie.span, spans[i], i == item));
+  }
+  return tie;
+}
+
+fn set_tie(item: u32, tie: Tie) {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    ranks[i] = select(ranks[i], tie.rank, i == item);
+    spans[i] = select(spans[i], tie.span, i == item);
+  }
+}
+
 // Marks the keys that tie with the next, and returns whether there are any.
 fn find_ties() -> bool {
   forget_addresses();
@@ -30,15 +49,13 @@ fn span_ties() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     tied |= u32(ties_with_earlier(ranks[i]) & has_slot(i)) << i;
   }
-  if tied == 0u { return; }
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    if is_tied(i) {
-      var begin = ranks[i];
-      var end = ranks[i] + 1u;
-      while ties_with_earlier(begin) { begin--; }
-      while ties_with_earlier(end) { end++; }
-      spans[i] = ((end - begin) << 16u) + begin;
-    }
+  for (var items = tied; items != 0u; items &= items - 1u) {
+    let rank = tie_of(firstTrailingBit(items)).rank;
+    var begin = rank;
+    var end = rank + 1u;
+    while ties_with_earlier(begin) { begin--; }
+    while ties_with_earlier(end) { end++; }
+    set_tie(firstTrailingBit(items), Tie(rank, ((end - begin) << 16u) + begin));
   }
 }
 
@@ -61,18 +78,18 @@ fn stage_fields(w: u32) {
 }
 
 // Ranks a key again by the word in `staging`, and narrows its span to the keys that share that.
-fn break_tie(item: u32, are_near: bool) {
-  let own = atomicLoad(&staging[ranks[item]]);
+fn break_tie(tie: Tie, are_near: bool) -> Tie {
+  let own = atomicLoad(&staging[tie.rank]);
   let origin = select(0u, own - 0x80000000u, are_near);
-  var span = span_begin(item);
+  var span = tie.span & 0xffffu;
   var earlier = 0u;
-  for (var at = span; at < span_end(item); at++) {
+  let end = span + (tie.span >> 16u);
+  for (var at = span; at < end; at++) {
     let other = atomicLoad(&staging[at]);
     span += select(u32(other - origin < own - origin), 0x10000u, other == own);
-    earlier += u32((other == own) & (at < ranks[item]));
+    earlier += u32((other == own) & (at < tie.rank));
   }
-  spans[item] = span;
-  ranks[item] = span_begin(item) + earlier;
+  return Tie((span & 0xffffu) + earlier, span);
 }
 
 // Most ties are between equal keys, which need nothing more.
@@ -104,10 +121,9 @@ fn break_ties(ties: Ties) {
   span_ties();
   for (var left = words; left != 0u; left--) {
     stage_fields(left - 1u);
-    if tied != 0u {
-      for (var i = 0u; i < ITEMS; i++) { // unroll
-        if is_tied(i) { break_tie(i, ties.are_near); }
-      }
+    for (var items = tied; items != 0u; items &= items - 1u) {
+      let item = firstTrailingBit(items);
+      set_tie(item, break_tie(tie_of(item), ties.are_near));
     }
   }
 }
