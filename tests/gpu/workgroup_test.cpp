@@ -171,11 +171,47 @@ TEST(Workgroup, AFrequentDigitIsRankedByVotes) {
         choose_tile(0u, work.count);
         choose_digit(0u);
         load_keys();
-        for (var i = 0u; i < 4u; i++) { atomicStore(&staging[slot(i)], 0u); }
+        clear_warp_counters();
         workgroupBarrier();
         let crowd = find_crowd();
         output_store(work.count + thread, u32(crowd.digit == 3u + thread / 32u));
         rank_by_votes(warp_counters(), crowd.digit);
+        workgroupBarrier();
+        _ = rank_keys(count_digits());
+        for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }
+      })",
+                                  {128, sort_tile}, keys, keys.size() + 128, options);
+  Words expected = iota(keys.size());
+  std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
+  expected.resize(results.size(), 1);
+  EXPECT_TRUE(same(results, expected));
+}
+
+TEST(Workgroup, AWarpOfOneDigitIsRankedByPosition) {
+  if (webgpu::needs_enable_subgroups) GTEST_SKIP() << "Tint refuses the barriers of emulated lanes";
+  Words keys(std::size_t{128} * 5);
+  for (std::uint32_t i = 0; i < keys.size(); ++i) keys[i] = 9 - i / 160 % 3;
+  keys[319] = 2; // The second warp's last key.
+  ContextOptions options = base_options();
+  options.testing.shaders["subgroup/lanes.wgsl"] = emulated_lanes(32);
+  options.testing.on_kernel = {};
+  const Words results = run_probe(R"(
+      #include "sort/rank/atomic.wgsl"
+      fn run(group: u32) {
+        choose_tile(0u, work.count);
+        choose_digit(0u);
+        load_keys();
+        clear_warp_counters();
+        workgroupBarrier();
+        let is_one = rank_one_digit(warp_counters(), find_crowd().digit);
+        output_store(work.count + thread, u32(is_one != (thread / 32u == 1u)));
+        if !is_one {
+          for (var i = 0u; i < ITEMS; i++) {
+            let is_odd = item_digit(i) == 2u;
+            ranks[i] = select(position(i) - 160u, 0u, is_odd) + item_digit(i) * DIGIT_PLACE;
+            atomicAdd(&staging[warp_counters() + digit_counter(item_digit(i))], 1u);
+          }
+        }
         workgroupBarrier();
         _ = rank_keys(count_digits());
         for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }

@@ -8,15 +8,24 @@
 #include "sort/parts/cooldown.wgsl"
 #include "sort/parts/votes.wgsl"
 
-const_assert RADIX <= THREADS && WARPS * RADIX <= COUNTER_WORDS;
+const_assert RADIX <= THREADS && WARPS * WARP_WORDS <= COUNTER_WORDS;
 
 var<workgroup> verdict: u32;
 var<workgroup> disorder: atomic<u32>;
 var<private> in_order: bool;                 // As far as this thread has checked.
 var<private> warp_counts: array<u32, WARPS>; // Of digit `thread`.
 
-// Each warp has a counter in `staging` for each digit.
-fn warp_counters() -> u32 { return thread / 32u * RADIX; }
+// Each warp has a counter in `staging` for each digit. A gap after every 32 keeps digits that end in zeros,
+// as those of round numbers do, off each other's banks.
+const WARP_WORDS = RADIX + RADIX / 32u;
+fn warp_counters() -> u32 { return thread / 32u * WARP_WORDS; }
+fn digit_counter(digit: u32) -> u32 { return digit + digit / 32u; }
+
+fn clear_warp_counters() {
+  for (var i = 0u; i < 9u; i++) { // unroll
+    if i * THREADS < WARPS * WARP_WORDS { atomicStore(&staging[slot(i)], 0u); }
+  }
+}
 
 fn prepare_ranking() { read_cooldown(); }
 
@@ -24,7 +33,7 @@ fn rank_by_atomics(counters: u32, one: u32) {
   for (var turn = 0u; turn < ITEMS; turn++) { // unroll
     let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
     let digit = item_digit(i);
-    ranks[i] = atomicAdd(&staging[counters + digit], one) + digit * DIGIT_PLACE;
+    ranks[i] = atomicAdd(&staging[counters + digit_counter(digit)], one) + digit * DIGIT_PLACE;
   }
 }
 
@@ -32,9 +41,7 @@ fn rank_by_atomics(counters: u32, one: u32) {
 // on. `staging` must be free, and is free again if not.
 fn start_ranking() -> bool {
   in_order = true;
-  for (var i = 0u; i < 16u; i++) { // unroll
-    if i * 32u < RADIX { atomicStore(&staging[slot(i)], 0u); }
-  }
+  clear_warp_counters();
   workgroupBarrier();
   let counters = warp_counters();
   if warp_takes_part() {
@@ -42,7 +49,7 @@ fn start_ranking() -> bool {
     // serves those at once. Keys that are spread out do without that test.
     let crowd = find_crowd();
     if crowd.lanes == 32u {
-      rank_by_atomics(counters, 1u);
+      if !rank_one_digit(counters, crowd.digit) { rank_by_atomics(counters, 1u); }
     } else if crowd.lanes * 3u < 32u {
       rank_by_atomics(counters, 1u + afresh(0u) * thread);
     } else {
@@ -60,22 +67,26 @@ fn count_digits() -> u32 {
   var count = 0u;
   if thread < RADIX {
     for (var warp = 0u; warp < WARPS; warp++) { // unroll
-      warp_counts[warp] = atomicLoad(&staging[warp * RADIX + thread]);
+      warp_counts[warp] = atomicLoad(&staging[warp * WARP_WORDS + digit_counter(thread)]);
       count += warp_counts[warp];
     }
   }
   return count;
 }
 
-// Turns each counter into the first slot of its warp and digit, and adds that to the keys' `ranks`.
+// With registers to spare, the tokens take the digits first, and `ranks` is left with bare slots.
+const MAKES_TOKENS_EARLY = FULL_TILES && KEYS_IN_WORDS == 1u && !HAS_VALUES_OUT;
+fn item_slot(item: u32) -> u32 { return select(ranked_slot(item), ranks[item], MAKES_TOKENS_EARLY); }
+
+// Replaces the counters by the first slot of each warp and digit, without gaps, and adds that to the keys' `ranks`.
 // Leaves `staging` free.
 fn rank_keys(count: u32) -> u32 {
   let start = workgroup_scan(count).before;
   if thread < RADIX {
-    var next = start;
+    var next = start - select(0u, thread * DIGIT_PLACE, MAKES_TOKENS_EARLY);
     for (var turn = 0u; turn < WARPS; turn++) { // unroll
       let warp = select(turn, WARPS - 1u - turn, REVERSE_RANKING);
-      atomicStore(&staging[warp * RADIX + thread], next);
+      atomicStore(&staging[warp * WARP_WORDS + thread], next);
       next += warp_counts[warp];
     }
   }
@@ -83,6 +94,7 @@ fn rank_keys(count: u32) -> u32 {
   let counters = warp_counters();
   if warp_takes_part() {
     for (var i = 0u; i < ITEMS; i++) { // unroll
+      if MAKES_TOKENS_EARLY { tokens[i] = ranked_token(i); }
       ranks[i] += atomicLoad(&staging[counters + ranked_digit(i)]);
     }
   }
@@ -92,7 +104,7 @@ fn rank_keys(count: u32) -> u32 {
 
 fn place_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[ranked_slot(i)], ranked_token(i));
+    atomicStore(&staging[item_slot(i)], select(ranked_token(i), tokens[i], MAKES_TOKENS_EARLY));
   }
   workgroupBarrier();
   in_order &= start_order_check();
@@ -115,7 +127,7 @@ fn skip_tokens() {
   }
 }
 
-fn stage(item: u32, word: u32) { atomicStore(&staging[ranked_slot(item)], word); }
+fn stage(item: u32, word: u32) { atomicStore(&staging[item_slot(item)], word); }
 fn staged(item: u32) -> u32 { return atomicLoad(&staging[item * THREADS + thread]); }
 
 // Leaves `staging` free.
