@@ -20,11 +20,12 @@ fn sum_of_lane(value: Sum, source: u32) -> Sum {
   return sum_unpack(words);
 }
 
-// Undefined in the lowest `distance` lanes.
+// Empty in the lowest `distance` lanes. Under Tint, a branch for those would keep scans from overlapping.
 fn sum_below(value: Sum, distance: u32) -> Sum {
   var words = sum_pack(value);
+  var empty = sum_pack(empty_sum());
   for (var w = 0u; w < SUM_WORDS; w++) { // unroll
-    words[w] = lane_read_below(words[w], distance);
+    words[w] = select(empty[w], lane_read_below(words[w], distance), lane >= distance);
   }
   return sum_unpack(words);
 }
@@ -34,14 +35,9 @@ fn scan_lanes(value: Sum, count: u32) -> Scanned {
   // Hillis and Steele's scan, for up to 2^7 lanes.
   var inclusive = value;
   for (var level = 0u; level < 7u; level++) { // unroll
-    if (1u << level) < count {
-      let earlier = sum_below(inclusive, 1u << level);
-      if lane >= (1u << level) { inclusive = join(earlier, inclusive); }
-    }
+    if (1u << level) < count { inclusive = join(sum_below(inclusive, 1u << level), inclusive); }
   }
-  var before = sum_below(inclusive, 1u);
-  if lane == 0u { before = empty_sum(); }
-  return Scanned(before, sum_of_lane(inclusive, count - 1u));
+  return Scanned(sum_below(inclusive, 1u), sum_of_lane(inclusive, count - 1u));
 }
 
 fn subgroup_scan(value: Sum) -> Scanned { return scan_lanes(value, lanes); }

@@ -1,6 +1,7 @@
 // Counts the lanes of a subgroup that vote yes.
 
 #include "subgroup/lanes.wgsl"
+#include "value/highest_bit.wgsl"
 
 struct Tally {
   below: u32, // Votes of lower lanes.
@@ -19,8 +20,8 @@ fn tally(vote: bool) -> Tally {
       let below = ballot[w] & select(lower, 0u, lane / 32u < w);
       result.below += countOneBits(below);
       result.total += countOneBits(ballot[w]);
-      if below != 0u { result.last_below = w * 32u + firstLeadingBit(below); }
-      if ballot[w] != 0u { result.last = w * 32u + firstLeadingBit(ballot[w]); }
+      if below != 0u { result.last_below = w * 32u + highest_bit(below); }
+      if ballot[w] != 0u { result.last = w * 32u + highest_bit(ballot[w]); }
     }
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include "sort/parts/sources.wgsl"
 #include "sort/sample/strips.wgsl"
+#include "value/highest_bit.wgsl"
 
 var<workgroup> listed: Piece;
 
@@ -37,7 +38,7 @@ fn gather(piece: Piece) {
   walk_strips(piece);
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let heads = atomicLoad(&strip_heads[thread / 32u][i]) & (0xffffffffu >> (~thread % 32u));
-    let head = first_position / 32u * 32u + i * 32u + firstLeadingBit(heads);
+    let head = first_position / 32u * 32u + i * 32u + highest_bit(heads);
     sources[i] = position(i) + atomicLoad(&staging[head]);
   }
 }

@@ -1,6 +1,8 @@
 // Without subgroups a row still has 32 elements, so that loads and stores coalesce. The thread of
 // column r collects the ballot of its band's row r in workgroup memory, where all then look it up.
 
+#include "value/highest_bit.wgsl"
+
 fn row_width() -> u32 { return 32u; }
 fn band() -> u32 { return thread / 32u; }
 fn column() -> u32 { return thread % 32u; }
@@ -34,6 +36,6 @@ fn start_votes(tile: u32, before: Sum) {
 fn next_vote(tile: u32, row: u32) -> Vote {
   let votes = row_votes[band()][row];
   let below = votes.ballot & ((1u << column()) - 1u);
-  let previous = element_index(tile, row) - column() + firstLeadingBit(below);
+  let previous = element_index(tile, row) - column() + highest_bit(below);
   return Vote(kept_count(votes.before) + countOneBits(below), select(previous, last_kept(votes.before), below == 0u));
 }
