@@ -3,7 +3,7 @@
 
 #include "merge/parts/outputs.wgsl"
 
-const MAY_BE_IN_PLACE = true;
+fn is_in_place() -> bool { return params.in_place != 0u; }
 
 #if HAS_VALUES
 fn value_word(index: u32, w: u32) -> u32 { return values_load_word(index, w); }
@@ -31,7 +31,7 @@ fn sort_own_keys(length: u32) {
 fn merge_runs(threads: u32, length: u32) {
   let bounds = min(((thread & ~(2u * threads - 1u)) + vec3u(0u, 1u, 2u) * threads) * ITEMS, vec3u(length));
   stage_keys();
-  let places = merge_staged(Pair(bounds.x, bounds.y, bounds.z), min(blocked(0u), length));
+  let places = merge_staged(Pair(bounds.x, bounds.y, bounds.z), min(blocked(0u), length), threads * ITEMS);
   if HAS_OUTPUT_VALUES {
     stage_origins();
     for (var k = 0u; k < ITEMS; k++) { // unroll
@@ -47,7 +47,7 @@ fn run(tile: u32) {
     keys[row] = keys_read(first + min(striped(row), length - 1u));
   }
   stage_striped();
-  storageBarrier();
+  if is_in_place() { storageBarrier(); }
   for (var k = 0u; k < ITEMS; k++) { // unroll
     keys[k] = staged_key(blocked(k));
     origins[k] = blocked(k);

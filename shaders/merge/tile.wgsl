@@ -3,9 +3,11 @@
 #include "merge/parts/cuts.wgsl"
 #include "merge/parts/outputs.wgsl"
 
-const MAY_BE_IN_PLACE = false;
+fn is_in_place() -> bool { return false; }
 
-fn run(tile: u32) {
+fn run(group: u32) {
+  // Every other merge of a sort goes backward, and so starts where the one before has left keys in the cache.
+  let tile = select(group, work.groups - 1u - group, params.backward != 0u);
   let pair = pair_of(tile);
   let first = tile * TILE;
   let length = min(work.count - first, TILE);
@@ -20,7 +22,7 @@ fn run(tile: u32) {
     keys[row] = key_at(place + select(shifts.y, shifts.x, place < own.middle));
   }
   stage_striped();
-  origins = merge_staged(own, min(blocked(0u), length));
+  origins = merge_staged(own, min(blocked(0u), length), TILE / 2u);
   store_keys(first, length);
   store_values(first, length, own.middle, shifts);
 }

@@ -37,9 +37,11 @@ struct MergeTile {
   }
 
   std::uint32_t size() const { return threads * items; }
-  Launch launch(const Array& output_keys, const Array& output_values) const {
+  Launch launch(const Array& output_keys, const Array& output_values, bool backward = false) const {
     return Launch{"merge/tile", threads}
         .constant("ITEMS", items)
+        .constant("SEARCH_STEPS", bits_for(size() / 2 + 1))
+        .param("backward", backward ? 1 : 0)
         .write("output_keys", output_keys, 1)
         .write("output_values", output_values);
   }
@@ -101,10 +103,14 @@ void plan_merge_sort(Planner& planner, const Comparison& comparison, const SortJ
     return left == 0 ? job.keys.out : keys[left % 2];
   };
 
+  const bool in_place =
+      same_place(job.keys.in, keys_after(merges)) || same_place(job.values.in, values[merges % 2]);
   Launch launch{"merge/block", tile.block_threads};
   compare(launch.constant("ITEMS", tile.items)
               .constant("ITEM_PAIRS", tile.items / 2)
               .constant("TILE", block)
+              .constant("SEARCH_STEPS", bits_for(block / 2 + 1))
+              .param("in_place", in_place ? 1 : 0)
               .read("keys", job.keys.in, 1)
               .read("values", job.values.in));
   // A merge also has its output keys, its cuts, and any values or indices both in and out.
@@ -121,10 +127,10 @@ void plan_merge_sort(Planner& planner, const Comparison& comparison, const SortJ
                   .param("run_bits", run_bits)
                   .read("keys", keys_after(left), 1));
     };
-    plan_cut_tiles(
-        planner, cat("merge ", done),
-        tile.launch(keys_after(left - 1), values[(left - 1) % 2]).read("values", values[left % 2]),
-        {job.count, tile.size(), block << done, runs});
+    plan_cut_tiles(planner, cat("merge ", done),
+                   tile.launch(keys_after(left - 1), values[(left - 1) % 2], done % 2 == 0)
+                       .read("values", values[left % 2]),
+                   {job.count, tile.size(), block << done, runs});
   }
 }
 

@@ -9,8 +9,14 @@ fn store_keys(first: u32, length: u32) {
   for (var row = 0u; row < ITEMS; row++) { // unroll
     keys[row] = staged_key(striped(row));
   }
-  for (var row = 0u; row < ITEMS; row++) { // unroll
-    if striped(row) < length { output_keys_write(first + striped(row), keys[row]); }
+  if length == TILE {
+    for (var row = 0u; row < ITEMS; row++) { // unroll
+      output_keys_write(first + striped(row), keys[row]);
+    }
+  } else {
+    for (var row = 0u; row < ITEMS; row++) { // unroll
+      if striped(row) < length { output_keys_write(first + striped(row), keys[row]); }
+    }
   }
 #endif
 }
@@ -30,7 +36,7 @@ fn store_values(first: u32, length: u32, middle: u32, shifts: vec2u) {
         words[row] = value_word(origins[row], w);
       }
 #endif
-      if MAY_BE_IN_PLACE { storageBarrier(); }
+      if is_in_place() { storageBarrier(); }
       // Under a condition of its own, a store draws its load down to it, and the loads take turns.
       if length == TILE {
         for (var row = 0u; row < ITEMS; row++) { // unroll

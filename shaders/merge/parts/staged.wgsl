@@ -48,16 +48,26 @@ fn stage_origins() {
   workgroupBarrier();
 }
 
+// A bisection by fixed steps, which takes half the instructions. The pair's shorter list has at most `shorter`
+// keys, which is TILE over a power of two.
+fn staged_cut(pair: Pair, position: u32, shorter: u32) -> u32 {
+  let bounds = cut_bounds(pair, position);
+  var cut = bounds.x;
+  for (var i = 0u; i < SEARCH_STEPS; i++) { // unroll
+    let span = TILE >> (i + 1u);
+    if span <= shorter {
+      let probe = min(cut + (span + 1u) / 2u, bounds.y);
+      let second = staged_key(min(second_cut(pair, position, probe), TILE - 1u));
+      cut = select(probe, cut, goes_before(second, staged_key(min(probe - 1u, TILE - 1u))));
+    }
+  }
+  return cut;
+}
+
 // Puts the pair's outputs from `position` on in `keys`, and returns the places that they had. Those
 // past its end are other staged keys.
-fn merge_staged(pair: Pair, position: u32) -> array<u32, ITEMS> {
-  var bounds = cut_bounds(pair, position);
-  while bounds.x < bounds.y {
-    let probe = (bounds.x + bounds.y) / 2u;
-    let is_past = goes_before(staged_key(second_cut(pair, position, probe + 1u)), staged_key(probe));
-    bounds = select(vec2u(probe + 1u, bounds.y), vec2u(bounds.x, probe), is_past);
-  }
-  var first = bounds.x;
+fn merge_staged(pair: Pair, position: u32, shorter: u32) -> array<u32, ITEMS> {
+  var first = staged_cut(pair, position, shorter);
   var second = second_cut(pair, position, first);
   var first_head = staged_key(min(first, TILE - 1u));
   var second_head = staged_key(min(second, TILE - 1u));
