@@ -55,6 +55,9 @@ ContextOptions options_of(Setting setting) {
                                                          {"self_cut_tiles", 0},
                                                          {"short_path_words", 3},
                                                          {"scatter_slots", 64},
+                                                         {"split_scatter", 3000},
+                                                         {"split_scatter_bins", 1},
+                                                         {"local_scatter", 90},
                                                          {"exact_bins", 1000}});
     // Small tiles of runs look back.
     options.thresholds.push_back({"run_look_back_threads", 128});

@@ -57,6 +57,8 @@ fn scan_tile(tile: u32) -> Scanned {
 
 // Folds the thread's elements again, now onto what comes before them in the tile. Each head ends a piece.
 fn stage_pieces(tile: u32, own: Scanned, first_piece: u32) {
+  // No count reaches 2^30. A compiler cannot know that, and so does not keep a flag for each head during the scan.
+  heads += work.count >> 30u;
   var slot = own.before.heads + ITEMS - first_piece;
   if (heads != 0u) & (slot < STAGED + ITEMS) {
     var value = own.before.value;

@@ -4,6 +4,7 @@
 // `write_back(address, word)` for a slot that is not zero. The whole workgroup calls its `begin()`
 // and `end()`.
 
+#include "buckets/parts/survey.wgsl"
 #include "scatter/parts/bin.wgsl"
 #include "scatter/parts/cache.wgsl"
 #choose "scatter/op"
@@ -19,17 +20,28 @@ fn join_copies() {
   workgroupBarrier();
 }
 
+var<private> samples: array<array<u32, INPUT_WORDS>, ROWS>;
+var<private> values: array<array<u32, VALUES_WORDS>, ROWS>;
+
+fn load_rows(first: u32) {
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    samples[row] = input_read(min(first + row * THREADS, work.count - 1u));
+    values[row] = values_read(min(first + row * THREADS, work.count - 1u));
+  }
+}
+
 fn run(group: u32) {
+#if HAS_SURVEY
+  if survey[BY_BUCKETS] != 0u { return; }
+#endif
+  // The first loads are under way while the cache is prepared.
+  let start = group * THREADS * ROWS + thread;
+  load_rows(start);
   clear_cache();
   begin();
   workgroupBarrier();
-  for (var first = group * THREADS * ROWS + thread; first < work.count; first += work.groups * THREADS * ROWS) {
-    var samples = array<array<u32, INPUT_WORDS>, ROWS>();
-    var values = array<array<u32, VALUES_WORDS>, ROWS>();
-    for (var row = 0u; row < ROWS; row++) { // unroll
-      samples[row] = input_read(min(first + row * THREADS, work.count - 1u));
-      values[row] = values_read(min(first + row * THREADS, work.count - 1u));
-    }
+  for (var first = start; first < work.count; first += work.groups * THREADS * ROWS) {
+    if first != start { load_rows(first); }
     for (var row = 0u; row < ROWS; row++) { // unroll
       let index = min(first + row * THREADS, work.count - 1u);
       let bin = bin_of(samples[row], params.first_index + index);

@@ -3,37 +3,34 @@
 
 #include "scatter/parts/limbs.wgsl"
 
-var<private> limbs: array<u32, LIMBS>;
-
-// From signed limbs and `own` to the unsigned limbs of their sum's magnitude. Returns its sign bit.
-fn propagate(own: Digits) -> u32 {
-  var carry = 0u;
-  for (var k = 0u; k < LIMBS; k++) { // unroll
-    let added = carry + select(0u, own.high, k == own.limb + 1u);
-    let low = select(0u, own.low, k == own.limb);
-    let sum = limbs[k] + low;
-    carry = carry_of(limbs[k], low) + carry_of(sum, added) - ((sum + added) >> 31u);
-    limbs[k] = sum + added;
-  }
-  let is_negative = limbs[LIMBS - 1u] >= 0x80000000u;
-  var increment = u32(is_negative);
-  for (var k = 0u; k < LIMBS; k++) { // unroll
-    limbs[k] = select(limbs[k], ~limbs[k], is_negative) + increment;
-    increment &= u32(limbs[k] == 0u);
-  }
-  return u32(is_negative) << 31u;
+// An unsigned number, as its limbs come in from the lowest.
+struct Magnitude {
+  top: vec4u, // The highest limb that is not zero, the one below it, all below that together, and its number.
+  previous: u32,
+  lower: u32,
 }
 
-fn rounded_magnitude(shift: u32) -> u32 {
-  // The highest limb that is not zero, the one below it, all below that together, and its number.
-  var top = vec4u();
-  var previous = 0u;
-  var lower = 0u;
-  for (var k = 0u; k < LIMBS; k++) { // unroll
-    top = select(top, vec4u(limbs[k], previous, lower, k), limbs[k] != 0u);
-    lower |= previous;
-    previous = limbs[k];
-  }
+fn extended(m: Magnitude, k: u32, limb: u32) -> Magnitude {
+  return Magnitude(select(m.top, vec4u(limb, m.previous, m.lower, k), limb != 0u), limb, m.lower | m.previous);
+}
+
+// The sign comes last, so both the sum and its negation are followed.
+var<private> positive: Magnitude;
+var<private> negative: Magnitude;
+var<private> carry: u32;
+
+// Takes limb k of the sum of the signed limbs and `own`.
+fn take_limb(k: u32, limb: u32, own: Digits) {
+  let added = carry + select(0u, own.high, ACCUMULATES & (k == own.limb + 1u));
+  let low = select(0u, own.low, ACCUMULATES & (k == own.limb));
+  let sum = limb + low;
+  let word = sum + added;
+  carry = carry_of(limb, low) + carry_of(sum, added) - (word >> 31u);
+  negative = extended(negative, k, ~word + u32(positive.top.x == 0u));
+  positive = extended(positive, k, word);
+}
+
+fn rounded_magnitude(top: vec4u, shift: u32) -> u32 {
   if top.x == 0u { return 0u; }
   let lead = firstLeadingBit(top.x);
   let place = top.w * 32u + lead - shift;
@@ -55,17 +52,25 @@ fn run(group: u32) {
   if bin >= work.count { return; }
   let summary = sums_load(summary_address());
   var infinities = load_if_used(summary, INFINITIES, bin);
-  for (var k = 0u; k < LIMBS; k++) { // unroll
-    limbs[k] = load_if_used(summary, k, bin);
-  }
   var own = 0u;
 #if ACCUMULATES
   own = output_load(bin);
 #endif
   infinities |= infinities_of(own);
   let shift = summary >> SHIFT_AT;
-  let sign = propagate(digits_of(own, shift));
-  var bits = sign | rounded_magnitude(shift);
+  let digits = digits_of(own, shift);
+  let in_sums = summary % (1u << LIMBS);
+  // From the lowest limb in use to the highest, two at a time. Then the carry.
+  let limbs = in_sums | select(0u, 3u << digits.limb, own << 1u != 0u);
+  var k = firstTrailingBit(limbs | (1u << LIMBS));
+  for (; limbs >> k != 0u; k += 2u) {
+    let two = vec2u(load_if_used(in_sums, k, bin), load_if_used(in_sums, k + 1u, bin));
+    take_limb(k, two.x, digits);
+    take_limb(k + 1u, two.y, digits);
+  }
+  take_limb(k, 0u, Digits());
+  let sign = positive.previous & 0x80000000u;
+  var bits = sign | rounded_magnitude(select(positive.top, negative.top, sign != 0u), shift);
   if infinities != 0u { bits = select(0x7f800000u | ((infinities - 1u) << 31u), 0x7fc00000u, infinities == 3u); }
   // A -0 or a NaN that the output holds keeps its bits.
   let is_kept = ((bits == 0u) & (own == 0x80000000u)) | (infinities_of(own) == 3u);

@@ -3,12 +3,38 @@
 #include <algorithm>
 #include <bit>
 
+#include "primitives/algebra.hpp"
 #include "primitives/binning.hpp"
+#include "primitives/buckets.hpp"
+#include "primitives/copy.hpp"
 #include "primitives/implementation.hpp"
 #include "primitives/scatter_reduce.hpp"
 #include "primitives/visit.hpp"
 
 namespace upsweep::core {
+namespace {
+
+// Returns false, and plans nothing, if that would not pay or not fit the device.
+bool plan_by_buckets(Planner& planner, const HistogramJob& job) {
+  const Policy& policy = planner.policy();
+  Buckets buckets{planner,
+                  job.output.length,
+                  job.count,
+                  {false, policy.histogram_split_threads, policy.words_in_flight,
+                   policy.histogram_bucket_rows}};
+  Launch split{"buckets/split_samples", buckets.split_threads()};
+  job.binning(split.read("input", job.input, 1).param("first_index", job.first_index));
+  if (job.count.capacity < policy.split_histogram || !buckets.serve(split, 1)) return false;
+
+  const Array totals = planner.scratch(4, buckets.size());
+  plan_fill(planner, "clear totals", totals, {buckets.size()});
+  buckets.plan_split(planner, split.with(word_sum().shader).atomic("output", job.output), totals);
+  buckets.plan_walk(planner, "count buckets",
+                    buckets.walk_launch("buckets/count").atomic("output", job.output));
+  return true;
+}
+
+} // namespace
 
 void plan_histogram(Planner& planner, const HistogramJob& job) {
   const Planner::Scope scope{planner, "histogram"};
@@ -18,7 +44,7 @@ void plan_histogram(Planner& planner, const HistogramJob& job) {
   const std::uint32_t room =
       std::min(planner.target().device().max_workgroup_bytes / 4, policy.most_histogram_counters);
   const bool caches = bins > room * policy.histogram_passes;
-  if (caches && plan_histogram_by_buckets(planner, job)) return;
+  if (caches && plan_by_buckets(planner, job)) return;
 
   const bool is_long = job.count.capacity > policy.long_histogram;
   const std::uint32_t threads =

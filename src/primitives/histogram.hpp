@@ -17,8 +17,4 @@ struct HistogramJob {
 
 void plan_histogram(Planner& planner, const HistogramJob& job);
 
-/// Splits the samples into buckets of neighbouring bins, counts each in workgroup memory, and adds
-/// to the output. Returns false, and plans nothing, if that would not pay or not fit the device.
-bool plan_histogram_by_buckets(Planner& planner, const HistogramJob& job);
-
 } // namespace upsweep::core

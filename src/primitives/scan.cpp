@@ -96,6 +96,8 @@ void scan_hierarchically(Planner& planner, const FoldTile& tile, Fold given, Sca
   FoldTile first = tile;
   if (fold.algebra.reduces_by == "unordered" && !fold.algebra.segmented && !tile.monotone)
     first.module = "unordered";
+  // Saved heads follow the last step's order of elements.
+  if (fold.heads && !given.saves_heads) first.module = "blocked";
   const Fold upper = reduce_tiles(planner, first, given);
   if (are_few(planner, tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);
@@ -160,16 +162,25 @@ FoldTile scan_tile(const Planner& planner, const Fold& fold, Algorithm algorithm
     return {widens ? widened(planner, route) : route, fold, bytes};
   }
 
-  Route route = route_for([&](const Route& r) {
+  const auto raking_words = [&](const Route& r) {
     const std::uint32_t rows = FoldTile{r, fold, bytes}.rows;
     return rows * (r.threads + r.threads / 16 + 1) * workgroup_words(bytes);
-  });
+  };
+  Route route = route_for(raking_words);
   const std::uint32_t words = std::min(route.threads * route.items, policy.raked_words);
   if (route.algorithm == Algorithm::hierarchical)
     route.threads = std::min(route.threads, policy.raked_threads);
   route.items = std::min(words / route.threads, std::max(route.items, 32U));
-  if (algebra.rounds && algebra.value_bytes == 8 && !planner.target().native_doubles())
+  const bool adds_doubles = algebra.rounds && algebra.value_bytes == 8;
+  if (adds_doubles && !planner.target().native_doubles()) {
     route.items = std::min(route.items, policy.software_double_items);
+  } else if (adds_doubles && route.algorithm == Algorithm::single_pass) {
+    Route wide = route;
+    wide.threads = planner.threads(round_down(policy.double_threads, least_threads));
+    wide.items = policy.double_items;
+    const std::uint32_t needed = scan_words(planner, algebra, wide) + raking_words(wide);
+    if (needed * 4 <= planner.target().device().max_workgroup_bytes) route = wide;
+  }
   FoldTile tile{route, fold, bytes};
   tile.module = "raked";
   tile.monotone = algebra.rounds;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "primitives/buckets.hpp"
 #include "primitives/copy.hpp"
 #include "primitives/scan_by_key.hpp"
 #include "sort/job.hpp"
@@ -57,9 +58,9 @@ struct ScatterJob {
     user.attach(launch.with(combiner.lifts.shader));
     return launch;
   }
-  Launch reading(std::string kernel, std::uint32_t threads) const {
+  Launch reading(std::string kernel, std::uint32_t threads, std::uint32_t vector = 1) const {
     Launch launch = with_algebra(std::move(kernel), threads);
-    binning(launch.read("input", input, 1).read("values", values, 1));
+    binning(launch.read("input", input, vector).read("values", values, vector));
     return launch;
   }
 };
@@ -75,9 +76,12 @@ void plan_identities(Planner& planner, const ScatterJob& job) {
 
 // Combines into `target`, under the name `port`. Each bin uses about so many `words` of it.
 void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& port,
-                  const Array& target, std::uint32_t words) {
+                  const Array& target, std::uint32_t words, const Array& survey = {}) {
   const Policy& policy = planner.policy();
-  const std::uint32_t threads = planner.threads(policy.streaming_threads);
+  const bool spreads =
+      job.count.capacity <= policy.short_scatter && job.output.length > policy.streaming_threads;
+  const std::uint32_t threads =
+      planner.threads(spreads ? policy.threads : policy.streaming_threads);
   // A thread's atomics run one after another, so a short input is spread over more threads.
   const std::uint32_t rows =
       job.count.capacity >= policy.long_scatter ? policy.scatters_in_flight : 1;
@@ -92,6 +96,7 @@ void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& po
                        .constant("SLOTS", slots)
                        .constant("LIMBS", limbs)
                        .param("copies", std::bit_floor(copies))
+                       .uniform("survey", survey, "vec4u")
                        .atomic(port, target),
                    {job.count, chunk, 0, std::max(policy.resident_threads / threads, 1U)});
 }
@@ -100,17 +105,67 @@ void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& po
 std::uint32_t exact_words(const Planner& planner, const ScatterJob& job) {
   const Policy& policy = planner.policy();
   const std::uint64_t bins = job.output.length;
-  const std::uint64_t words = bins * (limbs + 1) + 1;
+  const std::uint64_t words = bins * (limbs + 1) + 4; // The summary has a vector to itself.
   const bool pays =
       bins <= policy.exact_bins + std::uint64_t{job.count.capacity} * policy.exact_bins_per_element;
   const bool fits = words <= max_count && words * 4 <= planner.target().device().max_binding_bytes;
   return pays && fits ? static_cast<std::uint32_t>(words) : 0;
 }
 
+// Clears `sums`, and adds the elements by buckets if a survey finds them scattered. Returns the
+// survey, or nothing and plans nothing if buckets cannot pay.
+Array plan_buckets(Planner& planner, const ScatterJob& job, const Array& sums) {
+  const Policy& policy = planner.policy();
+  const std::uint32_t bins = job.output.length;
+  const std::uint32_t items = 4 * policy.scatter_split_rows;
+  Buckets buckets{planner,
+                  bins,
+                  job.count,
+                  {true, policy.scatter_split_threads, items, policy.scatter_bucket_rows}};
+  const std::uint32_t vector = job.input.bytes == 4 && job.values.bytes == 4 ? 4 : 1;
+  Launch split = job.reading("buckets/split_values", buckets.split_threads(), vector);
+  split.constant("VECTOR", vector).constant("ROWS", items / vector);
+  if (job.count.capacity < policy.split_scatter || bins < policy.split_scatter_bins ||
+      !buckets.serve(split, 1)) {
+    return {};
+  }
+  const Array survey = planner.scratch(4, 4, usage::uniform);
+  const Array totals = planner.scratch(4, buckets.size() + 1);
+  const Array terms = planner.scratch(4, buckets.room());
+  const auto surveyed = [&](Launch launch) {
+    return launch.constant("LIMBS", limbs).uniform("survey", survey, "vec4u");
+  };
+  planner.dispatch("survey",
+                   job.reading("buckets/survey", planner.threads(policy.streaming_threads))
+                       .constant("LIMBS", limbs)
+                       .write("totals", totals)
+                       .write("survey", survey)
+                       .param("buckets", buckets.size())
+                       .param("local_percent", policy.local_scatter)
+                       .param("least_count", policy.split_scatter),
+                   {job.count, 1, 1, 1});
+  buckets.plan_split(planner, surveyed(split.write("terms", terms)), totals);
+  planner.dispatch(
+      "clear",
+      surveyed({"buckets/clear_sums", planner.threads()})
+          .read("totals", totals)
+          .write("sums", sums, 4)
+          .param("buckets", buckets.size())
+          .param("bins", bins),
+      {{sums.length}, 4 * planner.threads(), 0, policy.resident_threads / planner.threads()});
+  buckets.plan_walk(planner, "add buckets",
+                    surveyed(buckets.walk_launch("buckets/add"))
+                        .read("terms", terms, buckets.vector())
+                        .atomic("sums", sums)
+                        .param("bins", bins));
+  return survey;
+}
+
 void plan_exact_sums(Planner& planner, const ScatterJob& job, std::uint32_t words) {
   const Array sums = planner.scratch(4, words);
-  plan_clear(planner, sums, {words});
-  plan_atomics(planner, job, "sums", sums, planner.policy().limbs_in_use);
+  const Array survey = plan_buckets(planner, job, sums);
+  if (!survey) plan_clear(planner, sums, {words});
+  plan_atomics(planner, job, "sums", sums, planner.policy().limbs_in_use, survey);
   planner.dispatch("round",
                    Launch{"scatter/round", planner.threads()}
                        .constant("LIMBS", limbs)

@@ -46,6 +46,9 @@ struct Policy {
 
   /// 1 if the GPU's f64 arithmetic, where a device offers it, is known to be IEEE 754's.
   std::uint32_t native_doubles = 0;
+  /// A look-back over them then has this tile, in threads and words a thread, if it fits.
+  std::uint32_t double_threads = 768;
+  std::uint32_t double_items = 24;
   /// Otherwise a thread scans so many words of them. FXC takes over 20 s for twice as many.
   std::uint32_t software_double_items = 8;
   /// 1 if `unpack2x16float` is known to keep subnormals, infinities and NaN.
@@ -80,7 +83,7 @@ struct Policy {
   /// From so many samples on, more bins than that are counted by buckets.
   std::uint32_t split_histogram = 1U << 21U;
   std::uint32_t split_bins_per_sample = 2; ///< Not if there are more bins than this,
-  std::uint32_t least_split_run = 4;       ///< nor if a tile has fewer samples for each bucket.
+  std::uint32_t least_split_strip = 4;     ///< nor if a tile has fewer samples for each bucket.
   std::uint32_t histogram_buckets = 128;   ///< More only if their bins would not fit.
   std::uint32_t histogram_split_threads = 512;
   std::uint32_t histogram_bucket_threads = 1024;
@@ -94,10 +97,21 @@ struct Policy {
   std::uint32_t scatter_slots = 3000;     ///< Of a long input's cache: two workgroups fit a core.
   std::uint32_t long_scatter = 1U << 20U; ///< From here on, a thread loads
   std::uint32_t scatters_in_flight = 4;   ///< so many elements at once.
+  /// So few elements take `threads` a workgroup, and so more cores, unless those would share many
+  /// bins.
+  std::uint32_t short_scatter = 1U << 17U;
   /// Floats are summed exactly in so many bins and so many more for each element, or else sorted.
   std::uint32_t exact_bins = 1U << 20U;
   std::uint32_t exact_bins_per_element = 1;
   std::uint32_t limbs_in_use = 3; ///< The cache expects so many words of an exact sum to change.
+  /// From so many floats on, in at least so many bins, sums go by buckets; but not if this
+  /// percentage of a sample meets a sector of the sums again. No count reaches the default.
+  std::uint32_t split_scatter = 1U << 30U;
+  std::uint32_t split_scatter_bins = 1U << 15U;
+  std::uint32_t local_scatter = 20;
+  std::uint32_t scatter_split_threads = 1024;
+  std::uint32_t scatter_split_rows = 3;  ///< Vectors that a thread splits,
+  std::uint32_t scatter_bucket_rows = 3; ///< and that it gathers at once.
 
   // Search.
 

@@ -119,6 +119,7 @@ Policy nvidia_policy(bool is_certain) {
   policy.fold_step_bytes = 32;
   policy.wide_scan_items = 64;
   policy.long_pack_items = 16;
+  policy.split_scatter = 1U << 23U;
   return policy;
 }
 

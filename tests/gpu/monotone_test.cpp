@@ -85,7 +85,7 @@ TEST(Monotone, Doubles) {
 TEST(MonotoneMatrix, EachSegment) {
   const Floats input = weights(std::size_t{150} * small_tile);
   const Guarded in{input};
-  for (const std::uint32_t length : {77U, 20'011U}) {
+  for (const std::uint32_t length : {77U, 1001U, 20'011U}) {
     const Guarded out = Guarded::poisoned(input.size() * 4);
     run(small_tiles().segmented_scan({.type = f32}),
         {in, out, input.size(), {.row_length = length}});

@@ -17,10 +17,28 @@ constexpr float largest = std::numeric_limits<float>::max();
 
 Words bits_of(const Floats& numbers) { return from_bytes<std::uint32_t>(to_bytes(numbers)); }
 
-Words scattered(Op op, const Floats& values, const Words& indices, const Floats& before) {
+// Sums go by buckets at any count, unless so many percent of a sample are local.
+Context with_buckets(std::uint32_t local_percent) {
+  ContextOptions options = base_options();
+  options.thresholds = {{"split_scatter", 1},
+                        {"split_scatter_bins", 1},
+                        {"split_bins_per_sample", 1024},
+                        {"local_scatter", local_percent},
+                        {"scatter_split_threads", 128},
+                        {"histogram_bucket_threads", 128},
+                        {"resident_threads", 1024}};
+  return make_context(options);
+}
+
+const Context& by_buckets() {
+  static const Context context = with_buckets(101);
+  return context;
+}
+
+Words scattered(Op op, const Floats& values, const Words& indices, const Floats& before,
+                const Context& context = defaults()) {
   const Guarded out{before};
-  run(defaults().scatter_reduce({f32, op}),
-      {Guarded{values}, Guarded{indices}, out, values.size()});
+  run(context.scatter_reduce({f32, op}), {Guarded{values}, Guarded{indices}, out, values.size()});
   return out.read<std::uint32_t>();
 }
 
@@ -42,9 +60,11 @@ TEST(ScatterReduceMatrix, FloatSumsAreRoundedOnce) {
       Floats expected;
       for (const std::int64_t sum : sums)
         expected.push_back(std::ldexp(static_cast<float>(sum), unit));
-      EXPECT_TRUE(same(scattered(Op::add, values, indices, Floats(bins, std::ldexp(3.0F, unit))),
-                       bits_of(expected)))
-          << bins << " bins of 2^" << unit;
+      const Floats before(bins, std::ldexp(3.0F, unit));
+      for (const Context* context : {&defaults(), &by_buckets()}) {
+        EXPECT_TRUE(same(scattered(Op::add, values, indices, before, *context), bits_of(expected)))
+            << bins << " bins of 2^" << unit << (context == &defaults() ? "" : ", by buckets");
+      }
     }
   }
 }
@@ -70,8 +90,48 @@ TEST(ScatterReduce, SumsSurviveCancellationAndKeepInfinities) {
     expected.push_back(sum);
   }
   EXPECT_EQ(scattered(Op::add, values, indices, Floats(bins.size())), bits_of(expected));
+  EXPECT_EQ(scattered(Op::add, values, indices, Floats(bins.size()), by_buckets()),
+            bits_of(expected));
   EXPECT_EQ(scattered(Op::add, {1, -infinity}, {0, 1}, {infinity, infinity, -0.0F}),
             bits_of({infinity, nan, -0.0F}));
+}
+
+// The sample is every 2,343rd term. Those are small or zero, and the others overflow the limbs that
+// it chooses, or miss them. Each call finds the sums of the one before in its scratch.
+TEST(ScatterReduceMatrix, BucketsTakeTermsThatTheSampleMissed) {
+  constexpr std::uint32_t n = 300'001; // More tiles than a workgroup lists at once.
+  constexpr std::uint32_t bins = 40'001;
+  const std::vector<std::uint64_t> random = random_bits(n);
+  for (const std::uint32_t local_percent : {101U, 20U}) {
+    const auto add = ok(with_buckets(local_percent).scatter_reduce({f32}));
+    for (const auto& [sampled, unit] :
+         {std::pair{0.0F, -140}, {2.0F, -16}, {0.0F, 30}, {1.0F, -60}}) {
+      for (const std::uint32_t count : {n, n - 1, 5000U, 0U}) {
+        Floats values;
+        Words indices;
+        std::vector<std::int64_t> sums(bins);
+        for (std::uint32_t i = 0; i < n; ++i) {
+          const bool is_sampled = i % (n / 128) == 0;
+          const bool is_frequent = random[i] % 4 == 0 && unit == -16;
+          const std::int64_t term =
+              is_frequent ? 0xffffff : static_cast<std::int32_t>(random[i]) >> 8;
+          values.push_back(is_sampled ? sampled : std::ldexp(static_cast<float>(term), unit));
+          indices.push_back(is_sampled ? bins : is_frequent ? 7 : (random[i] >> 32U) % (bins + 9));
+          if (i < count && indices[i] < bins) sums[indices[i]] += term;
+        }
+        Floats expected;
+        for (const std::int64_t sum : sums)
+          expected.push_back(std::ldexp(static_cast<float>(sum), unit));
+        const Guarded in{values, 4};
+        const Guarded at{indices};
+        const Guarded out = Guarded::poisoned(std::size_t{bins} * 4);
+        const TestCount on_gpu{count, n};
+        ok(device().submit(ok(add.bind({in, at, out, on_gpu, true}))));
+        EXPECT_TRUE(same(out.read<std::uint32_t>(), bits_of(expected)))
+            << count << " terms of 2^" << unit << ", local from " << local_percent;
+      }
+    }
+  }
 }
 
 TEST(ScatterReduce, ExtremesPropagateNanAndOrderZeros) {

@@ -1,39 +1,25 @@
-// The first step of a histogram whose bins do not fit in workgroup memory. A bucket is
-// 2^`params.bucket_bits` neighbouring bins. Each tile is written back as one piece, in the order of
-// its samples' buckets, with 16 bits a sample: its bin within the bucket.
-//
-// `runs` gets, for each tile and bucket, where its samples begin and end in the tile, as the halves
-// of a word. `totals`, zeroed beforehand, gets the samples in each bucket.
+// The first step of a histogram whose bins do not fit in workgroup memory. Each tile is written back in
+// the order of its buckets, with 16 bits a sample: its bin within the bucket.
 //
 // A tile is *narrow* if all its bins lie in a few windows around that of its middle sample, as they
-// do for sorted or equal samples. Then `staged` counts each window for `output`, and the tile's runs
+// do for sorted or equal samples. Then `staged` counts each window for `output`, and the tile's strips
 // are empty.
 
+#include "buckets/parts/split.wgsl"
 #include "value/bin.wgsl"
-#include "workgroup/scan.wgsl"
 
-const TILE = THREADS * ITEMS;
 const WINDOW = TILE / 2u;
 const WINDOWS = 5u;
 
-// Each bucket has `params.copies` of them, which keep threads apart.
-var<workgroup> counters: array<atomic<u32>, THREADS * COUNTERS_PER_THREAD>;
 var<workgroup> staged: array<atomic<u32>, TILE / 2u>;
 // A bit for each window that has a sample, and one more for samples in none.
 var<workgroup> used_windows: atomic<u32>;
 var<workgroup> found_windows: u32;
 
-var<private> bins: array<u32, ITEMS>;
 var<private> window_first: u32;
 
-fn counter_of(bin: u32) -> u32 {
-  return (bin >> params.bucket_bits) * params.copies + (thread & (params.copies - 1u));
-}
-
 fn clear() {
-  for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-    atomicStore(&counters[i * THREADS + thread], 0u);
-  }
+  clear_counters();
   for (var i = 0u; i < PAIRS; i++) { // unroll
     atomicStore(&staged[i * THREADS + thread], 0u);
   }
@@ -89,43 +75,11 @@ fn count_narrow_tile(tile: u32, windows: u32) {
     count_window(window_first + firstTrailingBit(left) * WINDOW);
   }
   for (var bucket = thread; bucket < params.buckets; bucket += THREADS) {
-    runs_store(tile * params.buckets + bucket, 0u);
+    strips_store(tile * params.buckets + bucket, 0u);
   }
 }
 
-fn scan_counters() {
-  var earlier = array<u32, COUNTERS_PER_THREAD>();
-  var sum = 0u;
-  for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-    earlier[i] = sum;
-    sum += atomicLoad(&counters[thread * COUNTERS_PER_THREAD + i]);
-  }
-  let before = workgroup_scan(sum).before;
-  for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-    atomicStore(&counters[thread * COUNTERS_PER_THREAD + i], before + earlier[i]);
-  }
-}
-
-// Moves the counter on, so that it ends where its samples do.
-fn stage(bin: u32) {
-  let place = atomicAdd(&counters[counter_of(bin)], 1u);
-  atomicOr(&staged[place / 2u], (bin & ((1u << params.bucket_bits) - 1u)) << (place % 2u * 16u));
-}
-
-fn bucket_end(bucket: u32) -> u32 { return atomicLoad(&counters[(bucket + 1u) * params.copies - 1u]); }
-
-fn store(tile: u32) {
-  for (var i = 0u; i < PAIRS; i++) { // unroll
-    let pair = i * THREADS + thread;
-    samples_store(tile * (TILE / 2u) + pair, atomicLoad(&staged[pair]));
-  }
-  for (var bucket = thread; bucket < params.buckets; bucket += THREADS) {
-    let begin = select(bucket_end(max(bucket, 1u) - 1u), 0u, bucket == 0u);
-    let end = bucket_end(bucket);
-    runs_store(tile * params.buckets + bucket, begin | (end << 16u));
-    if end != begin { totals_add(bucket, end - begin); }
-  }
-}
+fn stage(place: u32, bin: u32) { atomicOr(&staged[place / 2u], bin_in_bucket(bin) << (place % 2u * 16u)); }
 
 fn run(tile: u32) {
   clear_and_load(tile);
@@ -134,15 +88,14 @@ fn run(tile: u32) {
     count_narrow_tile(tile, windows);
     return;
   }
+  count_bins();
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    if bins[i] < params.bins { atomicAdd(&counters[counter_of(bins[i])], 1u); }
+    if bins[i] < params.bins { stage(take_place(i), bins[i]); }
   }
   workgroupBarrier();
-  scan_counters();
-  workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    if bins[i] < params.bins { stage(bins[i]); }
+  store_strips(tile);
+  for (var i = 0u; i < PAIRS; i++) { // unroll
+    let pair = i * THREADS + thread;
+    samples_store(tile * (TILE / 2u) + pair, atomicLoad(&staged[pair]));
   }
-  workgroupBarrier();
-  store(tile);
 }
