@@ -7,11 +7,11 @@
 #if SEGMENTED
 fn value_of(sum: Sum) -> Value { return sum.value; }
 fn with_value(sum: Sum, value: Value) -> Sum { return Sum(value, sum.heads); }
-fn heads_of(sum: Sum) -> u32 { return sum.heads; }
+fn has_heads(sum: Sum) -> bool { return sum.heads != 0u; }
 #else
 fn value_of(sum: Sum) -> Value { return sum; }
 fn with_value(sum: Sum, value: Value) -> Sum { return value; }
-fn heads_of(sum: Sum) -> u32 { return 0u; }
+fn has_heads(sum: Sum) -> bool { return false; }
 #endif
 
 // Floats with no sign order as their bits do, and those with one come after them.
@@ -30,19 +30,17 @@ fn sealed(sum: Sum) -> Sum {
 }
 #endif
 
-// Whether an item, after the tile's prefix, must give way to the next tile's prefix. Only the last segment's may.
+// Whether an item, after the tile's prefix, must give way to the next tile's prefix.
 fn reaches_next(item: Sum, tile: Scanned, total: Sum) -> bool {
   let passes = bits_exceed(value_of(join(tile.before, sealed(item))), value_of(tile.total));
-  let is_near = all(value_of(item) == value_of(total)) | (passes & !bits_exceed(value_of(item), value_of(total)));
-  return is_near & (heads_of(item) == heads_of(total));
+  return all(value_of(item) == value_of(total)) | (passes & !bits_exceed(value_of(item), value_of(total)));
 }
 
 // Joins `tile.before` to `items`, whose `total` brings it to about `tile.total`.
 fn carry_into_tile(tile: Scanned, total: Sum, is_serial: bool) {
-  let starts_well = (heads_of(total) != 0u) | is_magnitude(value_of(tile.before));
-  let rises = starts_well & is_magnitude(value_of(total)) & is_magnitude(value_of(tile.total));
+  let rises = is_magnitude(value_of(tile.before)) & is_magnitude(value_of(total)) & is_magnitude(value_of(tile.total));
   // Few threads come so near the end.
-  if !is_serial & rises & reaches_next(items[ROWS - 1u][VECTOR - 1u], tile, total) {
+  if !is_serial & rises & !has_heads(total) & reaches_next(items[ROWS - 1u][VECTOR - 1u], tile, total) {
     for (var i = 0u; i < ITEMS; i++) { // unroll
       let item = items[i / VECTOR][i % VECTOR];
       let sum = join(tile.before, sealed(item));

@@ -7,6 +7,7 @@
 #choose "tile/heads"
 
 var<workgroup> last_head_in_tile: atomic<u32>;
+var<private> past_last_head: u32; // One more than the start of its vector, or zero.
 var<private> head_items: u32; // A bit for each.
 const_assert ITEMS <= 32u;
 
@@ -18,9 +19,10 @@ fn load_vectors(tile: u32) {
   // Nothing before the last head reaches the total, so short segments are hardly read.
   if thread == 0u { atomicStore(&last_head_in_tile, 0u); }
   workgroupBarrier();
-  if head_items != 0u { atomicMax(&last_head_in_tile, vector_start(tile, firstLeadingBit(head_items) / VECTOR)); }
+  if head_items != 0u { atomicMax(&last_head_in_tile, vector_start(tile, firstLeadingBit(head_items) / VECTOR) + 1u); }
   workgroupBarrier();
-  load_tile_from(tile, atomicLoad(&last_head_in_tile));
+  past_last_head = atomicLoad(&last_head_in_tile);
+  load_tile_from(tile, max(past_last_head, 1u) - 1u);
 #else
   load_tile(tile);
 #endif

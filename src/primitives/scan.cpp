@@ -96,8 +96,6 @@ void scan_hierarchically(Planner& planner, const FoldTile& tile, Fold given, Sca
   FoldTile first = tile;
   if (fold.algebra.reduces_by == "unordered" && !fold.algebra.segmented && !tile.monotone)
     first.module = "unordered";
-  // Saved heads follow the last step's order of elements.
-  if (fold.heads && !given.saves_heads) first.module = "blocked";
   const Fold upper = reduce_tiles(planner, first, given);
   if (are_few(planner, tile.route, upper.count)) {
     Launch launch = scan_launch(tile, fold, output);

@@ -93,5 +93,17 @@ TEST(MonotoneMatrix, EachSegment) {
   }
 }
 
+// In another order, the tile's total would round to zero.
+TEST(Monotone, LaterTermsThatCancelLeaveEarlierResultsAlone) {
+  Floats input(20'000);
+  input[0] = input[36] = 1;
+  input[1] = 1e8F;
+  input[32] = -1e8F;
+  const Guarded in{input};
+  const Guarded out = Guarded::poisoned(input.size() * 4);
+  run(defaults().segmented_scan({.type = f32}), {in, out, input.size(), {.row_length = 20'000}});
+  EXPECT_EQ(out.read<float>()[0], 1);
+}
+
 } // namespace
 } // namespace upsweep::test

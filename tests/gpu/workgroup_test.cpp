@@ -127,6 +127,7 @@ void sort_tile(core::Launch& launch) {
   launch.constant("ITEMS", 5)
       .constant("STAGING_WORDS", 2048)
       .flag("FULL_TILES", false)
+      .flag("HAS_VALUES_OUT", false)
       .choose("sort/token", "position");
   launch.shader.text(R"(
       const SKIPS_EMPTY_WARPS = false;

@@ -22,7 +22,8 @@ fn warp_counters() -> u32 { return thread / 32u * WARP_WORDS; }
 fn digit_counter(digit: u32) -> u32 { return digit + digit / 32u; }
 
 fn clear_warp_counters() {
-  for (var i = 0u; i < 9u; i++) { // unroll
+  const_assert WARPS * WARP_WORDS <= 17u * THREADS;
+  for (var i = 0u; i < 17u; i++) { // unroll
     if i * THREADS < WARPS * WARP_WORDS { atomicStore(&staging[slot(i)], 0u); }
   }
 }
