@@ -35,7 +35,7 @@ function splitCode() {
 /** What a sort's files may include, but only for other callers. */
 const forOthers = [
   // A sort that has snippets waits for the rest, as other primitives do.
-  /^value\/(conversions|f64|int64|narrow)\./,
+  /^value\/(computed_key|conversions|f64|int64|narrow)\./,
   // Its only scan is of integers, in place, and has no segments.
   /^tile\/(fold\/extreme|heads|monotone|prefix\/look_back)\b/,
   /^sort\/block\/(chunk|row|segment)\./,
@@ -70,6 +70,7 @@ for (const [part, shaders] of Object.entries(splitShaders())) {
   run(
     optimiser,
     "-Oz",
+    "--converge",
     "--enable-mutable-globals",
     "--enable-sign-ext",
     "--strip-producers",

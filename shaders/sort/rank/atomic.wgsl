@@ -15,11 +15,15 @@ var<workgroup> disorder: atomic<u32>;
 var<private> in_order: bool;                 // As far as this thread has checked.
 var<private> warp_counts: array<u32, WARPS>; // Of digit `thread`.
 
+// A long sort of floats alone has registers to spare, and spends them on gaps and on early tokens.
+const BARE_FLOATS = FULL_TILES && IS_FLOAT && KEYS_IN_WORDS == 1u && !HAS_VALUES_OUT;
+
 // Each warp has a counter in `staging` for each digit. A gap after every 32 keeps digits that end in zeros,
-// as those of round numbers do, off each other's banks.
-const WARP_WORDS = RADIX + RADIX / 32u;
+// as those of round floats do, off each other's banks.
+const GAP = u32(BARE_FLOATS);
+const WARP_WORDS = RADIX + RADIX / 32u * GAP;
 fn warp_counters() -> u32 { return thread / 32u * WARP_WORDS; }
-fn digit_counter(digit: u32) -> u32 { return digit + digit / 32u; }
+fn digit_counter(digit: u32) -> u32 { return digit + digit / 32u * GAP; }
 
 fn clear_warp_counters() {
   const_assert WARPS * WARP_WORDS <= 17u * THREADS;
@@ -75,16 +79,15 @@ fn count_digits() -> u32 {
   return count;
 }
 
-// With registers to spare, the tokens take the digits first, and `ranks` is left with bare slots.
-const MAKES_TOKENS_EARLY = FULL_TILES && KEYS_IN_WORDS == 1u && !HAS_VALUES_OUT;
-fn item_slot(item: u32) -> u32 { return select(ranked_slot(item), ranks[item], MAKES_TOKENS_EARLY); }
+// Early tokens take the digits, and leave `ranks` with bare slots.
+fn item_slot(item: u32) -> u32 { return select(ranked_slot(item), ranks[item], BARE_FLOATS); }
 
 // Replaces the counters by the first slot of each warp and digit, without gaps, and adds that to the keys' `ranks`.
 // Leaves `staging` free.
 fn rank_keys(count: u32) -> u32 {
   let start = workgroup_scan(count).before;
   if thread < RADIX {
-    var next = start - select(0u, thread * DIGIT_PLACE, MAKES_TOKENS_EARLY);
+    var next = start - select(0u, thread * DIGIT_PLACE, BARE_FLOATS);
     for (var turn = 0u; turn < WARPS; turn++) { // unroll
       let warp = select(turn, WARPS - 1u - turn, REVERSE_RANKING);
       atomicStore(&staging[warp * WARP_WORDS + thread], next);
@@ -95,7 +98,7 @@ fn rank_keys(count: u32) -> u32 {
   let counters = warp_counters();
   if warp_takes_part() {
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      if MAKES_TOKENS_EARLY { tokens[i] = ranked_token(i); }
+      if BARE_FLOATS { tokens[i] = ranked_token(i); }
       ranks[i] += atomicLoad(&staging[counters + ranked_digit(i)]);
     }
   }
@@ -105,7 +108,7 @@ fn rank_keys(count: u32) -> u32 {
 
 fn place_tokens() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[item_slot(i)], select(ranked_token(i), tokens[i], MAKES_TOKENS_EARLY));
+    atomicStore(&staging[item_slot(i)], select(ranked_token(i), tokens[i], BARE_FLOATS));
   }
   workgroupBarrier();
   in_order &= start_order_check();
