@@ -26,7 +26,10 @@ const embedWasm = {
     }));
     plugin.onLoad({ filter: /./, namespace: "wasm" }, async ({ path }) => {
       // Zopfli's gzip is 6% smaller than zlib's.
-      gzipped[path] ??= gzipAsync(readFileSync(join(out, "wasm", path)), { numiterations: 10, blocksplittingmax: 0 });
+      gzipped[path] ??= gzipAsync(readFileSync(join(out, "wasm", path)), {
+        numiterations: 10,
+        blocksplittingmax: 0,
+      });
       return { contents: await gzipped[path], loader: "base64" };
     });
   },

@@ -53,8 +53,7 @@ Launch ranking_launch(const Target& target, std::string kernel, const KeyOrder& 
   const std::uint32_t threads = tile.route.threads;
   const std::uint32_t intervals = intervals_of(target.policy(), tile);
   Launch launch = tile.digit_launch(std::move(kernel), key, threads);
-  // FXC, which has no subgroups, takes about 15 s if all loops over wide keys are unrolled.
-  if (key.words() == 2 && !target.device().subgroups) launch.flag("COSTLY");
+  if (key.words() == 2 && target.policy().spares_fxc != 0) launch.flag("COSTLY");
   return launch.flag("FULL_TILES", false)
       .constant("ITEMS", tile.route.items)
       .constant("STAGING_WORDS", ranking_words(target, tile))

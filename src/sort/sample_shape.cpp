@@ -63,7 +63,9 @@ std::optional<SampleShape> sample_shape(const Planner& planner, const SortJob& j
   const Policy& policy = planner.policy();
   const Target& target = planner.target();
   const auto widest = widest_level(target, job.key, tile);
-  if (!widest || job.key.digits(8) < policy.sample_sort_digits ||
+  const bool is_double = job.key.is_float() && job.key.words() == 2;
+  if (!widest || (is_double && policy.spares_fxc != 0) ||
+      job.key.digits(8) < policy.sample_sort_digits ||
       job.values.in.words() > policy.payload_words_in_registers) {
     return std::nullopt;
   }

@@ -116,6 +116,7 @@ constexpr Tunable all[] = {
     TUNABLE(long_sort_tiles, 1, max_count),
     TUNABLE(digit_counters, 0, 8192),
     TUNABLE(sample_sort_digits, 3, 9),
+    TUNABLE(spares_fxc, 0, 1),
     TUNABLE(pack_threads, 128, 1024, power_of_two),
     TUNABLE(pack_items, 4, 16),
     TUNABLE(long_pack_items, 4, 16),

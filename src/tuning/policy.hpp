@@ -180,7 +180,10 @@ struct Policy {
   // Sample sort, and the finish that it shares with the hybrid.
 
   std::uint32_t sample_sort_digits = 4; ///< Keys with fewer take OneSweep.
-  std::uint32_t pack_threads = 256;     ///< More if the input is too long for two levels.
+  /// 1 if FXC may compile these. It takes about 15 s for 64-bit keys, so their inner loops then
+  /// stay rolled, and f64 keys take OneSweep.
+  std::uint32_t spares_fxc = 0;
+  std::uint32_t pack_threads = 256; ///< More if the input is too long for two levels.
   std::uint32_t pack_items = 8;
   std::uint32_t long_pack_items = 8; ///< Where the input has so many for each resident thread.
   std::uint32_t pack_fill = 75; ///< In percent. Packs that are emptier on average fail the sort.

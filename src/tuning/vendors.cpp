@@ -109,7 +109,7 @@ template <class... Tables> Policy portable_policy(const Tables&... own) {
   return policy;
 }
 
-Policy nvidia_policy(bool is_certain) {
+Policy nvidia_policy(bool is_certain, const Capabilities& device) {
   Policy policy = policy_of(nvidia);
   policy.native_doubles = is_certain ? 1 : 0; // lavapipe's, for one, flush subnormals.
   policy.native_halves = policy.native_doubles;
@@ -119,6 +119,7 @@ Policy nvidia_policy(bool is_certain) {
   policy.fold_step_bytes = 32;
   policy.wide_scan_items = 64;
   policy.long_pack_items = 16;
+  policy.spares_fxc = !device.subgroups && device.max_workgroup_bytes < 32768 ? 1 : 0;
   policy.split_scatter = 1U << 23U;
   return policy;
 }
@@ -138,7 +139,7 @@ Policy vendor_policy(const std::optional<AdapterFacts>& adapter, const Capabilit
   // FXC takes too long over NVIDIA's sorts. Direct3D's limit without subgroups is a sign of it.
   const bool has_fxc = facts.fxc || (!device.subgroups && device.max_workgroup_bytes == 32768);
   if ((is("nvidia", 0x10de) && !has_fxc) || (is_unknown && device.max_workgroup_bytes == 49152))
-    return nvidia_policy(!is_unknown);
+    return nvidia_policy(!is_unknown, device);
   if (is("arm", 0x13b5)) return portable_policy(small_digits);
   if (is("img-tec", 0x1010)) return portable_policy(never_waiting, small_digits);
   return portable_policy();

@@ -69,6 +69,17 @@ std::vector<Keys> shapes(std::uint32_t n) {
   };
 }
 
+TEST(SampleSort, SparesFxcItsLongestKernels) {
+  ContextOptions options = sample_options();
+  options.thresholds.push_back({"spares_fxc", 1});
+  const Guarded doubles{clustered(one_level)};
+  const auto sort = ok(make_context(options).sort({f64}));
+  EXPECT_EQ(ok(sort.bind({.keys = doubles, .count = one_level})).method().algorithm,
+            Algorithm::onesweep);
+  options.testing.shaders["sort/pass.wgsl"] = "fn run(group: u32) {}";
+  check_sort(make_context(options), {{u64, u32}, clustered(two_levels), true});
+}
+
 TEST(SampleSortMatrix, ClusteredKeys) {
   check_sort(without_fallback(), {{u64, u32}, clustered(20'000), true});
 }

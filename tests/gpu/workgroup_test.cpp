@@ -156,17 +156,13 @@ TEST(WorkgroupMatrix, ExactRankingIsStable) {
   EXPECT_TRUE(same(results, expected));
 }
 
-// The emulation's barriers also make any device serve the atomics in order.
-TEST(Workgroup, AFrequentDigitIsRankedByVotes) {
-  if (webgpu::needs_enable_subgroups) GTEST_SKIP() << "Tint refuses the barriers of emulated lanes";
-  Words keys = random_integers<std::uint32_t>(std::size_t{128} * 5, 0x53);
-  for (std::uint32_t i = 0; i < keys.size(); ++i) {
-    if (i % 8 == 0 || i % 3 == 0) keys[i] = 3 + i / 160; // Another digit in each warp.
-  }
+// Ranks 128 x 5 keys in emulated warps, whose barriers also make any device serve the atomics in
+// order. `rank` is WGSL that sets `ranks`, and defines `is_right`.
+void check_warp_ranks(const Words& keys, const std::string& rank) {
   ContextOptions options = base_options();
   options.testing.shaders["subgroup/lanes.wgsl"] = emulated_lanes(32);
   options.testing.on_kernel = {};
-  const Words results = run_probe(R"(
+  const std::string probe = R"(
       #include "sort/rank/atomic.wgsl"
       fn run(group: u32) {
         choose_tile(0u, work.count);
@@ -174,18 +170,29 @@ TEST(Workgroup, AFrequentDigitIsRankedByVotes) {
         load_keys();
         clear_warp_counters();
         workgroupBarrier();
-        let crowd = find_crowd();
-        output_store(work.count + thread, u32(crowd.digit == 3u + thread / 32u));
-        rank_by_votes(warp_counters(), crowd.digit);
+        let crowd = find_crowd();)" +
+                            rank + R"(
+        output_store(work.count + thread, u32(is_right));
         workgroupBarrier();
         _ = rank_keys(count_digits());
         for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }
-      })",
-                                  {128, sort_tile}, keys, keys.size() + 128, options);
+      })";
+  const Words results = run_probe(probe, {128, sort_tile}, keys, keys.size() + 128, options);
   Words expected = iota(keys.size());
   std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
   expected.resize(results.size(), 1);
   EXPECT_TRUE(same(results, expected));
+}
+
+TEST(Workgroup, AFrequentDigitIsRankedByVotes) {
+  if (webgpu::needs_enable_subgroups) GTEST_SKIP() << "Tint refuses the barriers of emulated lanes";
+  Words keys = random_integers<std::uint32_t>(std::size_t{128} * 5, 0x53);
+  for (std::uint32_t i = 0; i < keys.size(); ++i) {
+    if (i % 8 == 0 || i % 3 == 0) keys[i] = 3 + i / 160; // Another digit in each warp.
+  }
+  check_warp_ranks(keys, R"(
+      let is_right = crowd.digit == 3u + thread / 32u;
+      rank_by_votes(warp_counters(), crowd.digit);)");
 }
 
 TEST(Workgroup, AWarpOfOneDigitIsRankedByPosition) {
@@ -193,35 +200,15 @@ TEST(Workgroup, AWarpOfOneDigitIsRankedByPosition) {
   Words keys(std::size_t{128} * 5);
   for (std::uint32_t i = 0; i < keys.size(); ++i) keys[i] = 9 - i / 160 % 3;
   keys[319] = 2; // The second warp's last key.
-  ContextOptions options = base_options();
-  options.testing.shaders["subgroup/lanes.wgsl"] = emulated_lanes(32);
-  options.testing.on_kernel = {};
-  const Words results = run_probe(R"(
-      #include "sort/rank/atomic.wgsl"
-      fn run(group: u32) {
-        choose_tile(0u, work.count);
-        choose_digit(0u);
-        load_keys();
-        clear_warp_counters();
-        workgroupBarrier();
-        let is_one = rank_one_digit(warp_counters(), find_crowd().digit);
-        output_store(work.count + thread, u32(is_one != (thread / 32u == 1u)));
-        if !is_one {
-          for (var i = 0u; i < ITEMS; i++) {
-            let is_odd = item_digit(i) == 2u;
-            ranks[i] = select(position(i) - 160u, 0u, is_odd) + item_digit(i) * DIGIT_PLACE;
-            atomicAdd(&staging[warp_counters() + digit_counter(item_digit(i))], 1u);
-          }
+  check_warp_ranks(keys, R"(
+      let is_one = rank_one_digit(warp_counters(), crowd.digit);
+      let is_right = is_one != (thread / 32u == 1u);
+      if !is_one {
+        for (var i = 0u; i < ITEMS; i++) {
+          ranks[i] = select(position(i) - 160u, 0u, item_digit(i) == 2u) + item_digit(i) * DIGIT_PLACE;
+          atomicAdd(&staging[warp_counters() + digit_counter(item_digit(i))], 1u);
         }
-        workgroupBarrier();
-        _ = rank_keys(count_digits());
-        for (var i = 0u; i < ITEMS; i++) { output_store(ranked_slot(i), position(i)); }
-      })",
-                                  {128, sort_tile}, keys, keys.size() + 128, options);
-  Words expected = iota(keys.size());
-  std::ranges::stable_sort(expected, {}, [&](std::uint32_t i) { return keys[i]; });
-  expected.resize(results.size(), 1);
-  EXPECT_TRUE(same(results, expected));
+      })");
 }
 
 TEST(Workgroup, ConstantDigitsAreLeftOutInPairs) {
