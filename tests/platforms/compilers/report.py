@@ -75,15 +75,6 @@ class Checker:
             return f"fails with status {done.returncode}: " + "\n    ".join(lines[:5])
         return float(done.stdout) if compiler in LIBRARIES else 0.0
 
-    def least_time(self, file: Path, compiler: str) -> float | str:
-        """A busy host only adds time, so a compile that is too slow gets two more tries."""
-        result = self.translate(file, compiler)
-        for _ in range(2):
-            if isinstance(result, float) and result > MOST_SECONDS:
-                again = self.translate(file, compiler)
-                result = result if isinstance(again, str) else min(result, again)
-        return result
-
     def results(self, compiler: str, files: list[Path]) -> list[Any]:
         """Compiles only the files that have no stored result. An error is not stored."""
         stored = {file: file.with_suffix(f".{compiler}.json") for file in files}
@@ -93,7 +84,7 @@ class Checker:
             if compiler in DRIVERS:
                 measured: Any = DRIVERS[compiler].measure(new) if new else []
             else:
-                measured = pool.map(lambda file: self.least_time(file, compiler), new)
+                measured = pool.map(lambda file: self.translate(file, compiler), new)
             for file, result in zip(new, measured, strict=True):
                 found[file] = result
                 if not isinstance(result, str):
