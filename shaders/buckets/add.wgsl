@@ -1,7 +1,7 @@
 // Adds the terms of buckets/split_values.wgsl to `sums`. Workgroup memory holds two limbs of each of a
 // bucket's bins, the lower without a sign. A term that does not fit those goes straight to the buffer.
 
-#include "buckets/parts/survey.wgsl"
+#include "scatter/parts/survey.wgsl"
 #include "buckets/parts/walk.wgsl"
 #include "scatter/parts/exact_adds.wgsl"
 

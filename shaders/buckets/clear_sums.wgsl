@@ -1,6 +1,6 @@
 // Zeroes `sums`: only the limbs that the terms can reach, if buckets/split_values.wgsl has seen them all.
 
-#include "buckets/parts/survey.wgsl"
+#include "scatter/parts/survey.wgsl"
 #include "scatter/parts/limbs.wgsl"
 
 fn run(group: u32) {

@@ -4,7 +4,7 @@
 // The word after `totals` gets a bit for each eight binades that have a term other than zero.
 
 #include "buckets/parts/split.wgsl"
-#include "buckets/parts/survey.wgsl"
+#include "scatter/parts/survey.wgsl"
 #include "scatter/parts/bin.wgsl"
 
 const BINADES = COUNTERS; // The word of `staging` that gathers those bits.

@@ -1,7 +1,7 @@
 // Decides from a sample whether exact sums go by buckets, and zeroes their `totals`. Atomics in a buffer are
 // quicker if many elements share a sector of it: neighbours share a request, and frequent bins are cached.
 
-#include "buckets/parts/survey.wgsl"
+#include "scatter/parts/survey.wgsl"
 #include "scatter/parts/bin.wgsl"
 #include "scatter/parts/sample.wgsl"
 #include "value/hash.wgsl"

@@ -4,7 +4,7 @@
 // `write_back(address, word)` for a slot that is not zero. The whole workgroup calls its `begin()`
 // and `end()`.
 
-#include "buckets/parts/survey.wgsl"
+#include "scatter/parts/survey.wgsl"
 #include "scatter/parts/bin.wgsl"
 #include "scatter/parts/cache.wgsl"
 #choose "scatter/op"
