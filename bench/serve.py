@@ -102,6 +102,7 @@ def upsweep_library(resident: bool) -> Library:
         "scatter_add": lambda c, x, at: up.scatter_reduce(x, at, targets(c)),
         "scatter_max": lambda c, x, at: up.scatter_reduce(x, at, targets(c), "max"),
         "scan_by_key": lambda c, keys, x: up.scan_by_key(keys, x),
+        "transform": lambda c, x, y: up.transform({"x": x, "y": y}, "return 2 * x + y;"),
         "reduce_by_key": lambda c, keys, x: up.reduce_by_key(keys, x, "add"),
     }
     library = Library(
@@ -165,6 +166,7 @@ def torch_library() -> Library:
             0, at, x, "amax"
         ),
         "weighted_histogram": lambda c, x, at: torch.bincount(at, x, c.bins),
+        "transform": lambda c, x, y: torch.add(y, x, alpha=2),
     }
     has_gpu = torch.cuda.is_available()
     events = [[torch.cuda.Event(enable_timing=True) for _ in "be"] for _ in range(8 * has_gpu)]

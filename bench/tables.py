@@ -94,10 +94,11 @@ TABLES = {
         [
             Cell(case, 1 << log2, name)
             for case in PAIRED.split()
-            for log2, name in ((16, ""), (24, ""), (24, "zipf"))
+            for log2, name in itertools.product((16, 24), ("", "zipf"))
         ]
         + at([16, 24], "expand-even expand-graph scan-by-key-even scan-by-key-graph")
-        + at([16, 24], "scan-u8 reduce-u8 reduce-f16 scan-f64 reduce-f64"),
+        + at([16, 24], "transform-f32 sort-keys-f16 scan-u8 reduce-u8 reduce-f16")
+        + at([16, 24], "scan-f64 reduce-f64"),
         ("cub", "torch"),
     ),
     "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),

@@ -109,5 +109,6 @@ void scatter_add(Builder& b);
 void scatter_max(Builder& b);
 void weighted_histogram(Builder& b);
 void scan_by_key(Builder& b);
+void transform(Builder& b);
 
 } // namespace upsweep::bench

@@ -17,7 +17,7 @@ namespace upsweep::bench {
   X(copy) X(scan) X(reduce) X(argmax) X(sort_keys) X(sort_pairs) X(argsort) X(histogram) X(select) \
   X(run_length) X(multisplit) X(permutation) X(top_k) X(segmented_sort) X(segmented_sum)           \
   X(segmented_scan) X(reduce_by_key) X(depth_argsort) X(median) X(search) X(merge) X(merge_sort)   \
-  X(expand) X(scatter_add) X(scatter_max) X(weighted_histogram) X(scan_by_key)
+  X(expand) X(scatter_add) X(scatter_max) X(weighted_histogram) X(scan_by_key) X(transform)
 // clang-format on
 #define UPSWEEP_WORK(work) work,
 #define UPSWEEP_WORK_NAME(work) #work,

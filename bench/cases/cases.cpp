@@ -60,6 +60,7 @@ std::span<const Case> all_cases() {
       {"scan-i64", scan, i64},
       {"argmax-f32", argmax, f32, normal},
       {"sort-keys-u8", sort_keys, u8},
+      {"sort-keys-f16", sort_keys, f16},
       {"scan-u8", scan, u8},
       {"scan-f64", scan, f64},
       {"reduce-u8", reduce, u8},
@@ -80,6 +81,7 @@ std::span<const Case> all_cases() {
       {"weighted-histogram", weighted_histogram, f32, uniform, {.bins = 256}},
       {"scan-by-key-even", scan_by_key, f32, uniform, {.lengths = Lengths::even}},
       {"scan-by-key-graph", scan_by_key, f32, uniform, {.lengths = Lengths::graph}},
+      {"transform-f32", transform, f32},
   };
   return cases;
 }

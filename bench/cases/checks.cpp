@@ -79,6 +79,13 @@ Status check_copy(const Column& input, const Column& output) {
                    [&](std::size_t i) { return input[i] == output[i]; });
 }
 
+Status check_doubled_sums(const Column& xs, const Column& ys, const Column& sums) {
+  return check_all("element", xs.count(), "is not 2 x + y", [&](std::size_t i) {
+    const float expected = (2 * xs.as<float>()[i]) + ys.as<float>()[i];
+    return sums.as<float>()[i] == expected || !std::isfinite(expected);
+  });
+}
+
 Status check_scan(const Column& input, const Column& output) {
   if (verify::is_float(input.type())) {
     return check_segment_sums(input, segment_offsets(input.count(), Lengths::rows), output, false);

@@ -22,6 +22,9 @@ std::vector<std::uint32_t> count_bins(const Column& input, std::size_t bins);
 
 Status check_copy(const Column& input, const Column& output);
 
+/// Each of the f32 `sums` is 2 x + y.
+Status check_doubled_sums(const Column& xs, const Column& ys, const Column& sums);
+
 /// An inclusive sum: exact for integers, and within rounding of an f64 sum for floats.
 Status check_scan(const Column& input, const Column& output);
 

@@ -146,4 +146,12 @@ void scan_by_key(Builder& b) {
   b.check([offsets](In in, Results out) { return check_segment_sums(in, offsets, out[0], false); });
 }
 
+/// Doubling is exact, so a fused multiply-add gives the same result.
+void transform(Builder& b) {
+  const Column others = generate(f32, b.n, Distribution::normal);
+  b.call(TransformDescriptor{{{"x", f32}, {"y", f32}}, f32, {}, "return 2 * x + y;"},
+         {{b.input(b.in), b.input(others)}, b.output(f32), b.count()});
+  b.check([others](In in, Results out) { return check_doubled_sums(in, others, out[0]); });
+}
+
 } // namespace upsweep::bench

@@ -1,10 +1,11 @@
-// CUB's and Thrust's entry points for searches, merges, expansions and scatters.
+// CUB's and Thrust's entry points for searches, merges, expansions, scatters and transforms.
 
 #include <cub/device/device_copy.cuh>
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_transform.cuh>
 #include <thrust/binary_search.h>
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -101,6 +102,18 @@ template <class T> EntryPoints scatter_add(const Problem& p) {
   })};
 }
 
+struct DoubledSum {
+  __device__ float operator()(float x, float y) const { return (2 * x) + y; }
+};
+
+EntryPoints transform(const Problem& p) {
+  return {direct("DeviceTransform::Transform", [&p] {
+    require(cub::DeviceTransform::Transform(
+        cuda::std::tuple{p.in[0].as<float>(), p.in[1].as<float>()}, p.out[0].as<float>(), p.n,
+        DoubledSum{}));
+  })};
+}
+
 } // namespace
 
 EntryPoints paired_entry_points(const Problem& p) {
@@ -109,6 +122,7 @@ EntryPoints paired_entry_points(const Problem& p) {
   case Work::merge: return merge(p);
   case Work::merge_sort: return merge_sort(p);
   case Work::expand: return expand(p);
+  case Work::transform: return transform(p);
   case Work::scatter_add:
   case Work::weighted_histogram:
     return p.entry.type == f32 ? scatter_add<float>(p) : scatter_add<int>(p);

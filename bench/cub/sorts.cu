@@ -7,6 +7,7 @@
 #include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_topk.cuh>
 #include <cuda/iterator>
+#include <cuda_fp16.h>
 
 #include "baseline.hpp"
 
@@ -141,6 +142,7 @@ EntryPoints sort_entry_points(const Problem& p) {
   case Work::segmented_sort:
   case Work::multisplit:
     if (type == u8) return sort_keys<std::uint8_t>(p);
+    if (type == f16) return sort_keys<__half>(p);
     if (size_of(type) == 8) return type == f64 ? sort_keys<double>(p) : sort_keys<std::uint64_t>(p);
     return type == f32 ? sort_keys<float>(p) : sort_keys<U32>(p);
   case Work::sort_pairs:

@@ -72,6 +72,7 @@ WORK = {
     "scan_by_key": lambda c, keys, x: np.concatenate(
         [s.cumsum() for s in np.split(x, runs(keys)[1][1:])]
     ),
+    "transform": lambda c, x, y: 2 * x + y,
     "copy": lambda c, x: x,
     "scan": lambda c, x: x.cumsum(dtype=sum_type(x)),
     "reduce": lambda c, x: x.sum(dtype=sum_type(x)),
