@@ -24,9 +24,9 @@ struct WorkgroupScan {
 struct WorkgroupSort {
   std::string name;
   Type key = Type::u32;    ///< A number of 32 or 64 bits.
-  std::uint32_t items = 4; ///< 2, 4, 8 or 16.
+  std::uint32_t items = 4; ///< From 1 to 16.
   Order order = Order::ascending;
-  std::optional<BitRange> bits; ///< As a sort's. Fewer bits take less time and memory.
+  std::optional<BitRange> bits; ///< As a sort's. Up to 32 take less time and memory.
 };
 
 /// Scans, reductions and sorts for a kernel of the user's own. Their WGSL goes before the kernel's.

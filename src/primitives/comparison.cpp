@@ -35,4 +35,12 @@ Attachment Comparison::attachment(Planner& planner, const UserCode::Inputs& inpu
   };
 }
 
+Launch& add_block_sort(Launch& launch, std::uint32_t items) {
+  const std::uint32_t tile = launch.threads() * items;
+  return launch.constant("ITEMS", items)
+      .constant("ITEM_PAIRS", items / 2)
+      .constant("TILE", tile)
+      .constant("SEARCH_STEPS", bits_for(tile / 2 + 1));
+}
+
 } // namespace upsweep::core

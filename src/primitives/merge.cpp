@@ -106,10 +106,7 @@ void plan_merge_sort(Planner& planner, const Comparison& comparison, const SortJ
   const bool in_place =
       same_place(job.keys.in, keys_after(merges)) || same_place(job.values.in, values[merges % 2]);
   Launch launch{"merge/block", tile.block_threads};
-  compare(launch.constant("ITEMS", tile.items)
-              .constant("ITEM_PAIRS", tile.items / 2)
-              .constant("TILE", block)
-              .constant("SEARCH_STEPS", bits_for(block / 2 + 1))
+  compare(add_block_sort(launch, tile.items)
               .param("in_place", in_place ? 1 : 0)
               .read("keys", job.keys.in, 1)
               .read("values", job.values.in));

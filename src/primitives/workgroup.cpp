@@ -9,9 +9,9 @@
 
 #include "core/declarations.hpp"
 #include "primitives/algebra.hpp"
+#include "primitives/comparison.hpp"
 #include "primitives/key_order.hpp"
 #include "primitives/program.hpp"
-#include "sort/network.hpp"
 
 namespace upsweep {
 namespace core {
@@ -58,18 +58,21 @@ public:
     const std::uint32_t width = 8 * size_of(sort.key);
     const KeyOrder key{sort.key, sort.order, sort.bits.value_or(BitRange{0, width})};
     if (width < 32) return refusal(cat("key: must have 32 or 64 bits, not ", name(sort.key)));
-    if (!std::has_single_bit(sort.items) || sort.items < 2 || sort.items > 16)
-      return refusal(cat("items: is ", sort.items, "; it must be 2, 4, 8 or 16"));
+    if (sort.items < 1 || sort.items > 16)
+      return refusal(cat("items: is ", sort.items, "; it must be from 1 to 16"));
     if (key.bits.begin > key.bits.end || key.bits.end > width)
       return refusal(cat("bits: must be a range within the key's ", width, " bits"));
-    const Network network = shaped_network(key, threads_, sort.items);
+    const std::uint32_t items = sort.items | 1U;
+    const std::uint32_t field_words = key.bits.end - key.bits.begin <= 32 ? 1 : 2;
     UserCode outer{{}};
     outer.add_number(sort.key, "OuterKey", "outer");
     Launch launch{"workgroup/public/sort", threads_};
-    network.attach(launch.with(outer.shader()));
-    key.attach_for_sorting(
-        launch.constant("KEY_WORDS", width / 32).constant("KEYS_IN_WORDS", width / 32));
-    bytes_ += network.size() * network.token_bytes;
+    key.attach_for_sorting(launch.with(outer.shader()));
+    add_block_sort(launch, items)
+        .constant("GIVEN", sort.items)
+        .constant("KEY_SIZE", field_words)
+        .flag("HAS_OUTPUT_VALUES");
+    bytes_ += threads_ * items * field_words * 4;
     return add(sort.name, std::move(launch));
   }
 

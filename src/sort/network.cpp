@@ -69,11 +69,6 @@ Launch Network::launch(const SortJob& job, std::string_view module) const {
       .write("values_out", job.values.out);
 }
 
-Network shaped_network(const KeyOrder& key, std::uint32_t threads, std::uint32_t items) {
-  const Network tokens = with_positions(key);
-  return {tokens.token, tokens.token_bytes, threads, items};
-}
-
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length) {
   const Network network = choose_network(planner, job, row_length);
   const std::uint32_t levels = bits_for(row_length);

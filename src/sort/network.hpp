@@ -33,7 +33,4 @@ Network choose_network(const Planner& planner, const KeyOrder& key, std::uint32_
 /// The rows must fit in the largest tile.
 void plan_network_rows(Planner& planner, const SortJob& job, std::uint32_t row_length);
 
-/// A tile of the caller's shape, whose tokens hold their keys' positions.
-Network shaped_network(const KeyOrder& key, std::uint32_t threads, std::uint32_t items);
-
 } // namespace upsweep::core

@@ -157,6 +157,8 @@ TEST(OwnKernel, ThreadsNeedNotFillSubgroupsOrBeInOrder) {
 TEST(OwnKernel, SortsStablyAndKeepsBits) {
   check_sort(defaults(), 256, {.key = i32, .items = 8, .bits = BitRange{20, 32}});
   check_sort(defaults(), 16, {.key = f64, .items = 2});
+  check_sort(defaults(), 32, {.key = i64, .items = 5, .bits = BitRange{30, 62}});
+  check_sort(defaults(), 128, {.key = u64, .items = 1, .bits = BitRange{3, 40}});
 }
 
 TEST(OwnKernel, RefusalsNameTheField) {
@@ -168,10 +170,10 @@ TEST(OwnKernel, RefusalsNameTheField) {
   EXPECT_TRUE(refused(gpu.workgroup({128, {{"a", f16}}}), "scans[0].type"));
   EXPECT_TRUE(refused(gpu.workgroup({128, {{"a", f32, Op::bit_or}}}), "scans[0].op"));
   EXPECT_TRUE(refused(gpu.workgroup({128, {{"a", Type{99}}}}), "is not a Type"));
-  EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{"a", u32, 3}}}), "items: is 3"));
+  EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{"a", u32, 17}}}), "items: is 17"));
   EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{.name = "a", .bits = BitRange{0, 33}}}}), "bits"));
   EXPECT_TRUE(refused(gpu.workgroup({256, {}, {{"a", u64, 16}, {"b", u64, 16}}}),
-                      "98304 bytes of workgroup memory"));
+                      "69632 bytes of workgroup memory"));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // `second_key(index)` for the pair's lists.
 
 #include "merge/parts/pair.wgsl"
+#include "value/compare.wgsl"
 
 var<private> aimed_pair: Pair;
 var<private> aimed_position: u32;

@@ -2,6 +2,7 @@
 // `values`, a key's value is its index. With it, the including file defines `value_word(index, w)`.
 
 #include "merge/parts/staged.wgsl"
+#include "value/compare.wgsl"
 
 fn store_keys(first: u32, length: u32) {
 #if HAS_OUTPUT_KEYS

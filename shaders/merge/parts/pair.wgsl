@@ -1,8 +1,6 @@
 // Two sorted lists, one after the other, and their merge path (Odeh and others, 2012). Of equal keys,
 // the first list's come first.
 
-#include "value/compare.wgsl"
-
 struct Pair { begin: u32, middle: u32, end: u32 }
 
 // When the merge has reached `position`, the first list's next index is within these bounds.

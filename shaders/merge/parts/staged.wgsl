@@ -1,5 +1,6 @@
 // Merges lists of a tile in workgroup memory, ITEMS outputs a thread. ITEMS is odd, which keeps
-// threads that store neighbouring outputs on different banks.
+// threads that store neighbouring outputs on different banks. The kernel defines `Words`, a key,
+// and `goes_before(a, b)`.
 
 #include "merge/parts/pair.wgsl"
 

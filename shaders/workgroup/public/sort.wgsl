@@ -1,39 +1,66 @@
-// A thread holds ITEMS neighbouring keys, before and after. The planner declares `OuterKey`, with
-// `outer_pack` and `outer_unpack`.
+// A thread holds GIVEN neighbouring keys, before and after. Meanwhile it holds ITEMS, an odd number, of their
+// sort fields. The planner declares `OuterKey`, with `outer_pack` and `outer_unpack`.
 
-#include "sort/network/bitonic.wgsl"
+#include "merge/parts/sort.wgsl"
+#include "value/key.wgsl"
 
-struct public_Sorted { keys: array<OuterKey, ITEMS>, indices: array<u32, ITEMS> }
+alias Words = array<u32, KEY_SIZE>; // Low word first.
 
-fn public_sort(given: array<OuterKey, ITEMS>, count: u32) -> public_Sorted {
-  filled = count;
+fn goes_before(a: Words, b: Words) -> bool {
+  const HIGH = KEY_SIZE - 1u;
+  return (a[HIGH] < b[HIGH]) | ((a[HIGH] == b[HIGH]) & (a[0] < b[0]));
+}
+
+fn field_of(key: OuterKey) -> Words {
+  var field = Words();
+  for (var w = 0u; w < KEY_SIZE; w++) { // unroll
+    choose_bits(32u * w, 32u);
+    field[w] = digit_of(key_unpack(outer_pack(key)));
+  }
+  return field;
+}
+
+// Where a position is staged: ITEMS places for each thread's keys, which keeps threads on different banks.
+fn place_of(position: u32) -> u32 { return position + position / GIVEN * (ITEMS - GIVEN); }
+
+struct public_Sorted { keys: array<OuterKey, GIVEN>, indices: array<u32, GIVEN> }
+
+fn public_sort(given: array<OuterKey, GIVEN>, count: u32) -> public_Sorted {
+  let first = thread * GIVEN;
+  let length = min(count, THREADS * GIVEN);
   workgroupBarrier(); // Threads may still be reading an earlier call's keys.
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    let at = thread * ITEMS + i;
-    staging[slot(at)] = choose(token_of(key_unpack(outer_pack(given[i])), at), last_token(), at >= count);
+  for (var i = 0u; i < GIVEN; i++) { // unroll
+    stage(blocked(i), field_of(given[i]));
   }
   workgroupBarrier();
-  sort_blocks(TILE_BITS);
-
-  var indices = array<u32, ITEMS>();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    let at = thread * ITEMS + i;
-    indices[i] = select(at, low_word(staging[slot(at)]) % TILE, at < count);
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    keys[k] = staged_key(min(place_of(blocked(k)), TILE - 1u));
   }
-  // Tokens hold only the keys' order, so the keys themselves follow, a word at a time.
-  var words = array<array<u32, KEY_WORDS>, ITEMS>();
+  sort_own_keys(length);
+  for (var threads = 1u; threads < THREADS; threads *= 2u) { merge_runs(threads, length); }
+
+  var result = public_Sorted();
+  workgroupBarrier();
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    if blocked(k) < length { staged[place_of(blocked(k))] = origins[k]; }
+  }
+  workgroupBarrier();
+  for (var i = 0u; i < GIVEN; i++) { // unroll
+    result.indices[i] = select(first + i, staged[blocked(i)], first + i < length);
+  }
+  // Fields hold only the keys' order, so the keys themselves follow, a word at a time.
+  var words = array<array<u32, KEY_WORDS>, GIVEN>();
   for (var w = 0u; w < KEY_WORDS; w++) { // unroll
     workgroupBarrier();
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      staging[slot(thread * ITEMS + i)] = token_of_word(outer_pack(given[i])[w]);
+    for (var i = 0u; i < GIVEN; i++) { // unroll
+      staged[blocked(i)] = outer_pack(given[i])[w];
     }
     workgroupBarrier();
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      words[i][w] = low_word(staging[slot(indices[i])]);
+    for (var i = 0u; i < GIVEN; i++) { // unroll
+      words[i][w] = staged[place_of(result.indices[i])];
     }
   }
-  var result = public_Sorted(given, indices);
-  for (var i = 0u; i < ITEMS; i++) { // unroll
+  for (var i = 0u; i < GIVEN; i++) { // unroll
     result.keys[i] = outer_unpack(words[i]);
   }
   return result;
