@@ -120,12 +120,7 @@ void reduce_level(Planner& planner, const Fold& fold, const Array& output) {
   const std::string_view module = fold.algebra.reduces_by;
   Route route = scan_route(planner, fold.algebra, Workload::reduce, fold.count.capacity,
                            Algorithm::automatic);
-  if (module == "extreme") {
-    // Fewer threads hold the same tile of numbers, and as many hold a tile of sums.
-    const std::uint32_t size = route.threads * route.items;
-    route = widened(planner, route);
-    if (!fold.input_is_sums) route.threads = round_up(size / route.items, least_threads);
-  }
+  if (module == "extreme" && fold.input_is_sums) route = widened(planner, route);
   if (module == "unordered" && fold.input.bytes < 4) {
     route.items = std::min(route.items, planner.policy().elements_in_flight * least_held_bytes / 4);
   }

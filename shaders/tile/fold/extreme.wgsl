@@ -1,7 +1,10 @@
-// Only the total, for argmin or argmax of 32-bit numbers. To find a thread's best score and then its
-// first element with that score takes a third of the instructions that combining them would.
+// Only the total, and only in thread 0, for argmin or argmax of 32-bit numbers. To find the best score and
+// then the first element with that score takes far fewer instructions than combining them would.
 
 #include "tile/striped.wgsl"
+
+var<workgroup> best_score: atomic<i32>;
+var<workgroup> first_best: atomic<u32>;
 
 // Greater is better, and NaN is best.
 fn score(number: Number) -> i32 {
@@ -10,20 +13,31 @@ fn score(number: Number) -> i32 {
 }
 
 fn scan_tile(tile: u32) -> Scanned {
+  var best = score(worst());
+  if thread == 0u {
+    atomicStore(&best_score, best);
+    atomicStore(&first_best, 0xffffffffu);
+  }
+  workgroupBarrier();
   load_tile(tile);
   var scores = array<i32, ITEMS>();
-  var best = score(worst());
   for (var i = 0u; i < ITEMS; i++) { // unroll
     scores[i] = score(items[i / VECTOR][i % VECTOR].number);
     best = max(best, scores[i]);
   }
-  var item = 0u;
-  for (var turn = 0u; turn < ITEMS; turn++) { // unroll
-    item = select(item, ITEMS - 1u - turn, scores[ITEMS - 1u - turn] == best);
+  atomicMax(&best_score, best);
+  workgroupBarrier();
+  if best == atomicLoad(&best_score) {
+    var item = 0u;
+    for (var turn = 0u; turn < ITEMS; turn++) { // unroll
+      item = select(item, ITEMS - 1u - turn, scores[ITEMS - 1u - turn] == best);
+    }
+    atomicMin(&first_best, vector_start(tile, item / VECTOR) + item % VECTOR);
   }
+  workgroupBarrier();
   // Reading it again saves a register for each element's number and index.
-  let index = vector_start(tile, item / VECTOR) + item % VECTOR;
+  let index = atomicLoad(&first_best);
   var first = empty_sum();
-  if index < work.count { first = element(input_read(index), index); }
-  return workgroup_scan(first);
+  if (thread == 0u) & (index < work.count) { first = element(input_read(index), index); }
+  return Scanned(empty_sum(), first);
 }
