@@ -4,7 +4,7 @@
 #include "scatter/parts/sample.wgsl"
 
 // The lowest bit of the sample's greatest value, in its limb. The bits above it make carries rare.
-const SAMPLE_PLACE = 5u;
+const SAMPLE_PLACE = 3u;
 
 fn begin() { begin_sums((SAMPLE_PLACE - sampled_place()) % 32u); }
 
