@@ -19,7 +19,11 @@ void plan_pass(Planner& planner, std::string_view label, const SortTile& tile, c
     return planner.refuse(
         Error{ErrorCode::shader, cat("sort/pass: the variant for ", label, " is not a legal one")});
   }
-  Launch launch = tile.rank_launch(planner, "sort/pass", pass.key, pass.keys, pass.values);
+  const Array& out = pass.keys.out;
+  const std::uint32_t to_a_word =
+      rank == "atomic" && out && out.narrow() && out.packed() ? 4 / out.bytes : 1;
+  Launch launch =
+      tile.rank_launch(planner, "sort/pass", pass.key, pass.keys, pass.values, to_a_word);
   launch.choose("sort/token", token)
       .choose("sort/keys", keys)
       .choose("sort/payload", payload)
@@ -31,6 +35,8 @@ void plan_pass(Planner& planner, std::string_view label, const SortTile& tile, c
                                : payload == "word" ? "values"
                                                    : "keys")
       .flag("FULL_TILES", full_tiles)
+      .flag("KEYS_SHARE_WORDS", to_a_word > 1)
+      .constant("KEYS_TO_A_WORD", to_a_word)
       .constant("WRITTEN_BITS", ~0U >> (32 - pass.written_bits))
       .read("spans", pass.spans)
       .uniform("schedule", pass.schedule, "vec4u")

@@ -64,13 +64,14 @@ Launch SortTile::digit_launch(std::string kernel, const KeyOrder& key,
 }
 
 Launch SortTile::rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
-                             const SortStream& keys, const SortStream& values) const {
+                             const SortStream& keys, const SortStream& values,
+                             std::uint32_t key_vector) const {
   return digit_launch(std::move(kernel), key, route.threads)
       .constant("ITEMS", route.items)
       .constant("STAGING_WORDS", staging_words(planner.target()))
       .flag("RANKING_MAY_FAIL", ranks_by_atomics())
       .read("keys_in", keys.in, 1)
-      .write("keys_out", keys.out, 1)
+      .write("keys_out", keys.out, key_vector)
       .read("values_in", values.in)
       .write("values_out", values.out)
       .atomic("cooldown", ranks_by_atomics() ? planner.persistent() : Array{});

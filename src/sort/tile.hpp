@@ -23,7 +23,8 @@ struct SortTile {
   Launch digit_launch(std::string kernel, const KeyOrder& key, std::uint32_t threads) const;
   /// For a kernel that ranks keys and moves them.
   Launch rank_launch(const Planner& planner, std::string kernel, const KeyOrder& key,
-                     const SortStream& keys, const SortStream& values) const;
+                     const SortStream& keys, const SortStream& values,
+                     std::uint32_t key_vector = 1) const;
 };
 
 /// The job's route, shrunk to the device. With `segmented`, it suits blocks of segments too.

@@ -80,6 +80,15 @@ TEST(LongSort, FewDistinctKeys) {
   check_sort(context, {{f32}, drawn_from({0, 0x80000000, 0x7fc00001, 0xffc01200, 0x3f801234})});
 }
 
+// Buckets of a few keys start and end at every place in a word, and views start within one.
+TEST(LongSort, NarrowKeysAreStoredByWords) {
+  for (const std::uint32_t count : {n, 3 * tile + 2}) {
+    check_sort(long_sorts(),
+               {{u8, u32}, random_bits(count, 0x9f), false, {}, count == n ? 0U : 1U});
+    check_sort(long_sorts(), {{f16}, random_bits(count, 0xffff), true, {}, count == n ? 1U : 0U});
+  }
+}
+
 TEST(LongSort, EveryFormIsRightRepairedOrNot) {
   for (const bool reverse_ranking : {false, true}) {
     const Context context = long_sorts(reverse_ranking);

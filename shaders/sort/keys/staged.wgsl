@@ -41,10 +41,18 @@ fn stage_keys() {
 // WRITTEN_BITS takes the digit off an index that sort/token/packed.wgsl wrote.
 fn write_key(index: u32, key: Key) { keys_out_write(index, key_pack(key & Key(WRITTEN_BITS))); }
 
+fn find_destination(item: u32, key: Key) {
+  destinations[item] = destination(select(digit_of(key), token_digit(tokens[item]), HOLDS_TOKENS), slot(item));
+}
+
+#if KEYS_SHARE_WORDS
+#include "sort/parts/narrow_stores.wgsl"
+#else
 fn store_keys() {
   for (var i = 0u; i < ITEMS; i++) { // unroll
     let key = with_key_word(keys[i], KEYS_IN_WORDS - 1u, staged(i));
-    destinations[i] = destination(select(digit_of(key), token_digit(tokens[i]), HOLDS_TOKENS), slot(i));
+    find_destination(i, key);
     if has_slot(i) { write_key(destinations[i], key); }
   }
 }
+#endif

@@ -19,7 +19,7 @@ var<private> warp_counts: array<u32, WARPS>; // Of digit `thread`.
 const BARE_FLOATS = FULL_TILES && IS_FLOAT && KEYS_IN_WORDS == 1u && !HAS_VALUES_OUT;
 
 // Each warp has a counter in `staging` for each digit. A gap after every 32 keeps digits that end in zeros,
-// as those of round floats do, off each other's banks.
+// as those of floats widened from halves do, off each other's banks.
 const GAP = u32(BARE_FLOATS);
 const WARP_WORDS = RADIX + RADIX / 32u * GAP;
 fn warp_counters() -> u32 { return thread / 32u * WARP_WORDS; }
