@@ -30,6 +30,12 @@ def test_sort_pairs_with_narrow_values(keys):
     assert np.array_equal(actual_values, values[order])
 
 
+def test_argsort_widens_its_indices_wherever_they_fit(keys):
+    for n in (2**21 + 1, WIDE_N):
+        expected = np.argsort(keys[:n], kind="stable")
+        np.testing.assert_array_equal(upsweep.argsort(keys[:n]), expected, strict=True)
+
+
 def test_unique(keys):
     keys = keys[:WIDE_N]
     extras = {"return_index": True, "return_counts": True}

@@ -37,7 +37,7 @@ from ._arrays import (
 Bits = tuple[int, int] | None
 
 # More indices than this widen faster on the device, which pays for the extra dispatch.
-_MOST_WIDENED_ON_HOST = 2**14
+_MOST_WIDENED_ON_HOST = 2**21
 
 
 @dataclass(frozen=True)
