@@ -108,9 +108,9 @@ struct DoubledSum {
 
 EntryPoints transform(const Problem& p) {
   return {direct("DeviceTransform::Transform", [&p] {
-    require(cub::DeviceTransform::Transform(
-        cuda::std::tuple{p.in[0].as<float>(), p.in[1].as<float>()}, p.out[0].as<float>(), p.n,
-        DoubledSum{}));
+    require(
+        cub::DeviceTransform::Transform(cuda::std::tuple{p.in[0].as<float>(), p.in[1].as<float>()},
+                                        p.out[0].as<float>(), p.n, DoubledSum{}));
   })};
 }
 

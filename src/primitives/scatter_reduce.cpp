@@ -117,6 +117,7 @@ std::uint32_t exact_words(const Planner& planner, const ScatterJob& job) {
 Array plan_buckets(Planner& planner, const ScatterJob& job, const Array& sums) {
   const Policy& policy = planner.policy();
   const std::uint32_t bins = job.output.length;
+  if (job.count.capacity < policy.split_scatter || bins < policy.split_scatter_bins) return {};
   const std::uint32_t items = 4 * policy.scatter_split_rows;
   Buckets buckets{planner,
                   bins,
@@ -125,10 +126,7 @@ Array plan_buckets(Planner& planner, const ScatterJob& job, const Array& sums) {
   const std::uint32_t vector = job.input.bytes == 4 && job.values.bytes == 4 ? 4 : 1;
   Launch split = job.reading("buckets/split_values", buckets.split_threads(), vector);
   split.constant("VECTOR", vector).constant("ROWS", items / vector);
-  if (job.count.capacity < policy.split_scatter || bins < policy.split_scatter_bins ||
-      !buckets.serve(split, 1)) {
-    return {};
-  }
+  if (!buckets.serve(split, 1)) return {};
   const Array survey = planner.scratch(4, 4, usage::uniform);
   const Array totals = planner.scratch(4, buckets.size() + 1);
   const Array terms = planner.scratch(4, buckets.room());

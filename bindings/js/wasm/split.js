@@ -41,11 +41,15 @@ const forOthers = [
   /^sort\/block\/(chunk|row|segment)\./,
 ];
 
+/** Drops the spaces between a sign and a name or bracket, outside the composer's directives and marks. */
+const tight = (wgsl) =>
+  wgsl.replace(/(#.*|\/\/.*)|(?<=[\w)\]]) (?=[^\w/])|(?<=[^\w]) (?=[\w(])/g, "$1");
+
 /** A sort needs the files that its code names, and all that those may include. */
 function splitShaders() {
   const embedded = readFileSync("generated/shaders.inc", "utf8");
   const entries = embedded.matchAll(/\{"(.*)", R"wgsl\(([^]*?)\)wgsl"\}/g);
-  const rest = Object.fromEntries([...entries].map(([, path, text]) => [path, text]));
+  const rest = Object.fromEntries([...entries].map(([, path, text]) => [path, tight(text)]));
   const paths = Object.keys(rest);
   const core = {};
   const take = (path) => {
