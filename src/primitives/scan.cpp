@@ -24,7 +24,7 @@ Fold without_initial(Fold fold) {
 }
 
 // A route's items are words, so a tile would hold half as many 64-bit sums. It pays once for its
-// look-back or its workgroup scan, so they get up to twice the words.
+// look-back or its barriers, so they get up to twice the words.
 Route widened(const Planner& planner, Route route) {
   route.items = std::max(route.items, std::min(2 * route.items, planner.policy().wide_scan_items));
   return route;

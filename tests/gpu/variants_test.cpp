@@ -45,18 +45,17 @@ Status validate(const std::string& wgsl) {
 }
 
 TEST(PassVariants, AllLegalOnesCompile) {
-  const core::KeyOrder keys[] = {core::whole_key(u32),
-                                 core::whole_key(f32),
-                                 {f32, Order::ascending, {0, 9}},
-                                 core::whole_key(i64),
-                                 core::whole_key(f64)};
+  const core::KeyOrder keys[] = {
+      core::whole_key(u32), core::whole_key(f32), {f32, Order::ascending, {0, 9}},
+      core::whole_key(i64), core::whole_key(f64), core::whole_key(f16),
+      core::whole_key(i8)};
   std::size_t turn = 0;
   for (const core::Movement& movement : core::movements) {
     for (const core::Strategy& strategy : core::strategies) {
       SCOPED_TRACE(core::cat(movement.token, " ", movement.keys, " ", movement.payload,
                              " by strategy ", &strategy - core::strategies));
       // The kinds of key, and subgroups or none, take turns.
-      const std::size_t kinds = movement.token == "key" ? 1 : movement.token == "packed" ? 3 : 5;
+      const std::size_t kinds = movement.token == "key" ? 1 : movement.token == "packed" ? 3 : 7;
       const Target target{{.subgroups = defaults().subgroups() && ++turn % 4 != 0,
                            .needs_enable_subgroups = webgpu::needs_enable_subgroups},
                           {}};

@@ -93,8 +93,11 @@ test("routes, a file of one column, and profiles", () => {
 
 test("a file of halves", () => {
   native("generate f16 100 normal -o halves.npy");
-  const [row] = bench("--input halves.npy --resident-only").results;
-  assert.deepEqual([row.case, row.count, row.validated], ["reduce-f16", 100, true]);
+  const { results } = bench("--input halves.npy --resident-only");
+  assert.deepEqual(
+    results.map((row) => [row.case, row.count, row.validated]),
+    ["sort-keys-f16", "reduce-f16"].map((name) => [name, 100, true]),
+  );
 });
 
 test("requests name a distribution or a file, and a layout", () => {
