@@ -24,7 +24,8 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   Shader shader = launch.shader;
   // Unrolled loops need their bounds from here.
   shader.constant("WARPS", launch.threads() / 32).constant("SCAN_ROWS", launch.threads() / 16);
-  shader.flag("SUBGROUPS", device.subgroups).flag("MAY_BE_TINT", device.needs_enable_subgroups);
+  if (!shader.find("SUBGROUPS")) shader.flag("SUBGROUPS", device.subgroups);
+  shader.flag("MAY_BE_TINT", device.needs_enable_subgroups);
   if (!shader.find("NATIVE_DOUBLES")) shader.flag("NATIVE_DOUBLES", target.native_doubles());
   if (!shader.find("NATIVE_HALVES"))
     shader.flag("NATIVE_HALVES", target.policy().native_halves != 0);

@@ -44,6 +44,8 @@ void plan_pass(Planner& planner, std::string_view label, const SortTile& tile, c
       .param("first_digit", pass.first_digit)
       .param("index_bits", pass.index_bits)
       .param("schedule_word", pass.schedule_word);
+  // Subgroups would serve only its scans, and take up to 20 registers more on AMD and Apple.
+  if (rank == "exact") launch.flag("SUBGROUPS", false);
   if (prefetches) {
     launch.constant("LOOK_AHEAD", tile.route.look_ahead)
         .constant("PREFETCHES", ceil_div(tile.route.items, 16));

@@ -44,10 +44,10 @@ SortTile choose_tile(const Target& target, const SortJob& job, bool segmented) {
 }
 
 // Exact ranking has eight rows of counters, and ranking by atomics a counter for each warp and
-// digit.
+// digit. An exact pass scans without subgroups, which takes a word more for every 16 threads.
 std::uint32_t SortTile::staging_words(const Target& target) const {
-  const std::uint32_t counters =
-      std::max(route.threads * 8 + 8, route.threads / 32 * (radix() + radix() / 32));
+  const std::uint32_t rows = route.threads * 8 + 8 + (ranks_by_atomics() ? 0 : route.threads / 16);
+  const std::uint32_t counters = std::max(rows, route.threads / 32 * (radix() + radix() / 32));
   return std::max(size(), counters + workgroup_scan_words(target, route.threads, 1));
 }
 

@@ -72,7 +72,7 @@ constexpr Route portable[] = {
     {sort_keys, any, reduce_then_scan, 256, 11, exact},
     {sort_pairs, 10, one_workgroup, 256, 4, exact},
     {sort_pairs, 14, merge, 256, 8, exact},
-    {sort_pairs, any, reduce_then_scan, 256, 11, exact},
+    {sort_pairs, any, reduce_then_scan, 256, 13, exact},
     {sort_wide, 10, one_workgroup, 256, 4, exact},
     {sort_wide, 14, merge, 256, 8, exact},
     {sort_wide, any, reduce_then_scan, 256, 7, exact},

@@ -104,8 +104,7 @@ def judge(kernel: Kernel, compiler: str, result: Any) -> tuple[str, str]:
     cell = f"{usage.registers} regs {usage.occupancy:4.0%}"
     if usage.spills:
         return cell, "spills"
-    is_plain_sort = kernel.name == "sort/pass" and not kernel.use.startswith("segmented")
-    is_crowded = is_plain_sort and usage.occupancy < 0.5
+    is_crowded = kernel.name == "sort/pass" and usage.occupancy < 0.5
     return cell, "reaches less than half occupancy" * is_crowded
 
 
