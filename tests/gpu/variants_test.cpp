@@ -54,13 +54,15 @@ TEST(PassVariants, AllLegalOnesCompile) {
     for (const core::Strategy& strategy : core::strategies) {
       SCOPED_TRACE(core::cat(movement.token, " ", movement.keys, " ", movement.payload,
                              " by strategy ", &strategy - core::strategies));
-      // The kinds of key, and subgroups or none, take turns.
+      // The kinds of key, and subgroups or none, take turns. Each movement starts at another kind,
+      // or a strategy would always meet the same one.
       const std::size_t kinds = movement.token == "key" ? 1 : movement.token == "packed" ? 3 : 7;
       const Target target{{.subgroups = defaults().subgroups() && ++turn % 4 != 0,
                            .needs_enable_subgroups = webgpu::needs_enable_subgroups},
                           {}};
       const auto planned = plan(target, [&](core::Planner& planner) {
-        plan_variant(planner, movement, strategy, keys[turn % kinds]);
+        plan_variant(planner, movement, strategy,
+                     keys[(turn + 2 * (&movement - core::movements)) % kinds]);
       });
       if (core::is_legal(movement, strategy)) {
         ok(validate(ok(planned).dispatches.at(0).kernel->source));
