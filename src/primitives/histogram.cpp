@@ -17,6 +17,7 @@ namespace {
 // Returns false, and plans nothing, if that would not pay or not fit the device.
 bool plan_by_buckets(Planner& planner, const HistogramJob& job) {
   const Policy& policy = planner.policy();
+  if (job.count.capacity < policy.split_histogram) return false;
   Buckets buckets{planner,
                   job.output.length,
                   job.count,
@@ -24,7 +25,7 @@ bool plan_by_buckets(Planner& planner, const HistogramJob& job) {
                    policy.histogram_bucket_rows}};
   Launch split{"buckets/split_samples", buckets.split_threads()};
   job.binning(split.read("input", job.input, 1).param("first_index", job.first_index));
-  if (job.count.capacity < policy.split_histogram || !buckets.serve(split, 1)) return false;
+  if (!buckets.serve(split, 1)) return false;
 
   const Array totals = planner.scratch(4, buckets.size());
   plan_fill(planner, "clear totals", totals, {buckets.size()});
