@@ -94,6 +94,7 @@ void plan_atomics(Planner& planner, const ScatterJob& job, const std::string& po
                        .choose("scatter/op", job.combiner.atomics)
                        .constant("ROWS", rows)
                        .constant("SLOTS", slots)
+                       .constant("SAMPLE_PLACE", policy.sampled_term_place)
                        .constant("LIMBS", limbs)
                        .param("copies", std::bit_floor(copies))
                        .uniform("survey", survey, "vec4u")

@@ -64,6 +64,7 @@ constexpr Tunable all[] = {
     TUNABLE(exact_bins, 0, 1U << 26U),
     TUNABLE(exact_bins_per_element, 0, 64),
     TUNABLE(limbs_in_use, 1, 11),
+    TUNABLE(sampled_term_place, 0, 31),
     TUNABLE(split_scatter, 1, 1U << 30U),
     TUNABLE(split_scatter_bins, 1, max_count),
     TUNABLE(local_scatter, 0, 101),

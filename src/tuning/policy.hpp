@@ -104,6 +104,8 @@ struct Policy {
   std::uint32_t exact_bins = 1U << 20U;
   std::uint32_t exact_bins_per_element = 1;
   std::uint32_t limbs_in_use = 3; ///< The cache expects so many words of an exact sum to change.
+  /// The lowest bit of a sample's greatest term, in its word. The bits above it make carries rare.
+  std::uint32_t sampled_term_place = 3;
   /// From so many floats on, in at least so many bins, sums go by buckets; but not if this
   /// percentage of a sample meets a sector of the sums again. No count reaches the default.
   std::uint32_t split_scatter = 1U << 30U;

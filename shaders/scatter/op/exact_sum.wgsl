@@ -3,9 +3,6 @@
 #include "scatter/parts/exact_adds.wgsl"
 #include "scatter/parts/sample.wgsl"
 
-// The lowest bit of the sample's greatest value, in its limb. The bits above it make carries rare.
-const SAMPLE_PLACE = 3u;
-
 fn begin() { begin_sums((SAMPLE_PLACE - sampled_place()) % 32u); }
 
 fn add_through_cache(address: u32, word: u32) -> u32 {
