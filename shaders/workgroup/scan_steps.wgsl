@@ -44,7 +44,7 @@ fn scan_subgroup_totals(total: Sum) -> Scanned {
   workgroupBarrier();
   if thread < SCAN_ROWS {
     var sum = empty_sum();
-    for (var i = 0u; i < 16u; i++) { // unroll if cheap
+    for (var i = 0u; i < 16u; i++) { // unroll unless COSTLY
       let value = scan_slot_load(thread * 17u + i);
       scan_slot_store(thread * 17u + i, sum);
       sum = join(sum, value);
@@ -54,7 +54,7 @@ fn scan_subgroup_totals(total: Sum) -> Scanned {
   workgroupBarrier();
 
   var result = Scanned(empty_sum(), empty_sum());
-  for (var i = 0u; i < SCAN_ROWS; i++) { // unroll if cheap
+  for (var i = 0u; i < SCAN_ROWS; i++) { // unroll unless COSTLY
     if i == row { result.before = result.total; }
     result.total = join(result.total, scan_slot_load(i * 17u + 16u));
   }

@@ -134,7 +134,9 @@ private:
   }
 
   bool unrolls(std::string_view line) const {
-    if (line.ends_with("// unroll if cheap")) return options_.unroll && !shader_.find("COSTLY");
+    constexpr std::string_view unless = "// unroll unless ";
+    if (const std::size_t at = line.find(unless); at != std::string_view::npos)
+      return options_.unroll && shader_.find(line.substr(at + unless.size())).value_or(0) == 0;
     return options_.unroll && line.ends_with("// unroll");
   }
 
@@ -170,9 +172,9 @@ private:
     }
     // `let`, not `const`: the body must mean what it meant in the loop, where `i - 1u` may wrap.
     for (unsigned trip = 0; trip < trips && error_.empty(); ++trip) {
-      kernel_.source += cat("{ let ", counter, " = ", trip, "u; {\n");
+      kernel_.source += cat("{ let ", counter, " = ", trip, "u;\n");
       emit(lines.subspan(1, end - 1), depth + 1);
-      kernel_.source += "} }\n";
+      kernel_.source += "}\n";
       if (kernel_.source.size() > max_source_bytes) fail("the kernel is too long at", lines[0]);
     }
     return end;

@@ -60,20 +60,20 @@ TEST(Aliases, AreSpelledOutWhereTheyConstruct) {
 }
 
 TEST(Composer, UnrollsUnlessSwitchedOff) {
-  EXPECT_EQ(ok(compose(loop("N", "f(i);"))),
-            "{ let i = 0u; {\nf(i);\n} }\n{ let i = 1u; {\nf(i);\n} }\n");
+  EXPECT_EQ(ok(compose(loop("N", "f(i);"))), "{ let i = 0u;\nf(i);\n}\n{ let i = 1u;\nf(i);\n}\n");
   EXPECT_EQ(ok(compose(loop("0u", "f(i);"))), "");
   EXPECT_EQ(ok(compose(loop("N", "f(i);"), false)), loop("N", "f(i);"));
 }
 
 TEST(Composer, LeavesACostlyLoopRolled) {
   const std::map<std::string, std::string, std::less<>> files{
-      {"main", "for (var i = 0u; i < 2u; i++) { // unroll if cheap\n}"}};
+      {"main", "for (var i = 0u; i < 2u; i++) { // unroll unless COSTLY\n}"}};
   const auto has_loop = [&](Shader shader) {
     return ok(core::compose(shader.include("main"), {"", true, &files})).source.find("for (") !=
            std::string::npos;
   };
   EXPECT_FALSE(has_loop({}));
+  EXPECT_FALSE(has_loop(Shader{}.flag("COSTLY", false).flag("OTHER")));
   EXPECT_TRUE(has_loop(Shader{}.flag("COSTLY")));
 }
 

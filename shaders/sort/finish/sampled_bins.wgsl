@@ -38,7 +38,7 @@ fn draw_edges(least: Key, greatest: Key) {
   let ranked = thread % INTERVALS;
   let key = drawn[ranked / SHARE][ranked % SHARE];
   var lesser = 0u;
-  for (var i = 0u; i < SHARE; i++) { // unroll if cheap
+  for (var i = 0u; i < SHARE; i++) { // unroll unless COSTLY
     lesser += u32(precedes(drawn[thread / INTERVALS][i], key));
   }
   atomicAdd(&staging[ranked], lesser);
@@ -66,7 +66,7 @@ fn bin_by_edges() {
     for (var i = 0u; i < ITEMS; i++) { // unroll
       let key = rank_field(keys[i] ^ Key(afresh(0u)));
       var at = 0u;
-      for (var step = 0u; step < INTERVAL_BITS; step++) { // unroll if cheap
+      for (var step = 0u; step < INTERVAL_BITS; step++) { // unroll unless COSTLY
         let next = at + ((INTERVALS / 2u) >> step);
         at = select(next, at, precedes(key, edges[next]));
       }

@@ -39,7 +39,7 @@ fn scan_tile(tile: u32) -> Scanned {
   workgroupBarrier();
   if thread < ROWS * WARPS {
     var sum = empty_sum();
-    for (var i = 0u; i < 32u; i++) { // unroll if cheap
+    for (var i = 0u; i < 32u; i++) { // unroll unless COSTLY
       let own = from_raked(vector_sums[thread / WARPS][thread % WARPS][i]);
       vector_sums[thread / WARPS][thread % WARPS][i] = to_raked(sum);
       sum = join(sum, own);
@@ -49,7 +49,7 @@ fn scan_tile(tile: u32) -> Scanned {
   workgroupBarrier();
   if thread < ROWS {
     var sum = empty_sum();
-    for (var i = 0u; i < WARPS; i++) { // unroll if cheap
+    for (var i = 0u; i < WARPS; i++) { // unroll unless COSTLY
       let own = from_raked(rake_sums[thread][i]);
       rake_sums[thread][i] = to_raked(sum);
       sum = join(sum, own);

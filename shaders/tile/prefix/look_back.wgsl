@@ -109,13 +109,13 @@ fn fold_window(first: i32) -> u32 {
 
   var sum = reported[place / FOLD_STEP][place % FOLD_STEP];
   if stop == AGGREGATE { sum = join(prefix, sum); }
-  for (var i = 0u; i < FOLD_STEP; i++) { // unroll if cheap
+  for (var i = 0u; i < FOLD_STEP; i++) { // unroll unless COSTLY
     let value = reported[place / FOLD_STEP][i];
     if i > place % FOLD_STEP { sum = join(sum, value); }
     if MAY_ROUND { reported[place / FOLD_STEP][i] = sum; }
   }
   for (var step = place / FOLD_STEP + 1u; step < WINDOW / FOLD_STEP; step++) {
-    for (var i = 0u; i < FOLD_STEP; i++) { // unroll if cheap
+    for (var i = 0u; i < FOLD_STEP; i++) { // unroll unless COSTLY
       sum = join(sum, reported[step][i]);
       if MAY_ROUND { reported[step][i] = sum; }
     }
