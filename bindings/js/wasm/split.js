@@ -38,12 +38,12 @@ const forOthers = [
   /^value\/(computed_key|conversions|f64|int64|narrow)\./,
   // Its only scan is of integers, in place, and has no segments.
   /^tile\/(fold\/extreme|heads|monotone|prefix\/look_back)\b/,
-  /^sort\/block\/(chunk|row|segment)\./,
+  /^sort\/(block\/(chunk|row|segment)|span\/listed)\./,
 ];
 
 /** Drops the spaces between a sign and a name or bracket, outside the composer's directives and marks. */
 const tight = (wgsl) =>
-  wgsl.replace(/(#.*|\/\/.*)|(?<=[\w)\]]) (?=[^\w/])|(?<=[^\w]) (?=[\w(])/g, "$1");
+  wgsl.replace(/(#.*|\/\/.*)|(?<=[\w)\]]) (?=[^\w/])|(?<=[^\w]) (?=[\w({}~!])/g, "$1");
 
 /** A sort needs the files that its code names, and all that those may include. */
 function splitShaders() {
@@ -83,6 +83,6 @@ for (const [part, shaders] of Object.entries(splitShaders())) {
     "-o",
     module,
   );
-  writeFileSync(`${part}.json`, JSON.stringify(shaders));
+  writeFileSync(`${part}.json`, JSON.stringify(shaders, Object.keys(shaders).sort()));
   run(objcopy, `--add-section=shaders=${part}.json`, module);
 }

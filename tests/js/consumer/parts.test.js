@@ -11,6 +11,7 @@ test("every kind of sort is planned with only the first part", async () => {
     { key: "u8" },
     { key: "bf16", output: "indices", algorithm: "four-bit" },
     { key: "u32", algorithm: "reduce-then-scan" },
+    { key: "i32" },
     { key: "f32", value: 4, order: "descending", nanLast: true },
     { key: "f64", value: 12 },
     { key: "u64" },
@@ -25,6 +26,7 @@ test("every kind of sort is planned with only the first part", async () => {
       const { program } = await gpu.sort(descriptor);
       const args = { keys, count: turn % 2 === 0 ? count : onGpu };
       if (descriptor.value) args.values = values;
+      if (descriptor.key === "i32") args.bits = { end: 24 }; // Odd passes start with a copy.
       if (descriptor.output) args.outputIndices = indices;
       // What `warm` asks, without the minutes that it would take to compile them all.
       assert(gpu.executor.core("everyKernel", program, args).dispatches.length > 0);
