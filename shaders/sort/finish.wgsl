@@ -10,6 +10,13 @@ struct Pack {
   greatest: Key,
 }
 
+fn reload_sources() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    sources[i] = afresh(sources[i]);
+  }
+  load_sources();
+}
+
 fn run(group: u32) {
   prepare_stretch();
   let pack = find_pack(group);
@@ -19,9 +26,12 @@ fn run(group: u32) {
   if IN_PLACE { storageBarrier(); }
   let ties = rank_by_tokens(stretch_low_words(pack.least, pack.greatest));
 
-  // Values move before ties are broken, so that their sources and the tokens need no registers then.
+  // Keys are read again, from the cache, so that they need no registers while tokens are ranked. Values
+  // move before ties are broken, so that their sources and the tokens need none then.
+  let moves_keys = HAS_KEYS_OUT | ties.exist;
+  if moves_keys & !IN_PLACE { reload_sources(); }
   if HAS_VALUES_OUT & !IN_PLACE { load_values(0u); }
-  if HAS_KEYS_OUT | ties.exist { move_keys_to_slots(); }
+  if moves_keys { move_keys_to_slots(); }
   if HAS_VALUES_OUT { values = move_to_slots(values); }
   break_ties(ties);
 

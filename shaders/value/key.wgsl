@@ -1,7 +1,7 @@
 // A key, its order and its digits. Needs the parameters that src/primitives/key_order.cpp sets.
 //
 // `ordered(key)` is a key's order-preserving unsigned form, in which both zeros are +0 and every NaN
-// is the greatest number, turned over for a descending order.
+// is the greatest number, turned over for a descending order. `sort_field(key)` is that within the sort's bit range.
 
 #choose "value/key"
 
@@ -22,5 +22,3 @@ fn word_bits(w: u32, begin: u32, end: u32) -> u32 {
   let ends = clamp(vec2u(begin, end), vec2u(w * 32u), vec2u(w * 32u + 32u));
   return insertBits(0u, 0xffffffffu, ends.x - w * 32u, ends.y - ends.x);
 }
-
-fn sort_field(key: Key) -> Key { return ordered(key) & key_bits(params.begin_bit, params.end_bit); }

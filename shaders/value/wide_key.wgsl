@@ -12,6 +12,7 @@ fn with_key_word(key: Key, w: u32, word: u32) -> Key {
 }
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ vec2u(params.flip_low, params.flip); }
+fn sort_field(key: Key) -> Key { return ordered(key) & vec2u(params.field_low, params.field_high); }
 fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
 
 fn is_nan(key: Key) -> bool {
@@ -43,7 +44,7 @@ fn advanced(key: Key, steps: u32, shift: u32) -> Key {
 
 fn digit_of(key: Key) -> u32 {
   let bits = ordered(key);
-  let shift = digit_shift % 32u;
+  let shift = digit_shift & 31u;
   let straddling = (bits.x >> shift) | ((bits.y << 1u) << (31u - shift));
   return select(straddling, bits.y >> shift, digit_shift >= 32u) & digit_mask;
 }

@@ -24,12 +24,9 @@ std::uint32_t ranking_words(const Target& target, const SortTile& tile) {
 
 SortTile pack_tile(const Planner& planner, const KeyOrder& key, std::uint32_t n) {
   const Policy& policy = planner.policy();
-  const std::uint32_t threads = planner.threads(policy.pack_threads);
-  const SortTile large = ranking_tile(threads, policy.long_pack_items);
-  const bool is_long = n / policy.long_pack_items >= policy.resident_threads;
-  return is_long && can_rank(planner.target(), key, large)
-             ? large
-             : ranking_tile(threads, policy.pack_items);
+  const SortTile usual = ranking_tile(planner.threads(policy.pack_threads), policy.pack_items);
+  const SortTile large = ranking_tile(planner.threads(2 * policy.pack_threads), policy.pack_items);
+  return n >= policy.large_pack_keys && can_rank(planner.target(), key, large) ? large : usual;
 }
 
 // It marks strips in `staging` while it scans their lengths.

@@ -31,10 +31,11 @@ std::optional<HybridShape> hybrid_shape(const Planner& planner, const SortJob& j
   // An even number, so that the keys are back where the passes can start from.
   shape.top_passes = round_up(ceil_div(shape.bucket_bits, digit_bits), 2);
   const std::uint32_t mean = ceil_div(n, 1U << shape.bucket_bits);
-  if (mean > std::max(small.size(), pack_tile(planner, job.key, n).size())) return std::nullopt;
+  const SortTile pack = mean <= small.size() ? small : pack_tile(planner, job.key, n);
+  if (mean > pack.size()) return std::nullopt;
   // A bucket has room for 8 standard deviations more than the mean.
   const auto room = mean + static_cast<std::uint32_t>(8 * std::sqrt(mean));
-  shape.pack = ranking_tile(small.route.threads, ceil_div(room, small.route.threads));
+  shape.pack = ranking_tile(pack.route.threads, ceil_div(room, pack.route.threads));
   if (!can_rank(planner.target(), job.key, shape.pack)) return std::nullopt;
   return shape;
 }

@@ -99,6 +99,8 @@ private:
     const bool may_decline = !job_.is_half_in_place() && shape_.is_long;
     Launch launch = ranking_launch(planner_.target(), "sort/sample/draw", job_.key,
                                    sample_tile(planner_, samples, ways), keys);
+    // The largest sample takes long to compile, and is as quick with its inner loops rolled.
+    if (samples == shape_.most_samples) launch.flag("COSTLY");
     attach(launch, index)
         .constant("PACK_KEYS", shape_.pack.size())
         .constant("SPLIT_TILE", shape_.levels[index].size())
@@ -116,6 +118,7 @@ private:
         .choose("sort/rank", split.ranks_by_atomics() ? "atomic" : "exact")
         .choose("sort/token", "position")
         .flag("FULL_TILES", false)
+        .constant("ITEM_QUADS", ceil_div(split.route.items, 4))
         .constant("STAGING_WORDS", split_words(planner_.target(), split))
         .uniform("declined", declined_, "vec4u")
         .flag("KEYS_ALONE", job_.has_bare_keys())

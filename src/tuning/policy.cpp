@@ -120,7 +120,7 @@ constexpr Tunable all[] = {
     TUNABLE(spares_fxc, 0, 1),
     TUNABLE(pack_threads, 128, 1024, power_of_two),
     TUNABLE(pack_items, 4, 16),
-    TUNABLE(long_pack_items, 4, 16),
+    TUNABLE(large_pack_keys, 0, max_count),
     TUNABLE(pack_fill, 50, 100),
     TUNABLE(sample_items, 2, 16, power_of_two),
     TUNABLE(ways_per_pack, 1, 32, power_of_two),

@@ -187,7 +187,7 @@ struct Policy {
   std::uint32_t spares_fxc = 0;
   std::uint32_t pack_threads = 256; ///< More if the input is too long for two levels.
   std::uint32_t pack_items = 8;
-  std::uint32_t long_pack_items = 8; ///< Where the input has so many for each resident thread.
+  std::uint32_t large_pack_keys = max_count; ///< From so many on, a pack has twice the threads.
   std::uint32_t pack_fill = 75; ///< In percent. Packs that are emptier on average fail the sort.
   /// With fewer of either, chance would make a way larger than a pack more often than once in
   /// thousands of sorts.

@@ -58,7 +58,7 @@ constexpr Route nvidia[] = {
     {sort_wide, 18, onesweep, 512, 8, atomic, 8, 16},
     {sort_wide, 20, sample, 512, 8, atomic, 8, 16},
     {sort_wide, 22, sample, 512, 17, atomic, 8, 16},
-    {sort_wide, any, sample, 512, 23, atomic, 8, 16, 140},
+    {sort_wide, any, sample, 512, 19, atomic, 8, 16, 140},
 };
 
 // Not measured. Nothing here counts on forward progress or on the order of atomics. The long scan
@@ -120,7 +120,7 @@ Policy nvidia_policy(bool is_certain, const Capabilities& device) {
   policy.direct_groups = 8192;
   policy.fold_step_bytes = 32;
   policy.wide_scan_items = 64;
-  policy.long_pack_items = 16;
+  policy.large_pack_keys = 16 * policy.resident_threads;
   policy.spares_fxc = !device.subgroups && device.max_workgroup_bytes < 32768 ? 1 : 0;
   policy.split_scatter = 1U << 23U;
   return policy;

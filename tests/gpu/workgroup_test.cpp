@@ -170,6 +170,7 @@ void check_warp_ranks(const Words& keys, const std::string& rank) {
         load_keys();
         clear_warp_counters();
         workgroupBarrier();
+        find_digits();
         let crowd = find_crowd();)" +
                             rank + R"(
         output_store(work.count + thread, u32(is_right));

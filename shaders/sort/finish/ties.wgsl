@@ -8,7 +8,7 @@ var<private> tied: u32;                // A bit for each item.
 
 fn span_begin(item: u32) -> u32 { return spans[item] & 0xffffu; }
 fn span_end(item: u32) -> u32 { return span_begin(item) + (spans[item] >> 16u); }
-fn is_tied(item: u32) -> bool { return (tied >> item) % 2u != 0u; }
+fn is_tied(item: u32) -> bool { return (tied & (1u << item)) != 0u; }
 
 // Loops over only the tied items keep the code short. They reach an item by selects, since an index
 // would move the arrays out of registers.

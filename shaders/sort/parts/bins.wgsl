@@ -9,7 +9,7 @@ const_assert BINS == 1u << BIN_BITS;
 
 // A padding word after every 32 counters keeps their scan off each other's banks.
 const_assert BINS + BINS / 32u <= COUNTER_WORDS;
-fn counter(bin: u32) -> u32 { return bin + bin / 32u; }
+fn counter(bin: u32) -> u32 { return bin + (bin >> 5u); }
 
 fn clear_bins() {
   for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll

@@ -3,8 +3,10 @@
 
 #include "sort/parts/tile.wgsl"
 
-const DIGIT_PLACE = 0x800000u;
-const POSITION_PLACE = 0x100u;
+const DIGIT_BIT = 23u;
+const DIGIT_PLACE = 1u << DIGIT_BIT;
+const POSITION_BIT = 8u;
+const POSITION_PLACE = 1u << POSITION_BIT;
 const_assert TILE <= DIGIT_PLACE / POSITION_PLACE;
 
 fn item_token(item: u32) -> u32 {
@@ -16,16 +18,16 @@ fn token_of(key: Key, at: u32) -> u32 {
   return digit * DIGIT_PLACE + at * POSITION_PLACE + tag_of(key);
 }
 
-fn token_digit(token: u32) -> u32 { return token / DIGIT_PLACE; }
-fn token_position(token: u32) -> u32 { return token % DIGIT_PLACE / POSITION_PLACE; }
+fn token_digit(token: u32) -> u32 { return token >> DIGIT_BIT; }
+fn token_position(token: u32) -> u32 { return (token & (DIGIT_PLACE - 1u)) >> POSITION_BIT; }
 
 fn token_key(token: u32) -> Key {
   return key_unpack(keys_in_read(tile_first + token_position(token)));
 }
 
 // `ranks` holds each key's digit above its slot, so that the digit is computed only once.
-fn ranked_digit(item: u32) -> u32 { return ranks[item] / DIGIT_PLACE; }
-fn ranked_slot(item: u32) -> u32 { return ranks[item] % 0x10000u; }
+fn ranked_digit(item: u32) -> u32 { return ranks[item] >> DIGIT_BIT; }
+fn ranked_slot(item: u32) -> u32 { return ranks[item] & 0xffffu; }
 
 fn ranked_token(item: u32) -> u32 {
   return (ranks[item] & ~(DIGIT_PLACE - 1u)) | (position(item) * POSITION_PLACE + tag_of(keys[item]));

@@ -55,38 +55,41 @@ fn scan_counters() {
   }
 }
 
-// Sorts the tokens in `staging` by four bits of their digit.
+// Sorts the tokens in `staging` by four bits of their digit. Beside ranking by atomics it is seldom needed, so
+// there its loops stay rolled, which is quicker to compile.
 fn split(shift: u32) {
   forget_addresses();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    tokens[i] = atomicLoad(&staging[thread * ITEMS + i]);
+  var held = array<u32, ITEMS>();
+  var places = array<u32, ITEMS>();
+  for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+    held[i] = atomicLoad(&staging[thread * ITEMS + i]);
   }
   workgroupBarrier();
   clear_counters();
   // A thread that has only padding leaves it where it is.
   let has_keys = thread * ITEMS < tile_count;
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    ranks[i] = thread * ITEMS + i;
+  for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+    places[i] = thread * ITEMS + i;
   }
   if has_keys {
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      let digit = token_digit(tokens[i]) >> shift;
+    for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+      let digit = token_digit(held[i]) >> shift;
       let counters = atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
-      ranks[i] = (counters >> counter_shift(digit)) & 0xffffu;
+      places[i] = (counters >> counter_shift(digit)) & 0xffffu;
     }
   }
   workgroupBarrier();
   scan_counters();
   workgroupBarrier();
   if has_keys {
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      let digit = token_digit(tokens[i]) >> afresh(shift);
-      ranks[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
+    for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+      let digit = token_digit(held[i]) >> afresh(shift);
+      places[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
     }
   }
   workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    atomicStore(&staging[ranks[i]], tokens[i]);
+  for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+    atomicStore(&staging[places[i]], held[i]);
   }
   workgroupBarrier();
 }

@@ -6,7 +6,7 @@
 // thread's keys, which for padding is the greatest.
 //
 // These functions are called for every item, and a driver takes time to inline each call. So they
-// call few others.
+// call few others, and do not divide, which naga makes a call.
 
 #include "sort/parts/staging.wgsl"
 #include "value/key.wgsl"

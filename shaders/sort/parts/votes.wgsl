@@ -1,5 +1,5 @@
 // Atomics on one counter take turns, so how a warp best ranks its keys depends on how crowded their
-// digits are. Where a warp is a subgroup, a few ballots guess that.
+// digits are. Where a warp is a subgroup, a few ballots guess that, from the digits in `ranks`.
 
 #choose "sort/token"
 
@@ -22,8 +22,8 @@ fn find_crowd() -> Crowd {
     // Four lanes each propose their first key's digit, and all compare their second key's with it.
     best = 0u;
     for (var i = 0u; i < 4u; i++) { // unroll
-      let proposed = lane_read(item_digit(0u), i * 8u);
-      let votes = warp_votes(item_digit(1u % ITEMS) == proposed);
+      let proposed = lane_read(ranks[0], i * 8u);
+      let votes = warp_votes(ranks[1u % ITEMS] == proposed);
       best = max(best, countOneBits(votes) * RADIX + proposed);
     }
   }
@@ -35,7 +35,7 @@ fn find_crowd() -> Crowd {
 fn rank_by_votes(counters: u32, frequent: u32) {
   var count = 0u;
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    let digit = item_digit(i);
+    let digit = ranks[i];
     let is_frequent = digit == frequent;
     let votes = warp_votes(is_frequent);
     let rank = atomicAdd(&staging[counters + select(digit_counter(digit), lane, is_frequent)], u32(!is_frequent));
@@ -52,7 +52,7 @@ fn rank_one_digit(counters: u32, digit: u32) -> bool {
   if is_one {
     var others = 0u;
     for (var i = 0u; i < ITEMS; i++) { // unroll
-      others |= item_digit(i) ^ digit;
+      others |= ranks[i] ^ digit;
     }
     is_one = warp_votes(others != 0u) == 0u;
   }

@@ -23,7 +23,7 @@ const BARE_FLOATS = FULL_TILES && IS_FLOAT && KEYS_IN_WORDS == 1u && !HAS_VALUES
 const GAP = u32(BARE_FLOATS);
 const WARP_WORDS = RADIX + RADIX / 32u * GAP;
 fn warp_counters() -> u32 { return thread / 32u * WARP_WORDS; }
-fn digit_counter(digit: u32) -> u32 { return digit + digit / 32u * GAP; }
+fn digit_counter(digit: u32) -> u32 { return digit + (digit >> 5u) * GAP; }
 
 fn clear_warp_counters() {
   const_assert WARPS * WARP_WORDS <= 17u * THREADS;
@@ -34,10 +34,17 @@ fn clear_warp_counters() {
 
 fn prepare_ranking() { read_cooldown(); }
 
+// Each way to rank starts from these.
+fn find_digits() {
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    ranks[i] = item_digit(i);
+  }
+}
+
 fn rank_by_atomics(counters: u32, one: u32) {
   for (var turn = 0u; turn < ITEMS; turn++) { // unroll
     let i = select(turn, ITEMS - 1u - turn, REVERSE_RANKING);
-    let digit = item_digit(i);
+    let digit = ranks[i];
     ranks[i] = atomicAdd(&staging[counters + digit_counter(digit)], one) + digit * DIGIT_PLACE;
   }
 }
@@ -50,6 +57,7 @@ fn start_ranking() -> bool {
   workgroupBarrier();
   let counters = warp_counters();
   if warp_takes_part() {
+    find_digits();
     // Given a constant, NVIDIA's compiler tests for lanes that all have one digit, as sorted keys do, and
     // serves those at once. Keys that are spread out do without that test.
     let crowd = find_crowd();

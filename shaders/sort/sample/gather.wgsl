@@ -36,9 +36,11 @@ fn visit_strip(piece: Piece, strip: Strip) {
 fn gather(piece: Piece) {
   choose_tile(piece.place, piece.count);
   walk_strips(piece);
+  let warp = thread / 32u;
+  let up_to_own = 0xffffffffu >> (~thread % 32u);
+  let first_row = first_position / 32u;
   for (var i = 0u; i < ITEMS; i++) { // unroll
-    let heads = atomicLoad(&strip_heads[thread / 32u][i]) & (0xffffffffu >> (~thread % 32u));
-    let head = first_position / 32u * 32u + i * 32u + highest_bit(heads);
+    let head = (first_row + i) * 32u + highest_bit(atomicLoad(&strip_heads[warp][i]) & up_to_own);
     sources[i] = position(i) + atomicLoad(&staging[head]);
   }
 }

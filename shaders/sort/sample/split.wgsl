@@ -25,6 +25,26 @@ fn load_tree(bucket: u32) {
   tree_places[thread] = ledger_load(way_word(own_level(), bucket, PLACE, way));
 }
 
+// Takes four keys down the tree together. That is as quick as an unrolled search, and far shorter.
+fn find_ways_by_place(first: u32) {
+  let items = min(first + vec4u(0u, 1u, 2u, 3u), vec4u(ITEMS - 1u));
+  var fields = array<Key, 4>();
+  for (var i = 0u; i < 4u; i++) { // unroll
+    fields[i] = sort_field(keys[items[i]]);
+  }
+  var nodes = vec4u(1u);
+  for (var depth = 0u; depth < RADIX_BITS; depth++) {
+    for (var i = 0u; i < 4u; i++) { // unroll
+      let splitter = tree[nodes[i]];
+      let is_earlier = all(fields[i] == splitter) & (tile_first + position(items[i]) < tree_places[nodes[i]]);
+      nodes[i] = nodes[i] * 2u + u32(!(precedes(fields[i], splitter) | is_earlier));
+    }
+  }
+  for (var i = 0u; i < 4u; i++) { // unroll
+    ways[items[i]] = nodes[i] - RADIX;
+  }
+}
+
 fn find_ways(piece: Piece, method: u32) {
   if method == BY_LINE {
     let line = line_over(piece.least, piece.greatest, RADIX);
@@ -41,14 +61,8 @@ fn find_ways(piece: Piece, method: u32) {
       ways[i] = node - RADIX;
     }
   } else {
-    for (var i = 0u; i < ITEMS; i++) { // unroll
-      let key = sort_field(keys[i]);
-      var node = 1u;
-      for (var depth = 0u; depth < RADIX_BITS; depth++) { // unroll
-        let is_earlier = all(key == tree[node]) & (tile_first + position(i) < tree_places[node]);
-        node = node * 2u + u32(!(precedes(key, tree[node]) | is_earlier));
-      }
-      ways[i] = node - RADIX;
+    for (var quad = 0u; quad < ITEM_QUADS; quad++) { // unroll
+      find_ways_by_place(quad * 4u);
     }
   }
 }

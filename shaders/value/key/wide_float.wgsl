@@ -5,8 +5,9 @@
 const IS_FLOAT = true;
 
 fn unflipped(key: Key) -> Key {
-  var bits = key ^ vec2u(0u, NEGATION);
-  bits ^= select(vec2u(0u, params.sign), vec2u(params.ones), bits.y >= params.sign);
-  bits = select(bits, vec2u(0u, params.sign), ((key.y & ~params.sign) | key.x) == 0u);
-  return select(bits, vec2u(params.ones), is_nan(key));
+  const SIGN = 0x80000000u;
+  let magnitude = (key.y & ~SIGN) | u32(key.x != 0u); // Enough of it to tell zeros and NaNs.
+  let if_negative = select(0u, ~0u, ((key.y ^ NEGATION) >= SIGN) & (magnitude != 0u));
+  let if_nan = select(0u, ~0u, magnitude > 0x7ff00000u);
+  return (vec2u(key.x, key.y | SIGN) ^ vec2u(if_negative)) | vec2u(if_nan);
 }
