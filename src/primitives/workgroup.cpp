@@ -62,17 +62,17 @@ public:
       return refusal(cat("items: is ", sort.items, "; it must be from 1 to 16"));
     if (key.bits.begin > key.bits.end || key.bits.end > width)
       return refusal(cat("bits: must be a range within the key's ", width, " bits"));
-    const std::uint32_t items = sort.items | 1U;
     const std::uint32_t field_words = key.bits.end - key.bits.begin <= 32 ? 1 : 2;
     UserCode outer{{}};
     outer.add_number(sort.key, "OuterKey", "outer");
     Launch launch{"workgroup/public/sort", threads_};
     key.attach_for_sorting(launch.with(outer.shader()));
-    add_block_sort(launch, items)
-        .constant("GIVEN", sort.items)
+    add_block_sort(launch, sort.items)
         .constant("KEY_SIZE", field_words)
+        .flag("WHOLE_INTEGERS", key.is_whole() && !key.is_float())
         .flag("HAS_OUTPUT_VALUES");
-    bytes_ += threads_ * items * field_words * 4;
+    const std::uint32_t tile = threads_ * sort.items;
+    bytes_ += (tile + (sort.items % 2 == 0 ? tile / 32 : 0)) * field_words * 4;
     return add(sort.name, std::move(launch));
   }
 

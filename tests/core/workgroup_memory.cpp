@@ -45,7 +45,8 @@ private:
 
   std::uint32_t sum() {
     std::uint32_t value = product();
-    while (accept("+")) value += product();
+    for (bool adds = false; (adds = accept("+")) || accept("-");)
+      value = adds ? value + product() : value - product();
     if (accept("<") && accept("<")) value <<= product();
     return value;
   }
@@ -57,6 +58,8 @@ private:
         value *= factor();
       } else if (accept("/")) {
         value /= factor();
+      } else if (accept("%")) {
+        value %= factor();
       } else {
         return value;
       }

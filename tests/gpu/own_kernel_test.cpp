@@ -161,6 +161,12 @@ TEST(OwnKernel, SortsStablyAndKeepsBits) {
   check_sort(defaults(), 128, {.key = u64, .items = 1, .bits = BitRange{3, 40}});
 }
 
+TEST(OwnKernel, WholeIntegersComeBackFromTheirFields) {
+  check_sort(defaults(), 64, {.key = i32, .items = 6, .order = Order::descending});
+  check_sort(defaults(), 32, {.key = i64, .items = 16});
+  check_sort(defaults(), 16, {.key = u64, .items = 3, .order = Order::descending});
+}
+
 TEST(OwnKernel, RefusalsNameTheField) {
   const Context& gpu = defaults();
   EXPECT_TRUE(refused(gpu.workgroup({96}), "threads: is 96"));
@@ -173,7 +179,7 @@ TEST(OwnKernel, RefusalsNameTheField) {
   EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{"a", u32, 17}}}), "items: is 17"));
   EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{.name = "a", .bits = BitRange{0, 33}}}}), "bits"));
   EXPECT_TRUE(refused(gpu.workgroup({256, {}, {{"a", u64, 16}, {"b", u64, 16}}}),
-                      "69632 bytes of workgroup memory"));
+                      "67584 bytes of workgroup memory"));
 }
 
 } // namespace

@@ -27,7 +27,7 @@ fn store_values(first: u32, length: u32, middle: u32, shifts: vec2u) {
   if HAS_OUTPUT_VALUES {
     stage_origins();
     for (var row = 0u; row < ITEMS; row++) { // unroll
-      let origin = staged[min(striped(row), length - 1u)];
+      let origin = staged[word_of(min(striped(row), length - 1u))];
       origins[row] = origin + select(shifts.y, shifts.x, origin < middle);
     }
     for (var w = 0u; w < OUTPUT_VALUES_WORDS; w++) {

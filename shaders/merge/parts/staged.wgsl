@@ -1,23 +1,28 @@
-// Merges lists of a tile in workgroup memory, ITEMS outputs a thread. ITEMS is odd, which keeps
-// threads that store neighbouring outputs on different banks. The kernel defines `Words`, a key,
+// Merges lists of a tile in workgroup memory, ITEMS outputs a thread. The kernel defines `Words`, a key,
 // and `goes_before(a, b)`.
 
 #include "merge/parts/pair.wgsl"
 
-var<workgroup> staged: array<u32, TILE * KEY_SIZE>;
+// Threads that store neighbouring outputs use different banks if ITEMS is odd, or with a gap after every 32 words.
+const GAP = 1u - ITEMS % 2u;
+const ROW = TILE + TILE / 32u * GAP;
+var<workgroup> staged: array<u32, ROW * KEY_SIZE>;
 var<private> keys: array<Words, ITEMS>;
 var<private> origins: array<u32, ITEMS>; // Where each came from.
 
+// A place past the tile stands for some other.
+fn word_of(place: u32) -> u32 { return min(place + (place >> 5u) * GAP, ROW - 1u); }
+
 fn stage(place: u32, key: Words) {
   for (var w = 0u; w < KEY_SIZE; w++) { // unroll
-    staged[w * TILE + place] = key[w];
+    staged[w * ROW + word_of(place)] = key[w];
   }
 }
 
 fn staged_key(place: u32) -> Words {
   var key = Words();
   for (var w = 0u; w < KEY_SIZE; w++) { // unroll
-    key[w] = staged[w * TILE + place];
+    key[w] = staged[w * ROW + word_of(place)];
   }
   return key;
 }
@@ -44,7 +49,7 @@ fn stage_keys() {
 fn stage_origins() {
   workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unroll
-    staged[blocked(k)] = origins[k];
+    staged[word_of(blocked(k))] = origins[k];
   }
   workgroupBarrier();
 }
@@ -58,8 +63,8 @@ fn staged_cut(pair: Pair, position: u32, shorter: u32) -> u32 {
     let span = TILE >> (i + 1u);
     if span <= shorter {
       let probe = min(cut + (span + 1u) / 2u, bounds.y);
-      let second = staged_key(min(second_cut(pair, position, probe), TILE - 1u));
-      cut = select(probe, cut, goes_before(second, staged_key(min(probe - 1u, TILE - 1u))));
+      let second = staged_key(second_cut(pair, position, probe));
+      cut = select(probe, cut, goes_before(second, staged_key(probe - 1u)));
     }
   }
   return cut;
@@ -70,15 +75,15 @@ fn staged_cut(pair: Pair, position: u32, shorter: u32) -> u32 {
 fn merge_staged(pair: Pair, position: u32, shorter: u32) -> array<u32, ITEMS> {
   var first = staged_cut(pair, position, shorter);
   var second = second_cut(pair, position, first);
-  var first_head = staged_key(min(first, TILE - 1u));
-  var second_head = staged_key(min(second, TILE - 1u));
+  var first_head = staged_key(first);
+  var second_head = staged_key(second);
   var places = array<u32, ITEMS>();
   for (var k = 0u; k < ITEMS; k++) { // unroll
     let takes_second = (second < pair.end) & ((first >= pair.middle) | goes_before(second_head, first_head));
     places[k] = select(first, second, takes_second);
     first = select(places[k] + 1u, first, takes_second);
     second = select(second, places[k] + 1u, takes_second);
-    let next = staged_key(min(places[k] + 1u, TILE - 1u));
+    let next = staged_key(places[k] + 1u);
     for (var w = 0u; w < KEY_SIZE; w++) { // unroll
       keys[k][w] = select(first_head[w], second_head[w], takes_second);
       first_head[w] = select(next[w], first_head[w], takes_second);

@@ -1,5 +1,4 @@
-// A thread holds GIVEN neighbouring keys, before and after. Meanwhile it holds ITEMS, an odd number, of their
-// sort fields. The planner declares `OuterKey`, with `outer_pack` and `outer_unpack`.
+// A thread holds ITEMS neighbouring keys. The planner declares `OuterKey`, with `outer_pack` and `outer_unpack`.
 
 #include "merge/parts/sort.wgsl"
 #include "value/key.wgsl"
@@ -11,57 +10,53 @@ fn goes_before(a: Words, b: Words) -> bool {
   return (a[HIGH] < b[HIGH]) | ((a[HIGH] == b[HIGH]) & (a[0] < b[0]));
 }
 
-fn field_of(key: OuterKey) -> Words {
+fn field_of(key: OuterKey, is_counted: bool) -> Words {
   var field = Words();
   for (var w = 0u; w < KEY_SIZE; w++) { // unroll
     choose_bits(32u * w, 32u);
-    field[w] = digit_of(key_unpack(outer_pack(key)));
+    field[w] = select(~0u, digit_of(key_unpack(outer_pack(key))), is_counted);
   }
   return field;
 }
 
-// Where a position is staged: ITEMS places for each thread's keys, which keeps threads on different banks.
-fn place_of(position: u32) -> u32 { return position + position / GIVEN * (ITEMS - GIVEN); }
+struct public_Sorted { keys: array<OuterKey, ITEMS>, indices: array<u32, ITEMS> }
 
-struct public_Sorted { keys: array<OuterKey, GIVEN>, indices: array<u32, GIVEN> }
-
-fn public_sort(given: array<OuterKey, GIVEN>, count: u32) -> public_Sorted {
-  let first = thread * GIVEN;
-  let length = min(count, THREADS * GIVEN);
-  workgroupBarrier(); // Threads may still be reading an earlier call's keys.
-  for (var i = 0u; i < GIVEN; i++) { // unroll
-    stage(blocked(i), field_of(given[i]));
+// Moves word `w` of the given keys to where their fields have gone.
+fn follow(given: array<OuterKey, ITEMS>, w: u32) -> array<u32, ITEMS> {
+  var words = array<u32, ITEMS>();
+  workgroupBarrier();
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    staged[word_of(blocked(k))] = outer_pack(given[k])[w];
   }
   workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unroll
-    keys[k] = staged_key(min(place_of(blocked(k)), TILE - 1u));
+    words[k] = staged[word_of(origins[k])];
   }
-  sort_own_keys(length);
-  for (var threads = 1u; threads < THREADS; threads *= 2u) { merge_runs(threads, length); }
+  return words;
+}
 
-  var result = public_Sorted();
-  workgroupBarrier();
+fn public_sort(given: array<OuterKey, ITEMS>, count: u32) -> public_Sorted {
+  thread &= THREADS - 1u; // This tells a compiler that every thread has its keys.
+  // Positions past the count have the greatest field, so a stable sort leaves them where they are.
   for (var k = 0u; k < ITEMS; k++) { // unroll
-    if blocked(k) < length { staged[place_of(blocked(k))] = origins[k]; }
+    keys[k] = field_of(given[k], blocked(k) < count);
   }
-  workgroupBarrier();
-  for (var i = 0u; i < GIVEN; i++) { // unroll
-    result.indices[i] = select(first + i, staged[blocked(i)], first + i < length);
-  }
-  // Fields hold only the keys' order, so the keys themselves follow, a word at a time.
-  var words = array<array<u32, KEY_WORDS>, GIVEN>();
+  sort_own_keys(TILE);
+  for (var threads = 1u; threads < THREADS; threads *= 2u) { merge_runs(threads, TILE); }
+
+  var words = array<array<u32, KEY_WORDS>, ITEMS>();
   for (var w = 0u; w < KEY_WORDS; w++) { // unroll
-    workgroupBarrier();
-    for (var i = 0u; i < GIVEN; i++) { // unroll
-      staged[blocked(i)] = outer_pack(given[i])[w];
-    }
-    workgroupBarrier();
-    for (var i = 0u; i < GIVEN; i++) { // unroll
-      words[i][w] = staged[place_of(result.indices[i])];
+    var moved = array<u32, ITEMS>();
+    if !WHOLE_INTEGERS { moved = follow(given, w); }
+    for (var k = 0u; k < ITEMS; k++) { // unroll
+      // Such a key is its field with some bits flipped, and need not move.
+      let own = key_word(ordered(Key(keys[k][w % KEY_SIZE])), w);
+      words[k][w] = select(moved[k], select(outer_pack(given[k])[w], own, blocked(k) < count), WHOLE_INTEGERS);
     }
   }
-  for (var i = 0u; i < GIVEN; i++) { // unroll
-    result.keys[i] = outer_unpack(words[i]);
+  var result = public_Sorted(given, origins);
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    result.keys[k] = outer_unpack(words[k]);
   }
   return result;
 }
