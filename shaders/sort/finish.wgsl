@@ -26,7 +26,7 @@ fn run(group: u32) {
   if IN_PLACE { storageBarrier(); }
   let ties = rank_by_tokens(stretch_low_words(pack.least, pack.greatest));
 
-  // Keys are read again, from the cache, so that they need no registers while tokens are ranked. Values
+  // Unless IN_PLACE, keys are read again from the cache, and need no registers while tokens are ranked. Values
   // move before ties are broken, so that their sources and the tokens need none then.
   let moves_keys = HAS_KEYS_OUT | ties.exist;
   if moves_keys & !IN_PLACE { reload_sources(); }

@@ -89,7 +89,7 @@ struct ComposerOptions {
 ///
 /// A flag or a choice that the Shader lacks is an error, so a misspelt one cannot pass for false.
 /// N is a literal or a constant. A loop that has `break` or `continue`, or changes `i`, is refused.
-/// One marked `// unroll unless FLAG` stays a loop in a Shader that has that flag on.
+/// One marked `// unroll unless FLAG` stays a loop if FLAG is on; this flag may be absent.
 Result<Kernel> compose(const Shader& shader, const ComposerOptions& options = {});
 
 } // namespace upsweep::core

@@ -22,10 +22,15 @@ std::uint32_t ranking_words(const Target& target, const SortTile& tile) {
 
 } // namespace
 
+SortTile doubled_pack(const Planner& planner, const SortTile& pack) {
+  const std::uint32_t threads = planner.threads(2 * pack.route.threads);
+  return ranking_tile(threads, 2 * pack.size() / threads);
+}
+
 SortTile pack_tile(const Planner& planner, const KeyOrder& key, std::uint32_t n) {
   const Policy& policy = planner.policy();
   const SortTile usual = ranking_tile(planner.threads(policy.pack_threads), policy.pack_items);
-  const SortTile large = ranking_tile(planner.threads(2 * policy.pack_threads), policy.pack_items);
+  const SortTile large = doubled_pack(planner, usual);
   return n >= policy.large_pack_keys && can_rank(planner.target(), key, large) ? large : usual;
 }
 

@@ -13,6 +13,9 @@ inline SortTile ranking_tile(std::uint32_t threads, std::uint32_t items) {
   return {{.threads = threads, .items = items}, 8};
 }
 
+/// Twice the keys: by threads if the device has them, since more items take longer to compile.
+SortTile doubled_pack(const Planner& planner, const SortTile& pack);
+
 /// The usual size of a pack, in a sort of `n` keys.
 SortTile pack_tile(const Planner& planner, const KeyOrder& key, std::uint32_t n);
 

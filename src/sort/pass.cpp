@@ -46,6 +46,8 @@ void plan_pass(Planner& planner, std::string_view label, const SortTile& tile, c
       .param("schedule_word", pass.schedule_word);
   // Subgroups would serve only its scans, and take up to 20 registers more on AMD and Apple.
   if (rank == "exact") launch.flag("SUBGROUPS", false);
+  // Only a repair splits, so those loops stay rolled. In a block that would slow the usual path.
+  if (rank == "atomic") launch.flag("SELDOM_SPLITS");
   if (prefetches) {
     launch.constant("LOOK_AHEAD", tile.route.look_ahead)
         .constant("PREFETCHES", ceil_div(tile.route.items, 16));

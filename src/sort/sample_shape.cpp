@@ -10,6 +10,7 @@ namespace upsweep::core {
 namespace {
 
 constexpr std::uint32_t least_way_bits = 5;
+constexpr std::uint32_t most_pack_items = 16; // As for the policy's `pack_items`.
 
 std::uint32_t floor_bits(std::uint32_t n) { return bits_for(std::bit_floor(n)); }
 
@@ -77,7 +78,8 @@ std::optional<SampleShape> sample_shape(const Planner& planner, const SortJob& j
     shape.most_samples /= 2;
 
   // Longer inputs need larger packs.
-  for (; can_rank(target, job.key, shape.pack); shape.pack.route.threads *= 2) {
+  for (; shape.pack.route.items <= most_pack_items && can_rank(target, job.key, shape.pack);
+       shape.pack = doubled_pack(planner, shape.pack)) {
     for (const std::uint32_t bits :
          way_bits(policy, job.count.capacity, shape, widest->digit_bits)) {
       SortTile level{widest->route, bits};

@@ -36,6 +36,18 @@ TEST(Routing, LongSortsKeepTheirAlgorithmsInDefaultLimits) {
   EXPECT_EQ(algorithm(u32, (1U << 28U) + 1, h100), Algorithm::onesweep);
 }
 
+TEST(Routing, PacksTakeMoreItemsWhereThreadsRunOut) {
+  const auto algorithm = [](Type key, std::uint32_t n, std::uint32_t threads) {
+    Capabilities limits = h100_limits;
+    limits.max_threads = threads;
+    const Target target{limits, {.adapter = AdapterFacts{.vendor = "nvidia"}}};
+    return ok(plan(SortDescriptor{key, u32}, {a, b, n}, target)).method.algorithm;
+  };
+  EXPECT_EQ(algorithm(u64, 1U << 24U, 256), Algorithm::sample);
+  EXPECT_EQ(algorithm(u32, 1U << 28U, 256), Algorithm::hybrid);
+  EXPECT_EQ(algorithm(u64, 1U << 27U, 512), Algorithm::sample);
+}
+
 TEST(Routing, TheCallerComesFirstAndThenTheProfile) {
   using enum Algorithm;
   for (const Algorithm forced : {onesweep, reduce_then_scan, four_bit}) {

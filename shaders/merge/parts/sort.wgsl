@@ -12,16 +12,15 @@ fn sort_own_keys(length: u32) {
   for (var round = 0u; round < ITEMS; round++) { // unroll
     for (var pair = 0u; pair < ITEM_PAIRS; pair++) { // unroll
       let k = 2u * pair + round % 2u;
-      let next = min(k + 1u, ITEMS - 1u);
-      let two = array(keys[k], keys[next]);
-      let places = vec2u(origins[k], origins[next]);
-      let swaps = goes_before(two[1], two[0]) & (blocked(next) < length);
+      let two = array(keys[k], keys[k + 1u]);
+      let places = vec2u(origins[k], origins[k + 1u]);
+      let swaps = goes_before(two[1], two[0]) & (blocked(k + 1u) < length);
       for (var w = 0u; w < KEY_SIZE; w++) { // unroll
         keys[k][w] = select(two[0][w], two[1][w], swaps);
-        keys[next][w] = select(two[1][w], two[0][w], swaps);
+        keys[k + 1u][w] = select(two[1][w], two[0][w], swaps);
       }
       origins[k] = select(places.x, places.y, swaps);
-      origins[next] = select(places.y, places.x, swaps);
+      origins[k + 1u] = select(places.y, places.x, swaps);
     }
   }
 }
@@ -34,7 +33,7 @@ fn merge_runs(threads: u32, length: u32) {
   if HAS_OUTPUT_VALUES {
     stage_origins();
     for (var k = 0u; k < ITEMS; k++) { // unroll
-      origins[k] = staged[word_of(places[k])];
+      origins[k] = staged[min(places[k], TILE - 1u)];
     }
   }
 }

@@ -55,24 +55,23 @@ fn scan_counters() {
   }
 }
 
-// Sorts the tokens in `staging` by four bits of their digit. Beside ranking by atomics it is seldom needed, so
-// there its loops stay rolled, which is quicker to compile.
+// Sorts the tokens in `staging` by four bits of their digit.
 fn split(shift: u32) {
   forget_addresses();
   var held = array<u32, ITEMS>();
   var places = array<u32, ITEMS>();
-  for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+  for (var i = 0u; i < ITEMS; i++) { // unroll unless SELDOM_SPLITS
     held[i] = atomicLoad(&staging[thread * ITEMS + i]);
   }
   workgroupBarrier();
   clear_counters();
   // A thread that has only padding leaves it where it is.
   let has_keys = thread * ITEMS < tile_count;
-  for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+  for (var i = 0u; i < ITEMS; i++) { // unroll unless SELDOM_SPLITS
     places[i] = thread * ITEMS + i;
   }
   if has_keys {
-    for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+    for (var i = 0u; i < ITEMS; i++) { // unroll unless SELDOM_SPLITS
       let digit = token_digit(held[i]) >> shift;
       let counters = atomicAdd(&staging[counter_index(digit)], 1u << counter_shift(digit));
       places[i] = (counters >> counter_shift(digit)) & 0xffffu;
@@ -82,13 +81,13 @@ fn split(shift: u32) {
   scan_counters();
   workgroupBarrier();
   if has_keys {
-    for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+    for (var i = 0u; i < ITEMS; i++) { // unroll unless SELDOM_SPLITS
       let digit = token_digit(held[i]) >> afresh(shift);
       places[i] += (atomicLoad(&staging[counter_index(digit)]) >> counter_shift(digit)) & 0xffffu;
     }
   }
   workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll unless RANKING_MAY_FAIL
+  for (var i = 0u; i < ITEMS; i++) { // unroll unless SELDOM_SPLITS
     atomicStore(&staging[places[i]], held[i]);
   }
   workgroupBarrier();

@@ -7,5 +7,5 @@
 fn tag_of(key: Key) -> u32 { return sort_field(key) >> (digit_shift + RADIX_BITS); }
 
 fn with_tag(payload: u32, token: u32) -> u32 {
-  return payload | ((token % POSITION_PLACE) << params.index_bits);
+  return payload | ((token & (POSITION_PLACE - 1u)) << params.index_bits);
 }
