@@ -25,7 +25,7 @@ struct Comparison {
                         const std::optional<BitRange>& bits = {}) const;
 };
 
-/// Gives a kernel what merge/parts/sort.wgsl needs, for an odd number of keys a thread.
+/// Gives a kernel what merge/parts/staged.wgsl and sort.wgsl need.
 Launch& add_block_sort(Launch& launch, std::uint32_t items);
 
 } // namespace upsweep::core

@@ -25,6 +25,21 @@ using Names = std::map<std::string, std::string, std::less<>>;
 
 Error refusal(std::string message) { return {ErrorCode::invalid_argument, std::move(message)}; }
 
+// Batcher's odd-even merge sort (1968), without the exchanges that reach past `items`.
+std::string network_of(std::uint32_t items) {
+  std::string exchanges;
+  for (std::uint32_t run = 1; run < items; run *= 2) {
+    for (std::uint32_t reach = run; reach != 0; reach /= 2) {
+      for (std::uint32_t low = 0; low + reach < items; ++low) {
+        const bool starts_exchange = ((low & reach) == 0) == (reach == run);
+        if (starts_exchange && (low ^ (low + reach)) < 2 * run)
+          exchanges += cat("exchange(", low, "u, ", low + reach, "u);\n");
+      }
+    }
+  }
+  return cat("fn run_network() {\n", exchanges, "}");
+}
+
 class Module {
 public:
   Module(const Target& target, std::uint32_t threads) : target_(target), threads_(threads) {}
@@ -67,12 +82,16 @@ public:
     outer.add_number(sort.key, "OuterKey", "outer");
     Launch launch{"workgroup/public/sort", threads_};
     key.attach_for_sorting(launch.with(outer.shader()));
+    const bool from_both_ends = sort.items > target_.policy().forward_merge_items;
     add_block_sort(launch, sort.items)
+        .choose("workgroup/public/merge", from_both_ends ? "both_ends" : "forward")
         .constant("KEY_SIZE", field_words)
         .flag("WHOLE_INTEGERS", key.is_whole() && !key.is_float())
-        .flag("HAS_OUTPUT_VALUES");
+        .flag("HAS_OUTPUT_VALUES")
+        .shader.text(network_of(sort.items));
     const std::uint32_t tile = threads_ * sort.items;
-    bytes_ += (tile + (sort.items % 2 == 0 ? tile / 32 : 0)) * field_words * 4;
+    bytes_ += round_up((tile + (sort.items % 2 == 0 ? tile / 32 : 0)) * field_words * 4, 16);
+    if (from_both_ends) bytes_ += threads_ * 4;
     return add(sort.name, std::move(launch));
   }
 

@@ -82,6 +82,7 @@ constexpr Tunable all[] = {
     TUNABLE(path_words, 1, 34),
     TUNABLE(short_path_words, 1, 34),
     TUNABLE(merge_block_threads, 128, 1024, power_of_two),
+    TUNABLE(forward_merge_items, 0, 16),
     TUNABLE(self_cut_tiles, 0, 8192),
     TUNABLE(cut_probes, 1, 128, power_of_two),
     TUNABLE(expand_items, 4, 32, power_of_two),

@@ -131,6 +131,7 @@ struct Policy {
   std::uint32_t path_words = 11;           ///< Of a thread's keys in a merge,
   std::uint32_t short_path_words = 7;      ///< and where so few make at most `self_cut_tiles`.
   std::uint32_t merge_block_threads = 512; ///< That sort a merge sort's first runs.
+  std::uint32_t forward_merge_items = 8;   ///< With more, a workgroup sort merges from both ends.
   std::uint32_t self_cut_tiles = 512; ///< So many search for their cuts, which saves a dispatch.
   std::uint32_t cut_probes = 8;       ///< The threads that search for one cut in that dispatch.
   std::uint32_t expand_items = 8;
@@ -187,7 +188,7 @@ struct Policy {
   std::uint32_t spares_fxc = 0;
   std::uint32_t pack_threads = 256; ///< More if the input is too long for two levels.
   std::uint32_t pack_items = 8;
-  std::uint32_t large_pack_keys = max_count; ///< From so many on, a pack has twice the threads.
+  std::uint32_t large_pack_keys = max_count; ///< From so many on, a pack is twice as large.
   std::uint32_t pack_fill = 75; ///< In percent. Packs that are emptier on average fail the sort.
   /// With fewer of either, chance would make a way larger than a pack more often than once in
   /// thousands of sorts.

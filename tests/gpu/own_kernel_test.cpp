@@ -167,6 +167,13 @@ TEST(OwnKernel, WholeIntegersComeBackFromTheirFields) {
   check_sort(defaults(), 16, {.key = u64, .items = 3, .order = Order::descending});
 }
 
+TEST(OwnKernel, SortsAnyNumberOfItems) {
+  for (std::uint32_t items = 1; items <= 16; ++items) {
+    SCOPED_TRACE(items);
+    check_sort(defaults(), 32, {.key = f32, .items = items});
+  }
+}
+
 TEST(OwnKernel, RefusalsNameTheField) {
   const Context& gpu = defaults();
   EXPECT_TRUE(refused(gpu.workgroup({96}), "threads: is 96"));
@@ -179,7 +186,7 @@ TEST(OwnKernel, RefusalsNameTheField) {
   EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{"a", u32, 17}}}), "items: is 17"));
   EXPECT_TRUE(refused(gpu.workgroup({128, {}, {{.name = "a", .bits = BitRange{0, 33}}}}), "bits"));
   EXPECT_TRUE(refused(gpu.workgroup({256, {}, {{"a", u64, 16}, {"b", u64, 16}}}),
-                      "67584 bytes of workgroup memory"));
+                      "69632 bytes of workgroup memory"));
 }
 
 } // namespace

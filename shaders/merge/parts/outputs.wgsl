@@ -25,7 +25,7 @@ fn store_keys(first: u32, length: u32) {
 // An origin's index is greater by one of the `shifts`: the first, if it is before `middle`.
 fn store_values(first: u32, length: u32, middle: u32, shifts: vec2u) {
   if HAS_OUTPUT_VALUES {
-    stage_origins();
+    stage_words(origins);
     for (var row = 0u; row < ITEMS; row++) { // unroll
       let origin = staged[word_of(min(striped(row), length - 1u))];
       origins[row] = origin + select(shifts.y, shifts.x, origin < middle);

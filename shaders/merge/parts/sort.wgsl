@@ -4,7 +4,7 @@
 
 #include "merge/parts/staged.wgsl"
 
-// Odd-even transposition, which exchanges only neighbours and so is stable.
+// Odd-even transposition, which exchanges only neighbours and so is stable. ITEMS must be odd.
 fn sort_own_keys(length: u32) {
   for (var k = 0u; k < ITEMS; k++) { // unroll
     origins[k] = blocked(k);
@@ -25,15 +25,25 @@ fn sort_own_keys(length: u32) {
   }
 }
 
-// Merges the runs of so many threads in pairs.
-fn merge_runs(threads: u32, length: u32) {
+// The two runs, of so many threads each, that this thread helps to merge.
+fn pair_of_runs(threads: u32, length: u32) -> Pair {
   let bounds = min(((thread & ~(2u * threads - 1u)) + vec3u(0u, 1u, 2u) * threads) * ITEMS, vec3u(length));
-  stage_keys();
-  let places = merge_staged(Pair(bounds.x, bounds.y, bounds.z), min(blocked(0u), length), threads * ITEMS);
-  if HAS_OUTPUT_VALUES {
-    stage_origins();
-    for (var k = 0u; k < ITEMS; k++) { // unroll
-      origins[k] = staged[min(places[k], TILE - 1u)];
-    }
+  return Pair(bounds.x, bounds.y, bounds.z);
+}
+
+// Moves a word of each key after it, from the places that the keys had.
+fn follow_keys(words: array<u32, ITEMS>, places: array<u32, ITEMS>) -> array<u32, ITEMS> {
+  var moved = array<u32, ITEMS>();
+  stage_words(words);
+  for (var k = 0u; k < ITEMS; k++) { // unroll
+    moved[k] = staged[word_of(places[k])];
   }
+  return moved;
+}
+
+fn merge_runs(threads: u32, length: u32) {
+  let pair = pair_of_runs(threads, length);
+  stage_keys();
+  let places = merge_staged(pair, min(blocked(0u), length), threads * ITEMS);
+  if HAS_OUTPUT_VALUES { origins = follow_keys(origins, places); }
 }

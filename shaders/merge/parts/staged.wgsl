@@ -3,7 +3,8 @@
 
 #include "merge/parts/pair.wgsl"
 
-// Threads that store neighbouring outputs use different banks if ITEMS is odd, or with a gap after every 32 words.
+// Threads that store neighbouring outputs use different banks if ITEMS is odd. Otherwise a gap after every
+// 32 words spreads them, and fully so for a power of two.
 const GAP = 1u - ITEMS % 2u;
 const ROW = TILE + TILE / 32u * GAP;
 var<workgroup> staged: array<u32, ROW * KEY_SIZE>;
@@ -46,22 +47,22 @@ fn stage_keys() {
   workgroupBarrier();
 }
 
-fn stage_origins() {
+fn stage_words(words: array<u32, ITEMS>) {
   workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unroll
-    staged[word_of(blocked(k))] = origins[k];
+    staged[word_of(blocked(k))] = words[k];
   }
   workgroupBarrier();
 }
 
 // A bisection by fixed steps, which takes half the instructions. The pair's shorter list has at most `shorter`
-// keys, which is TILE over a power of two.
+// keys, which is TILE over a power of two. The last steps are always needed, and have no branch.
 fn staged_cut(pair: Pair, position: u32, shorter: u32) -> u32 {
   let bounds = cut_bounds(pair, position);
   var cut = bounds.x;
   for (var i = 0u; i < SEARCH_STEPS; i++) { // unroll
     let span = TILE >> (i + 1u);
-    if span <= shorter {
+    if (span <= ITEMS) | (span <= shorter) {
       let probe = min(cut + (span + 1u) / 2u, bounds.y);
       let second = staged_key(second_cut(pair, position, probe));
       cut = select(probe, cut, goes_before(second, staged_key(probe - 1u)));

@@ -1,6 +1,7 @@
-// A thread holds ITEMS neighbouring keys. The planner declares `OuterKey`, with `outer_pack` and `outer_unpack`.
+// A thread holds ITEMS neighbouring keys. The planner declares `OuterKey`, with `outer_pack` and `outer_unpack`,
+// and `run_network()`, the exchanges that sort a thread's own keys.
 
-#include "merge/parts/sort.wgsl"
+#choose "workgroup/public/merge"
 #include "value/key.wgsl"
 
 alias Words = array<u32, KEY_SIZE>; // Low word first.
@@ -19,42 +20,54 @@ fn field_of(key: OuterKey, is_counted: bool) -> Words {
   return field;
 }
 
-struct public_Sorted { keys: array<OuterKey, ITEMS>, indices: array<u32, ITEMS> }
+// Origins break ties, so any network is stable.
+fn exchange(low: u32, high: u32) {
+  let two = array(keys[low], keys[high]);
+  let places = vec2u(origins[low], origins[high]);
+  var swaps = places.y < places.x;
+  for (var w = 0u; w < KEY_SIZE; w++) { // unroll
+    swaps = (two[1][w] < two[0][w]) | ((two[1][w] == two[0][w]) & swaps);
+  }
+  for (var w = 0u; w < KEY_SIZE; w++) { // unroll
+    keys[low][w] = select(two[0][w], two[1][w], swaps);
+    keys[high][w] = select(two[1][w], two[0][w], swaps);
+  }
+  origins[low] = select(places.x, places.y, swaps);
+  origins[high] = select(places.y, places.x, swaps);
+}
 
-// Moves word `w` of the given keys to where their fields have gone.
-fn follow(given: array<OuterKey, ITEMS>, w: u32) -> array<u32, ITEMS> {
+// Word `w` of the sorted keys. A field has only a key's order, but that of a whole integer is the key with some
+// bits flipped, and saves moving it.
+fn sorted_words(given: array<OuterKey, ITEMS>, count: u32, w: u32) -> array<u32, ITEMS> {
   var words = array<u32, ITEMS>();
-  workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unroll
-    staged[word_of(blocked(k))] = outer_pack(given[k])[w];
+    let from_field = key_word(ordered(Key(keys[k][w % KEY_SIZE])), w);
+    words[k] = select(outer_pack(given[k])[w], from_field, WHOLE_INTEGERS & (blocked(k) < count));
   }
-  workgroupBarrier();
-  for (var k = 0u; k < ITEMS; k++) { // unroll
-    words[k] = staged[word_of(origins[k])];
-  }
+  if !WHOLE_INTEGERS { words = follow_keys(words, origins); }
   return words;
 }
 
+struct public_Sorted { keys: array<OuterKey, ITEMS>, indices: array<u32, ITEMS> }
+
 fn public_sort(given: array<OuterKey, ITEMS>, count: u32) -> public_Sorted {
-  thread &= THREADS - 1u; // This tells a compiler that every thread has its keys.
+  thread &= THREADS - 1u; // This lets a compiler see that a constant count covers every thread.
   // Positions past the count have the greatest field, so a stable sort leaves them where they are.
   for (var k = 0u; k < ITEMS; k++) { // unroll
     keys[k] = field_of(given[k], blocked(k) < count);
+    origins[k] = blocked(k);
   }
-  sort_own_keys(TILE);
-  for (var threads = 1u; threads < THREADS; threads *= 2u) { merge_runs(threads, TILE); }
+  run_network();
+  for (var threads = 1u; threads < THREADS; threads *= 2u) { merge_whole_runs(threads); }
 
   var words = array<array<u32, KEY_WORDS>, ITEMS>();
   for (var w = 0u; w < KEY_WORDS; w++) { // unroll
-    var moved = array<u32, ITEMS>();
-    if !WHOLE_INTEGERS { moved = follow(given, w); }
+    let sorted = sorted_words(given, count, w);
     for (var k = 0u; k < ITEMS; k++) { // unroll
-      // Such a key is its field with some bits flipped, and need not move.
-      let own = key_word(ordered(Key(keys[k][w % KEY_SIZE])), w);
-      words[k][w] = select(moved[k], select(outer_pack(given[k])[w], own, blocked(k) < count), WHOLE_INTEGERS);
+      words[k][w] = sorted[k];
     }
   }
-  var result = public_Sorted(given, origins);
+  var result = public_Sorted(array<OuterKey, ITEMS>(), origins);
   for (var k = 0u; k < ITEMS; k++) { // unroll
     result.keys[k] = outer_unpack(words[k]);
   }
