@@ -4,7 +4,8 @@
 #choose "sort/span"
 #include "value/key.wgsl"
 
-fn field_at(i: u32) -> Key { return sort_field(key_unpack(keys_in_read(i))); }
+// As `sort_field`, whose form for wide keys makes this kernel a tenth slower on an H100.
+fn field_of(key: Key) -> Key { return ordered(key) & key_bits(params.begin_bit, params.end_bit); }
 
 // BATCH spans are searched at once, from tile `first` on.
 fn count_before(key: Key, span: Span, first: u32) -> u32 {
@@ -19,7 +20,7 @@ fn count_before(key: Key, span: Span, first: u32) -> u32 {
   for (var half = 1u << firstLeadingBit(TILE); half != 0u; half /= 2u) {
     for (var i = 0u; i < BATCH; i++) { // unroll
       let probe = min(at[i] + half, ends[i]);
-      let other = field_at(probe - 1u);
+      let other = field_of(key_unpack(keys_in_read(probe - 1u)));
       let is_before = select(precedes(other, key), !precedes(key, other), first + i < span.tile);
       at[i] = select(at[i], probe, is_before);
     }
@@ -38,7 +39,7 @@ fn run(group: u32) {
   let words = keys_in_read(index);
   var place = span.begin + (index - span_first(span));
   for (var first = span.begin / TILE; first * TILE < span.end; first += BATCH) {
-    place += count_before(sort_field(key_unpack(words)), span, first);
+    place += count_before(field_of(key_unpack(words)), span, first);
   }
 #if HAS_KEYS_OUT
   keys_out_write(place, words);

@@ -12,7 +12,6 @@ fn with_key_word(key: Key, w: u32, word: u32) -> Key {
 }
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ vec2u(params.flip_low, params.flip); }
-fn sort_field(key: Key) -> Key { return ordered(key) & vec2u(params.field_low, params.field_high); }
 fn precedes(a: Key, b: Key) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
 
 fn is_nan(key: Key) -> bool {
@@ -22,6 +21,9 @@ fn is_nan(key: Key) -> bool {
 fn key_bits(begin: u32, end: u32) -> Key {
   return vec2u(word_bits(0u, begin, end), word_bits(1u, begin, end));
 }
+
+// The planner gives the range's bits, since `key_bits` for every item is slow to compile.
+fn sort_field(key: Key) -> Key { return ordered(key) & vec2u(params.field_low, params.field_high); }
 
 fn difference(a: Key, b: Key) -> Key { return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x)); }
 

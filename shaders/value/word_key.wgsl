@@ -9,7 +9,7 @@ fn key_word(key: Key, w: u32) -> u32 { return key; }
 fn with_key_word(key: Key, w: u32, word: u32) -> Key { return word; }
 
 fn ordered(key: Key) -> Key { return unflipped(key) ^ params.flip; }
-fn sort_field(key: Key) -> Key { return ordered(key) & params.field_low; }
+fn sort_field(key: Key) -> Key { return ordered(key) & key_bits(params.begin_bit, params.end_bit); }
 fn precedes(a: Key, b: Key) -> bool { return a < b; }
 fn is_nan(key: Key) -> bool { return IS_FLOAT & ((key & ~params.sign) > params.infinity); }
 fn key_bits(begin: u32, end: u32) -> Key { return word_bits(0u, begin, end); }

@@ -19,21 +19,22 @@ void KeyOrder::attach(Launch& launch, std::uint32_t digit_bits) const {
   const auto infinity =
       static_cast<std::uint32_t>(infinity_bits(type) >> (8 * size_of(type) - width));
   const std::uint32_t reverse = order == Order::descending ? ones : 0;
-  const auto below = [](std::uint32_t bit) { return bit < 64 ? (1ULL << bit) - 1 : ~0ULL; };
-  const std::uint64_t field = below(bits.end) & ~below(bits.begin);
   launch.constant("RADIX_BITS", digit_bits)
       .constant("KEY_WORDS", words())
       .constant("NEGATION", negated ? sign : 0)
       .choose("value/key", cat(size_of(type) == 8 ? "wide_" : "", is_float() ? "float" : "integer"))
       .param("begin_bit", bits.begin)
       .param("end_bit", bits.end)
-      .param("field_low", static_cast<std::uint32_t>(field))
-      .param("field_high", static_cast<std::uint32_t>(field >> 32U))
       .param("sign", sign)
       .param("ones", ones)
       .param("infinity", infinity)
       .param("flip", info(type).kind == TypeKind::signed_integer ? sign ^ reverse : reverse)
       .param("flip_low", reverse);
+  if (words() == 1) return;
+  const auto below = [](std::uint32_t bit) { return bit < 64 ? (1ULL << bit) - 1 : ~0ULL; };
+  const std::uint64_t field = below(bits.end) & ~below(bits.begin);
+  launch.param("field_low", static_cast<std::uint32_t>(field))
+      .param("field_high", static_cast<std::uint32_t>(field >> 32U));
 }
 
 void KeyOrder::attach_for_sorting(Launch& launch, std::uint32_t digit_bits) const {
