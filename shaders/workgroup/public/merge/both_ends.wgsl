@@ -16,9 +16,10 @@ fn cursor_at(first: u32, second: u32) -> Cursor {
 // Takes output `k` from one of the lists, and moves on in that.
 fn take(k: u32, at: Cursor, takes_second: bool, step: u32) -> Cursor {
   places[k] = select(at.first, at.second, takes_second);
-  let next = places[k] + step;
-  let head = staged_key(next);
-  var moved = Cursor(select(next, at.first, takes_second), select(at.second, next, takes_second), head, head);
+  let head = staged_key(places[k] + step);
+  var moved = at;
+  moved.first = select(at.first + step, at.first, takes_second);
+  moved.second = select(at.second, at.second + step, takes_second);
   for (var w = 0u; w < KEY_SIZE; w++) { // unroll
     keys[k][w] = select(at.first_head[w], at.second_head[w], takes_second);
     moved.first_head[w] = select(head[w], at.first_head[w], takes_second);
