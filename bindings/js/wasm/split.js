@@ -45,11 +45,16 @@ const forOthers = [
 const tight = (wgsl) =>
   wgsl.replace(/(#.*|\/\/.*)|(?<=[\w)\]]) (?=[^\w/])|(?<=[^\w]) (?=[\w({}~!])/g, "$1");
 
+/** Drops the line ends that the composer does not need: all but those around its lines and a closing brace. */
+const joined = (wgsl) => wgsl.trim().replace(/(?<=[;,{])\n(?![#}]|.*\/\/)/g, "");
+
 /** A sort needs the files that its code names, and all that those may include. */
 function splitShaders() {
   const embedded = readFileSync("generated/shaders.inc", "utf8");
   const entries = embedded.matchAll(/\{"(.*)", R"wgsl\(([^]*?)\)wgsl"\}/g);
-  const rest = Object.fromEntries([...entries].map(([, path, text]) => [path, tight(text)]));
+  const rest = Object.fromEntries(
+    [...entries].map(([, path, text]) => [path, joined(tight(text))]),
+  );
   const paths = Object.keys(rest);
   const core = {};
   const take = (path) => {
