@@ -7,8 +7,9 @@
 
 namespace upsweep {
 
-/// Integers wrap in their type. Float min and max propagate NaN. The bitwise ops take integers.
-/// argmin and argmax give an Indexed: the first NaN if there is one, else the first extreme.
+/// Integers wrap in their type. Float min and max propagate NaN, and take -0 as less than +0. The
+/// bitwise ops take integers. argmin and argmax give an Indexed: the first NaN if there is one,
+/// else the first extreme.
 enum class Op : std::uint8_t { add, mul, min, max, bit_and, bit_or, bit_xor, argmin, argmax };
 
 /// The element that argmin and argmax write. Of no elements, `index` is 0xffffffff.

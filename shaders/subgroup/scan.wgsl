@@ -1,4 +1,4 @@
-// Scan across a subgroup's lanes. Needs value/sum.wgsl.
+// Scan across a subgroup's lanes. Needs value/sum.wgsl, and `lane_pack` and `lane_unpack` for the words of a Sum.
 
 #include "subgroup/lanes.wgsl"
 
@@ -13,21 +13,21 @@ fn after(prefix: Sum, scanned: Scanned) -> Scanned {
 
 #if SUBGROUPS
 fn sum_of_lane(value: Sum, source: u32) -> Sum {
-  var words = sum_pack(value);
+  var words = lane_pack(value);
   for (var w = 0u; w < SUM_WORDS; w++) { // unroll
     words[w] = lane_read(words[w], source);
   }
-  return sum_unpack(words);
+  return lane_unpack(words);
 }
 
 // Empty in the lowest `distance` lanes. Under Tint, a branch for those would keep scans from overlapping.
 fn sum_below(value: Sum, distance: u32) -> Sum {
-  var words = sum_pack(value);
-  var empty = sum_pack(empty_sum());
+  var words = lane_pack(value);
+  var empty = lane_pack(empty_sum());
   for (var w = 0u; w < SUM_WORDS; w++) { // unroll
     words[w] = select(empty[w], lane_read_below(words[w], distance), lane >= distance);
   }
-  return sum_unpack(words);
+  return lane_unpack(words);
 }
 
 // Scans the first `count` lanes, and gives all lanes their total.

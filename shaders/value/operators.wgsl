@@ -1,4 +1,4 @@
-// The built-in monoids. Numbers are held as bits, because WGSL may assume that no float is NaN or
+// The built-in monoids but min and max. Numbers are held as bits, because WGSL may assume that no float is NaN or
 // infinite. Needs one OP_ flag, and WIDE, SIGNED or FLOAT as the type is.
 
 const SIGN = 0x80000000u;
@@ -60,19 +60,17 @@ fn as_integer(a: Number) -> i32 { return bitcast<i32>(a ^ select(SIGN, 0u, SIGNE
 fn less(a: Number, b: Number) -> bool { return as_integer(a) < as_integer(b); }
 #endif
 
-const SEEKS_LEAST = OP_MIN || OP_ARGMIN;
-
+#if OP_ARGMIN || OP_ARGMAX
 fn wins_over(a: Number, b: Number) -> bool {
-  return !is_not_a_number(b) & (is_not_a_number(a) | select(less(b, a), less(a, b), SEEKS_LEAST));
+  return !is_not_a_number(b) & (is_not_a_number(a) | select(less(b, a), less(a, b), OP_ARGMIN));
 }
 
 fn worst() -> Number {
   let greatest = select(number(ALL, select(ALL, ~SIGN, SIGNED)), number(0u, INFINITY), FLOAT);
   let least = number(0u, select(select(0u, SIGN, SIGNED), SIGN | INFINITY, FLOAT));
-  return select(least, greatest, SEEKS_LEAST);
+  return select(least, greatest, OP_ARGMIN);
 }
 
-#if OP_ARGMIN || OP_ARGMAX
 struct Value { number: Number, index: u32 }
 
 fn lift(a: Number, index: u32) -> Value { return Value(a, index); }
@@ -88,9 +86,7 @@ alias Value = Number;
 fn lift(a: Number, index: u32) -> Value { return a; }
 
 fn identity() -> Value {
-#if OP_MIN || OP_MAX
-  return worst();
-#elif OP_MUL
+#if OP_MUL
   return select(number(1u, u32(!WIDE)), number(0u, ONE), FLOAT);
 #elif OP_AND
   return number(ALL, ALL);
@@ -108,10 +104,8 @@ fn combine(a: Value, b: Value) -> Value {
   return a & b;
 #elif OP_OR
   return a | b;
-#elif OP_XOR
-  return a ^ b;
 #else
-  return select(a, b, wins_over(b, a));
+  return a ^ b;
 #endif
 }
 #endif

@@ -11,6 +11,14 @@ constexpr std::string_view op_flags[] = {"OP_ADD", "OP_MUL", "OP_MIN",    "OP_MA
 
 bool is_float(Type type) { return info(type).kind == TypeKind::floating_point; }
 
+bool holds_merits(Op op) { return op == Op::min || op == Op::max; }
+
+// Lanes exchange a Sum by this pair of functions.
+std::string lane_codec(std::string_view prefix) {
+  return cat("fn lane_pack(sum: Sum) -> array<u32, SUM_WORDS> { return ", prefix, "_pack(sum); }\n",
+             "fn lane_unpack(w: array<u32, SUM_WORDS>) -> Sum { return ", prefix, "_unpack(w); }");
+}
+
 // WGSL for the widened number `x` as a `to`, or nothing if that would need a rule for cutting it.
 std::string converted(std::string x, Type from, Type to) {
   if (from == to) return x;
@@ -30,7 +38,7 @@ void add_built_in(Algebra& algebra, Type stored, Op op) {
   const bool indexed = op == Op::argmin || op == Op::argmax;
   const TypeKind kind = info(type).kind;
   // Only comparisons care for the sign, so the other kernels serve both kinds of integer.
-  const bool compares = indexed || op == Op::min || op == Op::max;
+  const bool compares = indexed || holds_merits(op);
   const std::string number = wide ? "vec2u" : "u32";
   const WgslLayout layout =
       *wgsl_layout(indexed ? cat("struct { number: ", number, ", index: u32 }") : number);
@@ -38,9 +46,13 @@ void add_built_in(Algebra& algebra, Type stored, Op op) {
     algebra.shader.flag(cat(flag), flag == op_flags[static_cast<int>(op)]);
   algebra.shader.flag("WIDE", wide)
       .flag("SIGNED", compares && kind == TypeKind::signed_integer)
-      .flag("FLOAT", kind == TypeKind::floating_point)
-      .include("value/operators.wgsl")
-      .text(wgsl_codec(layout, "Value", "value"));
+      .flag("FLOAT", kind == TypeKind::floating_point);
+  if (holds_merits(op)) {
+    algebra.shader.include("value/extremes.wgsl")
+        .text(cat("alias Value = ", number, ";\n", wgsl_codec(layout, "Value", "number")));
+  } else {
+    algebra.shader.include("value/operators.wgsl").text(wgsl_codec(layout, "Value", "value"));
+  }
   algebra.value_bytes = layout.stride();
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
@@ -112,6 +124,9 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
       .flag("SEGMENTED", segmented)
       .flag("HAS_INITIAL", false)
       .include("value/sum.wgsl")
+      .text(lane_codec(segmented                     ? "sum"
+                       : !monoid && holds_merits(op) ? "number"
+                                                     : "value"))
       .text(cat("fn value_at(words: array<u32, ", ceil_div(algebra.stored_bytes, 4),
                 ">, index: u32) -> Value { return ", value, "; }"))
       .merge(user.shader());

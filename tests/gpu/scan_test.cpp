@@ -209,6 +209,42 @@ TEST(Scan, FloatExtremesPropagateNan) {
   }
 }
 
+// Every pair of these, in both orders.
+template <class F> void check_extremes_of_pairs() {
+  using Limits = std::numeric_limits<F>;
+  std::vector<F> rising{0, Limits::denorm_min(), 1, 1 + Limits::epsilon(), Limits::infinity()};
+  for (const F x : std::vector(rising)) rising.insert(rising.begin(), -x);
+  std::vector<F> pairs;
+  std::vector<F> least;
+  std::vector<F> greatest;
+  for (std::size_t a = 0; a < rising.size(); ++a) {
+    for (std::size_t b = 0; b < rising.size(); ++b) {
+      pairs.insert(pairs.end(), {rising[a], rising[b]});
+      least.push_back(rising[std::min(a, b)]);
+      greatest.push_back(rising[std::max(a, b)]);
+    }
+    const F next_to_infinity =
+        from_bytes<F>(to_bytes(std::vector{infinity_bits(type_of<F>) + 1}))[0];
+    for (const F nan :
+         {Limits::quiet_NaN(), -Limits::quiet_NaN(), next_to_infinity, -next_to_infinity}) {
+      pairs.insert(pairs.end(), {rising[a], nan, nan, rising[a]});
+      for (auto* results : {&least, &greatest}) results->insert(results->end(), {nan, nan});
+    }
+  }
+  const Guarded in{pairs};
+  for (const Op op : {Op::min, Op::max}) {
+    const Guarded out = Guarded::poisoned(least.size() * sizeof(F));
+    run(defaults().segmented_reduce({type_of<F>, op}), {in, out, pairs.size(), {.row_length = 2}});
+    EXPECT_TRUE(same(out.read<std::uint32_t>(),
+                     from_bytes<std::uint32_t>(to_bytes(op == Op::min ? least : greatest))));
+  }
+}
+
+TEST(Reduce, FloatExtremesOrderZerosAndKeepANansBits) {
+  check_extremes_of_pairs<float>();
+  check_extremes_of_pairs<double>();
+}
+
 template <class N> Indexed<N> reduce_indexed(Op op, const std::vector<N>& input) {
   const Guarded in{input};
   const Guarded out = Guarded::poisoned(sizeof(Indexed<N>));

@@ -138,9 +138,9 @@ TEST(ScatterReduce, ExtremesPropagateNanAndOrderZeros) {
   const Floats values{0.0F, -0.0F, -0.0F, 0.0F, -nan, 5, 1, -3, -2};
   const Words indices{0, 0, 1, 1, 2, 2, 3, 4, 4};
   EXPECT_EQ(scattered(Op::min, values, indices, {1, 1, 1, nan, 1}),
-            bits_of({-0.0F, -0.0F, nan, nan, -3}));
+            bits_of({-0.0F, -0.0F, -nan, nan, -3}));
   EXPECT_EQ(scattered(Op::max, values, indices, {-9, -9, -9, nan, -9}),
-            bits_of({0, 0, nan, nan, -2}));
+            bits_of({0, 0, -nan, nan, -2}));
 }
 
 // A store just past the output would be dropped here, and not on every GPU.

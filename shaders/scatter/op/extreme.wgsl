@@ -1,18 +1,4 @@
-// The least or the greatest of 32-bit numbers. A slot holds the best merit. No two numbers have the
-// same, so the order does not matter: -0 is less than +0, and all NaNs become one, which is the best.
-
-const WORST_BITS = select(0u, ALL, OP_MIN);
-
-fn merit_of(bits: u32) -> u32 {
-  let flip = select(select(0u, SIGN, SIGNED || FLOAT), ALL, FLOAT & (bits >= SIGN));
-  return select(bits ^ flip ^ WORST_BITS, ALL, is_not_a_number(bits));
-}
-
-fn with_merit(merit: u32) -> u32 {
-  let rising = merit ^ WORST_BITS;
-  let flip = select(select(0u, SIGN, SIGNED || FLOAT), ALL, FLOAT & (rising < SIGN));
-  return select(rising ^ flip, 0x7fc00000u, FLOAT & (merit == ALL));
-}
+// The least or the greatest of 32-bit numbers. A slot holds the best merit, as value/extremes.wgsl defines it.
 
 fn begin() {}
 fn end() {}
@@ -25,10 +11,10 @@ fn join_slots(slot: u32, bin: u32, merit: u32) {
 // Ports have only unsigned atomics. An exchange fails when another has improved the bin.
 fn write_back(bin: u32, merit: u32) {
   var old = output_load(bin);
-  while merit > merit_of(old) { old = output_replace(bin, old, with_merit(merit)); }
+  while merit > value_unpack(array(old)) { old = output_replace(bin, old, value_pack(merit)[0]); }
 }
 
-fn deposit(bin: u32, value: Value) {
+fn deposit(bin: u32, merit: Value) {
   let slot = slot_of(bin);
-  if slot < SLOTS { join_slots(slot, bin, merit_of(value)); } else { write_back(bin, merit_of(value)); }
+  if slot < SLOTS { join_slots(slot, bin, merit); } else { write_back(bin, merit); }
 }
