@@ -20,7 +20,8 @@ struct WorkgroupScan {
   std::string declarations;     ///< Structs, aliases, constants and functions that the monoid uses.
 };
 
-/// Declares NAME_sort(keys, count), a stable sort of `items` keys from each thread.
+/// Declares NAME_sort(keys, count), a stable sort of `items` keys from each thread, and
+/// NAME_sort_keys(keys, count), which leaves out the indices.
 struct WorkgroupSort {
   std::string name;
   Type key = Type::u32;    ///< A number of 32 or 64 bits.

@@ -10,6 +10,16 @@ fn is_in_place() -> bool { return params.in_place != 0u; }
 fn value_word(index: u32, w: u32) -> u32 { return values_load_word(index, w); }
 #endif
 
+// Odd-even transposition, which exchanges only neighbours and so is stable. ITEMS must be odd.
+fn sort_own_keys(length: u32) {
+  for (var round = 0u; round < ITEMS; round++) { // unroll
+    for (var pair = 0u; pair < ITEM_PAIRS; pair++) { // unroll
+      let k = 2u * pair + round % 2u;
+      swap_if(k, k + 1u, goes_before(keys[k + 1u], keys[k]) & (blocked(k + 1u) < length));
+    }
+  }
+}
+
 fn run(tile: u32) {
   let first = tile * TILE;
   let length = min(work.count - first, TILE);
@@ -20,9 +30,13 @@ fn run(tile: u32) {
   if is_in_place() { storageBarrier(); }
   for (var k = 0u; k < ITEMS; k++) { // unroll
     keys[k] = staged_key(blocked(k));
+    origins[k] = blocked(k);
   }
   sort_own_keys(length);
-  for (var threads = 1u; threads * ITEMS < length; threads *= 2u) { merge_runs(threads, length); }
+  for (var threads = 1u; threads * ITEMS < length; threads *= 2u) {
+    let places = merge_runs(threads, length);
+    if HAS_OUTPUT_VALUES { origins = follow_keys(origins, places); }
+  }
   store_keys(first, length);
   store_values(first, length, length, vec2u(first));
 }

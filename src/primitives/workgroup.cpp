@@ -33,11 +33,11 @@ std::string network_of(std::uint32_t items) {
       for (std::uint32_t low = 0; low + reach < items; ++low) {
         const bool starts_exchange = ((low & reach) == 0) == (reach == run);
         if (starts_exchange && (low ^ (low + reach)) < 2 * run)
-          exchanges += cat("exchange(", low, "u, ", low + reach, "u);\n");
+          exchanges += cat("exchange(", low, "u, ", low + reach, "u, has_origins);\n");
       }
     }
   }
-  return cat("fn run_network() {\n", exchanges, "}");
+  return cat("fn run_network(has_origins: bool) {\n", exchanges, "}");
 }
 
 class Module {
@@ -86,8 +86,7 @@ public:
     add_block_sort(launch, sort.items)
         .choose("workgroup/public/merge", from_both_ends ? "both_ends" : "forward")
         .constant("KEY_SIZE", field_words)
-        .flag("WHOLE_INTEGERS", key.is_whole() && !key.is_float())
-        .flag("HAS_OUTPUT_VALUES")
+        .flag("WHOLE", key.is_whole())
         .shader.text(network_of(sort.items));
     const std::uint32_t tile = threads_ * sort.items;
     bytes_ += round_up((tile + (sort.items % 2 == 0 ? tile / 32 : 0)) * field_words * 4, 16);

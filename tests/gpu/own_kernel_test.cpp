@@ -103,8 +103,20 @@ void check_scans(const Context& context, std::uint32_t threads) {
   EXPECT_TRUE(same(words, expected));
 }
 
+enum class Gives : std::uint8_t { indices, keys_alone };
+
+// Where a sort of keys alone puts a float among those that equal it.
+std::uint64_t place_among_equals(const WorkgroupSort& sort, std::uint64_t key) {
+  const std::uint64_t sign = std::uint64_t{1} << (8 * size_of(sort.key) - 1);
+  const bool is_zero = (key & ~sign) == 0;
+  const std::uint64_t place = is_zero ? key ^ sign : key < sign ? key : key ^ (sign - 1);
+  return sort.order == Order::ascending ? place : ~place;
+}
+
 // Each key has three words: its own two, and its index. Workgroup g sorts `counts[g]` keys.
-void check_sort(const Context& context, std::uint32_t threads, WorkgroupSort sort) {
+void check_sort(const Context& context, std::uint32_t threads, WorkgroupSort sort,
+                Gives gives = Gives::indices) {
+  const bool alone = gives == Gives::keys_alone;
   const std::uint32_t size = threads * sort.items;
   const Words counts{size, size / 3, 0};
   const std::vector<std::uint64_t> keys = awkward_keys(sort.key, counts.size() * size);
@@ -114,31 +126,38 @@ void check_sort(const Context& context, std::uint32_t threads, WorkgroupSort sor
                  {std::uint32_t(keys[i]), std::uint32_t(keys[i] >> 32U), std::uint32_t(i % size)});
   const bool wide = size_of(sort.key) == 8;
   sort.name = "by";
-  const Words words = run_own(
-      context, {threads, {{"sums"}}, {sort}},
-      core::cat(
-          "const N = ", sort.items, "u; let at = 3u * N * (group * ", threads, "u + thread);",
-          "var keys: array<", wide ? "vec2u" : name(sort.key),
-          ", N>; for (var i = 0u; i < N; i++) { let w = at + 3u * i; keys[i] "
-          "= ",
-          wide ? "vec2u(data[w], data[w + 1u]);"
-               : core::cat("bitcast<", name(sort.key), ">(data[w]);"),
-          "}", "let count = sums_reduce(u32(thread == 5u) * array(", counts[0], "u, ", counts[1],
-          "u, 0u)[group]);",
-          "var sorted = by_sort(keys, count); for (var i = 0u; i < N; i++) { let w = at + 3u * i;",
-          wide ? "data[w] = sorted.keys[i].x; data[w + 1u] = sorted.keys[i].y;"
-               : "data[w] = bitcast<u32>(sorted.keys[i]);",
-          "data[w + 2u] = sorted.indices[i]; }"),
-      given, 3);
+  const Words words =
+      run_own(context, {threads, {{"sums"}}, {sort}},
+              core::cat("const N = ", sort.items, "u; let at = 3u * N * (group * ", threads,
+                        "u + thread);", "var keys: array<", wide ? "vec2u" : name(sort.key),
+                        ", N>; for (var i = 0u; i < N; i++) { let w = at + 3u * i; keys[i] "
+                        "= ",
+                        wide ? "vec2u(data[w], data[w + 1u]);"
+                             : core::cat("bitcast<", name(sort.key), ">(data[w]);"),
+                        "}", "let count = sums_reduce(u32(thread == 5u) * array(", counts[0], "u, ",
+                        counts[1], "u, 0u)[group]);",
+                        alone ? "var sorted = by_Sorted(); sorted.keys = by_sort_keys(keys, count);"
+                              : "var sorted = by_sort(keys, count);",
+                        "for (var i = 0u; i < N; i++) { let w = at + 3u * i;",
+                        wide ? "data[w] = sorted.keys[i].x; data[w + 1u] = sorted.keys[i].y;"
+                             : "data[w] = bitcast<u32>(sorted.keys[i]);",
+                        "data[w + 2u] = sorted.indices[i]; }"),
+              given, 3);
 
   Words expected;
   for (std::size_t group = 0; group < counts.size(); ++group) {
     Words order = iota(size);
+    if (alone && !sort.bits) {
+      std::ranges::sort(std::span{order}.first(counts[group]), {}, [&](std::uint32_t i) {
+        return place_among_equals(sort, keys[group * size + i]);
+      });
+    }
     verify::sort_by_keys(std::span{order}.first(counts[group]),
                          std::span{keys}.subspan(group * size), sort.key, sort.order, sort.bits);
-    for (const std::uint32_t i : order)
-      expected.insert(expected.end(), &given[3 * (group * size + i)],
-                      &given[3 * (group * size + i)] + 3);
+    for (const std::uint32_t i : order) {
+      const std::size_t at = 3 * (group * size + i);
+      expected.insert(expected.end(), {given[at], given[at + 1], alone ? 0 : i});
+    }
   }
   EXPECT_TRUE(same(words, expected));
 }
@@ -165,6 +184,18 @@ TEST(OwnKernel, WholeIntegersComeBackFromTheirFields) {
   check_sort(defaults(), 64, {.key = i32, .items = 6, .order = Order::descending});
   check_sort(defaults(), 32, {.key = i64, .items = 16});
   check_sort(defaults(), 16, {.key = u64, .items = 3, .order = Order::descending});
+}
+
+TEST(OwnKernel, SortsKeysAloneAndKeepsTheirBits) {
+  for (const Type key : {u32, i32, f32, u64, i64, f64}) {
+    SCOPED_TRACE(name(key));
+    check_sort(defaults(), 32, {.key = key, .items = 10}, Gives::keys_alone);
+    check_sort(defaults(), 64, {.key = key, .order = Order::descending}, Gives::keys_alone);
+  }
+}
+
+TEST(OwnKernel, KeysAloneStayStableOnABitRange) {
+  check_sort(defaults(), 32, {.key = f64, .bits = BitRange{58, 64}}, Gives::keys_alone);
 }
 
 TEST(OwnKernel, SortsAnyNumberOfItems) {

@@ -30,7 +30,7 @@ class WorkgroupScan(NamedTuple):
 
 
 class WorkgroupSort(NamedTuple):
-    """Declares NAME_sort(keys, count), a stable sort of `items` keys from each thread."""
+    """Declares NAME_sort(keys, count) and NAME_sort_keys, of `items` keys from each thread."""
 
     name: str
     dtype: DTypeLike = np.uint32

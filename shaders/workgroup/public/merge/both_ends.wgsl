@@ -39,7 +39,7 @@ fn take_back(k: u32, at: Cursor, pair: Pair) -> Cursor {
   return take(k, at, !takes_first, ~0u);
 }
 
-fn merge_whole_runs(threads: u32) {
+fn merge_whole_runs(threads: u32) -> array<u32, ITEMS> {
   let pair = pair_of_runs(threads, TILE);
   stage_keys();
   let cut = staged_cut(pair, blocked(0u), threads * ITEMS);
@@ -53,5 +53,5 @@ fn merge_whole_runs(threads: u32) {
     back = take_back(ITEMS - 1u - k, back, pair);
   }
   if ITEMS % 2u != 0u { front = take_front(ITEM_PAIRS, front, pair); }
-  origins = follow_keys(origins, places);
+  return places;
 }
