@@ -37,6 +37,7 @@ void plan_pass(Planner& planner, std::string_view label, const SortTile& tile, c
       .flag("FULL_TILES", full_tiles)
       .flag("KEYS_SHARE_WORDS", to_a_word > 1)
       .constant("KEYS_TO_A_WORD", to_a_word)
+      .constant("WORD_ITEMS", ceil_div(tile.route.items, to_a_word))
       .constant("WRITTEN_BITS", ~0U >> (32 - pass.written_bits))
       .read("spans", pass.spans)
       .uniform("schedule", pass.schedule, "vec4u")

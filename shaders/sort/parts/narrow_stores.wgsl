@@ -18,13 +18,23 @@ fn store_ends() {
 fn store_keys() {
   if thread < RADIX { store_ends(); }
   workgroupBarrier();
-  for (var i = 0u; i < ITEMS; i++) { // unroll
-    var word = array<array<u32, 1>, KEYS_TO_A_WORD>();
-    for (var k = 0u; k < KEYS_TO_A_WORD; k++) { // unroll
-      word[k][0] = atomicLoad(&staging[select(slot(i) + k, min(slot(i) + k, TILE - 1u), i + 1u == ITEMS)]);
+  // Each whole word has just one of these slots.
+  for (var i = 0u; i < WORD_ITEMS; i++) { // unroll
+    let at = slot(i) * KEYS_TO_A_WORD;
+    let key = atomicLoad(&staging[min(at, TILE - 1u)]);
+    if (at < tile_count) & (key < STORED) {
+      let place = destination(digit_of(key), at);
+      let lead = place % KEYS_TO_A_WORD;
+      var word = array<array<u32, 1>, KEYS_TO_A_WORD>();
+      for (var k = 0u; k < KEYS_TO_A_WORD; k++) { // unroll
+        word[k][0] = atomicLoad(&staging[at - lead + k]);
+      }
+      keys_out_write_vector(place - lead, word);
     }
-    find_destination(i, word[0][0] % STORED);
-    let starts_word = (destinations[i] % KEYS_TO_A_WORD == 0u) & (word[0][0] < STORED);
-    if starts_word & has_slot(i) { keys_out_write_vector(destinations[i], word); }
   }
+#if HAS_VALUES_OUT
+  for (var i = 0u; i < ITEMS; i++) { // unroll
+    find_destination(i, staged(i) % STORED);
+  }
+#endif
 }
