@@ -3,7 +3,7 @@
 // are written straight from registers.
 
 #choose "tile/prefix"
-#include "tile/flags.wgsl"
+#choose "tile/flags"
 
 #if HOLDS_PAYLOAD
 var<private> payloads: array<array<u32, PAYLOAD_WORDS>, ROWS>;

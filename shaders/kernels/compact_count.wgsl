@@ -1,6 +1,6 @@
 // The first step of a hierarchical compaction: what each tile keeps, into `totals`.
 
-#include "tile/flags.wgsl"
+#choose "tile/flags"
 
 fn run(group: u32) {
   let tile = work.groups - 1u - group; // The next step finds the first tiles in the cache.

@@ -1,6 +1,7 @@
 // Select, partition, unique and run-length encoding: one compaction, with different tests.
 
 #include <algorithm>
+#include <bit>
 
 #include "primitives/copy.hpp"
 #include "primitives/implementation.hpp"
@@ -11,7 +12,7 @@
 namespace upsweep::core {
 namespace {
 
-// A word has a bit for each row of tile/flags.wgsl.
+// A word has a bit for each row of tile/flags.
 constexpr std::uint32_t max_rows = 32;
 // Of workgroup memory for each thread, in tile/votes/table.wgsl.
 constexpr std::uint32_t table_words = 5;
@@ -28,7 +29,24 @@ struct Compaction {
   Array output_offsets;
   Array output_count;
   bool partition = false;
+  bool packs = false; ///< Whether kernels/compact_narrow.wgsl serves it.
 };
+
+// A thread has at least two vectors, of a word each.
+std::uint32_t packed_rows(const Route& route) {
+  return std::bit_floor(std::clamp(route.items, 8U, max_rows));
+}
+
+void add_vectors(Launch& launch, const Array& elements, std::uint32_t rows) {
+  const std::uint32_t vector = std::min(rows / 2, 16 / elements.bytes);
+  launch.choose("tile/flags", "vectors")
+      .constant("VECTOR", vector)
+      .constant("VECTORS", rows / vector)
+      .constant("VECTOR_PAIRS", rows / vector / 2)
+      .constant("VECTOR_WORDS", vector * elements.bytes / 4)
+      .constant("TO_A_WORD", 4 / elements.bytes)
+      .read("keys", elements, vector);
+}
 
 // The number of run heads, and the index of the last.
 const Algebra& heads_and_last() {
@@ -56,16 +74,20 @@ void plan_compaction(Planner& planner, Compaction job) {
                ? r.threads * std::min(r.items, max_rows) * policy.listed_runs / 100
                : 0;
   };
-  const Route route = scan_route(
-      planner, algebra, Workload::scan, job.count.capacity,
-      job.partition ? Algorithm::hierarchical : Algorithm::automatic,
-      [&](const Route& r) { return listed(r) + (has_ballots ? 0 : table_words * r.threads); });
+  const Route route = scan_route(planner, algebra, Workload::scan, job.count.capacity,
+                                 job.partition ? Algorithm::hierarchical : Algorithm::automatic,
+                                 [&](const Route& r) {
+                                   if (job.packs)
+                                     return r.threads * packed_rows(r) * job.output.bytes / 4 + 2;
+                                   return listed(r) + (has_ballots ? 0 : table_words * r.threads);
+                                 });
   planner.describe({route.algorithm});
   const bool holds_payload =
       job.payload && job.payload.words() <= policy.payload_words_in_registers;
   const std::uint32_t words =
       (job.elements ? job.elements.words() : 1) + (holds_payload ? job.payload.words() : 0);
-  const std::uint32_t rows = std::clamp(route.items / words, 1U, max_rows);
+  const std::uint32_t rows =
+      job.packs ? packed_rows(route) : std::clamp(route.items / words, 1U, max_rows);
   const std::uint32_t tile = route.threads * rows;
   const Extent tiles = job.count.tiles(tile);
   const auto tile_launch = [&](std::string kernel) {
@@ -73,14 +95,18 @@ void plan_compaction(Planner& planner, Compaction job) {
     launch.with(algebra.shader)
         .constant("ROWS", rows)
         .choose("tile/votes", has_ballots ? "ballots" : "table")
-        .flag("LENGTHS", static_cast<bool>(job.output_lengths))
-        .read("keys", job.elements, 1);
+        .flag("LENGTHS", static_cast<bool>(job.output_lengths));
+    if (job.packs) {
+      add_vectors(launch, job.elements, rows);
+    } else {
+      launch.choose("tile/flags", "rows").read("keys", job.elements, 1);
+    }
     job.test(launch);
     return launch;
   };
 
   const std::uint32_t n = job.count.capacity;
-  Launch launch = tile_launch("kernels/compact");
+  Launch launch = tile_launch(job.packs ? "kernels/compact_narrow" : "kernels/compact");
   launch.choose("tile/prefix", "lone")
       .constant("LISTED", listed(route))
       .constant("BATCH", policy.gathers_in_flight)
@@ -88,7 +114,7 @@ void plan_compaction(Planner& planner, Compaction job) {
       .flag("PARTITION", job.partition)
       .flag("HOLDS_PAYLOAD", holds_payload)
       .read("payload", job.payload, 1)
-      .write_bounded("output", job.output, n, 1)
+      .write_bounded("output", job.output, n, job.packs ? 4 / job.output.bytes : 1)
       .write_bounded("output_payload", job.output_payload, n, holds_payload ? 1 : 0)
       .write_bounded("output_indices", job.output_indices, n)
       .write_bounded("output_lengths", job.output_lengths, n)
@@ -143,6 +169,8 @@ void plan_select(Planner& planner, const Shader& snippets, bool partition, const
                  .output_indices = call[args.output_indices],
                  .output_count = call[args.output_count],
                  .partition = partition};
+  job.packs =
+      job.output && job.output.narrow() && !job.payload && !job.output_indices && !partition;
   // The compaction has a buffer for each array, and one for the tiles' prefixes.
   std::size_t buffers = inputs.buffers.size() + 1;
   for (const Array& array : {job.elements, job.payload, job.output, job.output_payload,

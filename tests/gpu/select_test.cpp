@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text.hpp"
 #include "support/guarded.hpp"
 #include "support/inputs.hpp"
 
@@ -68,6 +69,46 @@ TEST(Select, APartitionStaysInsideIfItsCountKeepsMore) {
   run(make_context(options).select({.predicate = "return false;", .partition = true}),
       {.input = in, .count = count, .output = out, .output_count = kept});
   EXPECT_EQ(out.read<std::uint32_t>(2 * T)[2], 0U);
+}
+
+// The output starts `shift` bytes into a word, and has room for `room` elements.
+template <class T>
+void check_select_narrow(const Context& context, std::uint32_t n, std::uint32_t one_in,
+                         std::uint32_t shift = 0, std::uint32_t room = ~0U) {
+  SCOPED_TRACE(testing::Message() << "one in " << one_in << " of " << n << ", room for " << room);
+  const std::vector<T> input = random_integers<T>(n);
+  std::vector<T> expected;
+  for (std::uint32_t i = 0; i < n; ++i) {
+    if ((input[i] + i) % one_in == 0) expected.push_back(input[i]);
+  }
+  room = std::min(room, n);
+  const Guarded in{input, shift};
+  const Guarded out = Guarded::poisoned(room * sizeof(T), shift);
+  const Guarded kept = word_output(1);
+  const std::vector<T> before = out.read<T>();
+  run(context.select(
+          {.type = type_of<T>, .predicate = core::cat("return (x + i) % ", one_in, "u == 0u;")}),
+      {.input = in, .count = n, .output = out, .output_count = kept});
+  EXPECT_EQ(kept.read<std::uint32_t>()[0], expected.size());
+  expected.resize(std::min<std::size_t>(expected.size(), room));
+  expected.insert(expected.end(), before.begin() + std::ssize(expected), before.end());
+  EXPECT_TRUE(same(out.read<T>(), expected));
+}
+
+TEST(SelectMatrix, NarrowElementsArePackedIntoWords) {
+  for (const std::uint32_t n : {1U, 2 * T, 9 * T + 3}) {
+    check_select_narrow<std::uint8_t>(silenced_tiles(), n, 3);
+    check_select_narrow<std::uint16_t>(silenced_tiles(), n, 2);
+  }
+}
+
+TEST(Select, NarrowElementsAtAnyOffsetAndDensity) {
+  for (const std::uint32_t one_in : {1U, 2U, 5000U}) {
+    check_select_narrow<std::uint8_t>(tuned_for_long_inputs(), 100'001, one_in);
+    check_select_narrow<std::uint16_t>(tuned_for_long_inputs(), 100'001, one_in);
+    check_select_narrow<std::uint8_t>(defaults(), 30'001, one_in, 3, 9'002);
+    check_select_narrow<std::uint16_t>(tuned(), 30'001, one_in, 2, 9'001);
+  }
 }
 
 TEST(Select, DefaultAndTunedRoutes) {

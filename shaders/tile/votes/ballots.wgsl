@@ -1,6 +1,6 @@
 // A row is as wide as a subgroup, which votes by ballot.
 //
-// Each file of this folder defines, for tile/flags.wgsl:
+// Each file of this folder defines, for tile/flags/rows.wgsl:
 //
 //     row_width(), band(), column()    a band of threads holds ROWS rows, and each thread a column
 //     element_before(row, i)           the element before `elements[row]`, for the rows in order
