@@ -103,9 +103,10 @@ def commands(args: argparse.Namespace) -> dict[str, list[str]]:
         "minimal": [args.upsweep, *serve, "--no-subgroups", "--default-limits"],
         "round-trip": [*script, "round-trip"],
         "numpy": [*script, "numpy"],
+        "workgroup": [sys.executable, str(ROOT / "bench" / "workgroup.py"), *script[2:]],
     }
     if args.cub:
-        found["cub"] = [args.cub]
+        found |= {"cub": [args.cub], "cub-blocks": [args.cub, "--blocks"]}
     if importlib.util.find_spec("torch"):
         found["torch"] = [*script, "torch"]
     if args.parent:
@@ -121,9 +122,8 @@ def commands(args: argparse.Namespace) -> dict[str, list[str]]:
 
 def choose_tables(args: argparse.Namespace, cases: Sequence[str]) -> dict[str, Table]:
     """The tables that are named, and one more for the cases that are."""
-    usual = [
-        name for name in TABLES if name != "round-trips" or importlib.util.find_spec("upsweep")
-    ]
+    needs = {"round-trips": ["upsweep"], "workgroup": ["upsweep", "wgpu"]}
+    usual = [name for name in TABLES if all(map(importlib.util.find_spec, needs.get(name, [])))]
     names = args.names or usual
     chosen = {name: TABLES[name] for name in names if name in TABLES}
     listed = [

@@ -21,6 +21,7 @@ import numpy as np
 Case = SimpleNamespace  # An entry of `upsweep case`, with the request's `count`.
 Call = Callable[[], Any]
 Reply = dict[str, Any]
+BF16 = "<V2"  # NumPy has no such type.
 
 
 class Library(NamedTuple):
@@ -86,7 +87,10 @@ def upsweep_library(resident: bool) -> Library:
         "histogram": lambda c, x: up.histogram(
             x, c.bins, (-1, 1) if x.dtype.kind == "f" else (0, c.bins), dtype=np.uint32
         )[0],
-        "select": lambda c, x: up.select(x, "return x % 2u == 1u;"),
+        "select": lambda c, x: up.select(
+            x, "return x > 0;" if x.dtype.kind == "f" else "return x % 2u == 1u;"
+        ),
+        "maximum": lambda c, x: up.reduce(x, "max"),
         "run_length": lambda c, x: up.run_length(x),
         "permutation": lambda c: up.permutation(c.count, 1, device=device),
         "median": lambda c, x: up.nth_element(x, c.count // 2)[0],
@@ -145,7 +149,7 @@ def torch_library() -> Library:
         """PyTorch has neither wide unsigned types nor ragged segments."""
         whole_rows = c.row_length or not c.work.startswith("segmented")
         typed = c.dtype == "<i4" if c.work == "histogram" else c.dtype not in ("<u4", "<u8")
-        return bool(torch.cuda.is_available() and whole_rows and typed)
+        return bool(torch.cuda.is_available() and whole_rows and typed and not c.pairs)
 
     def histogram(c: Case, x: Any) -> Any:
         return x.new_zeros(c.bins).index_add_(0, x, x.new_ones(1).expand(c.count))
@@ -158,6 +162,8 @@ def torch_library() -> Library:
         # This is quicker than median or kthvalue.
         "median": lambda c, x: torch.topk(x, (c.count + 1) // 2, sorted=False).values.min(),
         "top_k": lambda c, x: torch.topk(x, min(c.k, c.count)),
+        "maximum": lambda c, x: x.max(),
+        "sequence": lambda c: torch.arange(c.count, dtype=torch.int32, device="cuda"),
         "histogram": histogram,
         "search": lambda c, keys, queries: torch.searchsorted(keys, queries, out_int32=True),
         "expand": lambda c, counts, x: x.repeat_interleave(counts, output_size=c.count),
@@ -216,20 +222,9 @@ def prepare(library: Library, case: Case, upsweep: str, line: str) -> Call:
     return call
 
 
-def main() -> None:
-    libraries: dict[str, Callable[[], Library]] = {
-        "python": partial(upsweep_library, True),
-        "round-trip": partial(upsweep_library, False),
-        "numpy": numpy_library,
-        "torch": torch_library,
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("library", choices=libraries)
-    parser.add_argument("--upsweep", default="upsweep", help="the upsweep command")
-    args = parser.parse_args()
-    library = libraries[args.library]()
-    listed = json.loads(subprocess.check_output([args.upsweep, "case"]))
-    cases = {name: Case(**fields) for name, fields in listed.items()}
+def serve(library: Library, upsweep: str) -> None:
+    listed = json.loads(subprocess.check_output([upsweep, "case"]))
+    cases = {name: Case(**c) for name, c in listed.items() if c["dtype"] != BF16}
     cases = {name: c for name, c in cases.items() if c.work in library.calls and library.takes(c)}
     greeting = {"device": library.device, "version": library.version, "cases": list(cases)}
     print(json.dumps(greeting | {"layouts": ["plain"]}), flush=True)
@@ -249,7 +244,7 @@ def main() -> None:
             case = Case(**vars(cases[name]) | fields, count=int(count))
             if case.row_length and case.count % case.row_length:
                 return {"skipped": "the last row is short"}
-            prepared[line] = prepare(library, case, args.upsweep, line)
+            prepared[line] = prepare(library, case, upsweep, line)
         return library.time(prepared[line])
 
     for line in sys.stdin:
@@ -257,6 +252,20 @@ def main() -> None:
             print(json.dumps(answer(line.strip())), flush=True)
         except (MemoryError, OSError, RuntimeError, TypeError, ValueError) as error:
             print(json.dumps({"error": str(error)}), flush=True)
+
+
+def main() -> None:
+    libraries: dict[str, Callable[[], Library]] = {
+        "python": partial(upsweep_library, True),
+        "round-trip": partial(upsweep_library, False),
+        "numpy": numpy_library,
+        "torch": torch_library,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", choices=libraries)
+    parser.add_argument("--upsweep", default="upsweep", help="the upsweep command")
+    args = parser.parse_args()
+    serve(libraries[args.library](), args.upsweep)
 
 
 if __name__ == "__main__":

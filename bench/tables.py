@@ -78,7 +78,8 @@ TABLES = {
         at(24, "segmented-sum-graph segmented-sum-tiles row-sum-4 row-sum-4096")
         + at(64 * 151_936, "row-sum-151936")
         + at(24, "segmented-scan-graph row-scan-4096 reduce-by-key-graph run-length-graph")
-        + at(24, "row-sort-8 row-sort-32 row-sort-4096 segmented-sort-tiles")
+        + at(24, "row-sort-8 row-sort-32 row-sort-4096 row-sort-u32")
+        + at(24, "row-pairs-f32 row-pairs-u32 segmented-sort-tiles")
         + at(128_256, "top-k-f32-50")
         + at(24, "row-top-8-of-256")
         + at(23, "row-top-2048-of-32768")
@@ -97,9 +98,20 @@ TABLES = {
             for log2, name in itertools.product((16, 24), ("", "zipf"))
         ]
         + at([16, 24], "expand-even expand-graph scan-by-key-even scan-by-key-graph")
-        + at([16, 24], "transform-f32 sort-keys-f16 scan-u8 reduce-u8 reduce-f16")
-        + at([16, 24], "scan-f64 reduce-f64"),
+        + at([16, 24], "transform-f32 sequence argsort-fused-depths top-k-masked")
+        + at([16, 24], "sort-keys-f16 sort-keys-bf16 select-u8 select-f16 scan-u8 scan-bf16")
+        + at([16, 24], "reduce-u8 reduce-f16 scan-f64 reduce-f64 max-f64"),
         ("cub", "torch"),
+    ),
+    "workgroup": Table(
+        at([16, 24], "row-sum-4096:row_length=1024 row-scan-4096:row_length=1024")
+        + [
+            Cell(case + change, 1 << 24, name)
+            for case in ("row-sort-u32", "row-sort-4096", "row-pairs-u32", "row-pairs-f32")
+            for change, name in itertools.product((":row_length=1024", ""), ("", "zipf"))
+        ],
+        ("cub-blocks",),
+        "workgroup",
     ),
     "distributions": Table([Cell("sort-pairs-u32", 1 << 24, name) for name in ["", *SKEWED]]),
     "playcanvas": Table(at([16, 20, 24], "sort-pairs-u32"), ("playcanvas",), "node"),

@@ -110,5 +110,7 @@ void scatter_max(Builder& b);
 void weighted_histogram(Builder& b);
 void scan_by_key(Builder& b);
 void transform(Builder& b);
+void sequence(Builder& b);
+void masked_top_k(Builder& b);
 
 } // namespace upsweep::bench

@@ -17,7 +17,8 @@ namespace upsweep::bench {
   X(copy) X(scan) X(reduce) X(argmax) X(sort_keys) X(sort_pairs) X(argsort) X(histogram) X(select) \
   X(run_length) X(multisplit) X(permutation) X(top_k) X(segmented_sort) X(segmented_sum)           \
   X(segmented_scan) X(reduce_by_key) X(depth_argsort) X(median) X(search) X(merge) X(merge_sort)   \
-  X(expand) X(scatter_add) X(scatter_max) X(weighted_histogram) X(scan_by_key) X(transform)
+  X(expand) X(scatter_add) X(scatter_max) X(weighted_histogram) X(scan_by_key) X(transform)      \
+  X(sequence) X(maximum) X(masked_top_k)
 // clang-format on
 #define UPSWEEP_WORK(work) work,
 #define UPSWEEP_WORK_NAME(work) #work,
@@ -32,7 +33,7 @@ struct Parameters {
   std::uint32_t bins = 0;    ///< Over [-1, 1) for floats, and one for each integer from zero.
   bool hierarchical = false; ///< Forces that algorithm on a scan.
   bool portable = false;     ///< Runs without subgroups, in default limits and with exact ranking.
-  bool pairs = false;        ///< A merge's or a merge sort's keys have u32 values.
+  bool pairs = false;        ///< A merge, merge sort or row sort also gives the keys' indices.
 };
 
 /// A workload at any size.

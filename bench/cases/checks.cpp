@@ -136,10 +136,17 @@ Status check_sorted(const Column& input, const Column& keys, std::uint32_t bits)
   return wrong("the keys are in order, but are not the input's");
 }
 
-Status check_segments(const Column& input, const Column& offsets, const Column& keys) {
+Status check_segments(const Column& input, const Column& offsets, const Column& keys,
+                      const Column* order) {
   return check_all("segment", offsets.count() - 1, "is not its input, sorted", [&](std::size_t s) {
     for (std::size_t i = offsets[s] + 1; i < offsets[s + 1]; ++i) {
       if (verify::key_less(keys.type(), keys[i], keys[i - 1])) return false;
+    }
+    for (std::size_t i = offsets[s]; order != nullptr && i < offsets[s + 1]; ++i) {
+      const std::size_t from = (*order)[i];
+      if (from < offsets[s] || from >= offsets[s + 1] || keys[i] != input[from]) return false;
+      const bool is_tie = i > offsets[s] && !verify::key_less(keys.type(), keys[i - 1], keys[i]);
+      if (is_tie && from <= (*order)[i - 1]) return false;
     }
     return same_elements(input, keys, offsets[s], offsets[s + 1]);
   });
@@ -163,12 +170,14 @@ Status check_pairs(const Column& input, const Column& keys, const Column& order,
                    [&](std::size_t i) { return keys[i] == input[order[i]]; });
 }
 
-Status check_odd_selected(const Column& input, const Column& output, const Column& count) {
-  const auto out = output.words();
+Status check_selected(const Column& input, const Column& output, const Column& count) {
+  const Type type = input.type();
   std::size_t kept = 0;
-  for (const std::uint32_t x : input.words()) {
-    if (x % 2 == 1 && out[kept++] != x)
-      return wrong("element ", kept - 1, " is not the next odd one");
+  for (std::size_t i = 0; i < input.count(); ++i) {
+    const bool passes =
+        verify::is_float(type) ? verify::key_value(type, input[i]) > 0 : input[i] % 2 == 1;
+    if (passes && output[kept++] != input[i])
+      return wrong("element ", kept - 1, " is not the next that passes");
   }
   return check_count(count, kept);
 }

@@ -38,8 +38,9 @@ Status check_segment_sums(const Column& input, const Column& offsets, const Colu
 /// The keys rise, and an order-independent hash says that they are the input's.
 Status check_sorted(const Column& input, const Column& keys, std::uint32_t bits = 0);
 
-/// check_sorted() for each segment.
-Status check_segments(const Column& input, const Column& offsets, const Column& keys);
+/// check_sorted() for each segment, or with an `order`, check_pairs().
+Status check_segments(const Column& input, const Column& offsets, const Column& keys,
+                      const Column* order = nullptr);
 
 /// `order` is the stable sorting permutation: the keys that it picks rise, ties by rising index.
 Status check_order(const Column& input, const Column& order, std::uint32_t bits = 0);
@@ -48,8 +49,8 @@ Status check_order(const Column& input, const Column& order, std::uint32_t bits 
 Status check_pairs(const Column& input, const Column& keys, const Column& order,
                    std::uint32_t bits = 0);
 
-/// The first `count[0]` of `output` are the elements that have their low bit set, in order.
-Status check_odd_selected(const Column& input, const Column& output, const Column& count);
+/// The first `count[0]` of `output` are the odd integers or the positive floats, in order.
+Status check_selected(const Column& input, const Column& output, const Column& count);
 
 /// The first `count[0]` of `keys` and of `lengths`, if given, describe the runs of the integers.
 Status check_runs(const Column& input, const Column& keys, const Column* lengths,

@@ -9,7 +9,7 @@
 
 namespace upsweep::bench {
 
-/// Host elements of type u8 or f16, or of a 32- or 64-bit type. Copies share the elements.
+/// Host elements of type u8, f16 or bf16, or of a 32- or 64-bit type. Copies share the elements.
 class Column {
 public:
   Column() = default;
@@ -29,15 +29,16 @@ public:
   /// The bits of one element.
   std::uint64_t operator[](std::size_t i) const {
     if (size_of(type_) == 8) return as<std::uint64_t>()[i];
-    if (type_ == Type::f16) return as<std::uint16_t>()[i];
+    if (size_of(type_) == 2) return as<std::uint16_t>()[i];
     return type_ == Type::u8 ? as<std::uint8_t>()[i] : words()[i];
   }
 
-  /// Calls `visitor` with a span of the elements' own type, or of an f16's bits.
+  /// Calls `visitor` with a span of the elements' own type, or of a 16-bit float's bits.
   template <class Visitor> auto visit(const Visitor& visitor) const {
     switch (type_) {
     case Type::u8: return visitor(as<std::uint8_t>());
-    case Type::f16: return visitor(as<std::uint16_t>());
+    case Type::f16:
+    case Type::bf16: return visitor(as<std::uint16_t>());
     case Type::i32: return visitor(as<std::int32_t>());
     case Type::f32: return visitor(as<float>());
     case Type::u64: return visitor(as<std::uint64_t>());

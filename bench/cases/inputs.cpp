@@ -135,9 +135,11 @@ Column generate(Type type, std::size_t count, Distribution distribution) {
   }
   const std::uint64_t step = ~std::uint64_t{0} / std::max<std::uint64_t>(count, 1);
   Column column{type, count};
-  if (type == Type::f16) {
+  if (size_of(type) == 2) {
     fill(column.as<std::uint16_t>(), [&](std::size_t i) {
       const auto x = element<float>(distribution, scramble(i), i * step);
+      if (type == Type::bf16)
+        return static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(x) >> 16U);
       return static_cast<std::uint16_t>(
           verify::key_of(type, static_cast<int>(std::clamp(100 * x, -2e3F, 2e3F))));
     });

@@ -8,6 +8,7 @@
 
 #include "builder.hpp"
 #include "core/text.hpp"
+#include "verify/keys.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -67,6 +68,12 @@ void argmax(Builder& b) {
     index.words()[0] = out[0].words()[1];
     return check_top(in, offsets, 1, out[0], index, Ties::lowest_index);
   });
+}
+
+void maximum(Builder& b) {
+  b.call(ReduceDescriptor{.type = b.in.type(), .op = Op::max},
+         {.input = b.input(b.in), .output = b.output(b.in.type(), 1), .count = b.count()});
+  b.check([](In in, Results out) { return check_nth(in, in.count() - 1, out[0]); });
 }
 
 void sort_keys(Builder& b) {
@@ -140,11 +147,15 @@ void histogram(Builder& b) {
 }
 
 void select(Builder& b) {
-  b.call(SelectDescriptor{.predicate = "return x % 2u == 1u;"}, {.input = b.input(b.in),
-                                                                 .count = b.count(),
-                                                                 .output = b.output(u32),
-                                                                 .output_count = b.output(u32, 1)});
-  b.check([](In in, Results out) { return check_odd_selected(in, out[0], out[1]); });
+  const Type type = b.in.type();
+  const char* predicate = verify::is_float(type) ? "return x > 0;" : "return x % 2u == 1u;";
+  b.call(SelectDescriptor{.type = type, .predicate = predicate},
+         {.input = b.input(b.in),
+          .count = b.count(),
+          .output = b.output(type),
+          .output_count = b.output(u32, 1)});
+  b.check([](In in, Results out) { return check_selected(in, out[0], out[1]); });
+  if (type != u32) return;
   b.on_cpu([](In in, In out) {
     std::ranges::copy_if(in.words(), out.words().begin(), [](auto x) { return x % 2 == 1; });
   });
@@ -201,11 +212,18 @@ void top_k(Builder& b) {
 
 void segmented_sort(Builder& b) {
   const Column offsets = b.entry.offsets(b.n);
-  b.call(SegmentedSortDescriptor{.key = b.in.type()}, {.keys = b.input(b.in),
-                                                       .count = b.count(),
-                                                       .segments = b.segments(offsets),
-                                                       .output_keys = b.output(b.in.type())});
-  b.check([offsets](In in, Results out) { return check_segments(in, offsets, out[0]); });
+  const bool pairs = b.entry.parameters.pairs;
+  b.call(SegmentedSortDescriptor{.key = b.in.type(),
+                                 .output = pairs ? SortOutput::keys_and_indices : SortOutput::keys},
+         {.keys = b.input(b.in),
+          .count = b.count(),
+          .segments = b.segments(offsets),
+          .output_keys = b.output(b.in.type()),
+          .output_indices = pairs ? b.output(u32) : View{}});
+  b.check([offsets, pairs](In in, Results out) {
+    return check_segments(in, offsets, out[0], pairs ? &out[1] : nullptr);
+  });
+  if (pairs) return;
   b.on_cpu(cpu_sort(offsets));
 }
 

@@ -1,4 +1,4 @@
-// The kinds of Work that pair the input with a second array, and the sort that is made of merges.
+// The kinds of Work that pair the input with a second array, and their close relatives.
 
 #include "builder.hpp"
 
@@ -152,6 +152,34 @@ void transform(Builder& b) {
   b.call(TransformDescriptor{{{"x", f32}, {"y", f32}}, f32, {}, "return 2 * x + y;"},
          {{b.input(b.in), b.input(others)}, b.output(f32), b.count()});
   b.check([others](In in, Results out) { return check_doubled_sums(in, others, out[0]); });
+}
+
+void sequence(Builder& b) {
+  b.call(TransformDescriptor{.type = i32, .body = "return i32(i);"},
+         {.output = b.output(i32), .count = b.count()});
+  b.check([](In in, Results out) { return check_copy(indices(in.count()), out[0]); });
+}
+
+/// The input is logits, of which a bit mask allows half.
+void masked_top_k(Builder& b) {
+  const Column mask = generate(i32, (b.n + 31) / 32, Distribution::uniform);
+  const Column allowed{f32, b.n};
+  for (std::size_t i = 0; i < b.n; ++i)
+    allowed.as<float>()[i] = (mask[i / 32] >> (i % 32)) % 2 != 0 ? b.in.as<float>()[i] : -3e38F;
+  const std::uint32_t k = b.entry.k(b.n);
+  b.call(
+      TopKDescriptor{
+          .transform = {.body = "return select(-3e38, x, (mask(i / 32u) >> i) % 2u != 0u);"},
+          .wgsl = {.buffers = {{"mask", "u32"}}}},
+      {.keys = b.input(b.in),
+       .count = b.count(),
+       .k = k,
+       .output_keys = b.output(f32, k),
+       .output_indices = b.output(u32, k),
+       .wgsl = {.buffers = {b.other_input(mask)}}});
+  b.job.check = [allowed, offsets = b.entry.offsets(b.n), k](Results out, Ties ties) {
+    return check_top(allowed, offsets, k, out[0], out[1], ties);
+  };
 }
 
 } // namespace upsweep::bench

@@ -268,8 +268,10 @@ std::optional<Workload> workload_of(const Case& entry) {
   case scatter_add:
   case scatter_max:
   case weighted_histogram:
+  case masked_top_k:
   case top_k: return std::nullopt;
   case reduce:
+  case maximum:
   case argmax: return Workload::reduce;
   case sort_keys:
   case multisplit:

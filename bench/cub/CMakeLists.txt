@@ -16,8 +16,8 @@ add_subdirectory(../../verify verify)
 add_subdirectory(../cases cases)
 set(cli ../../cli)
 add_executable(
-  cub_baseline main.cpp folds.cu paired.cu sorts.cu ${cli}/bench/input_file.cpp ${cli}/files.cpp
-               ${cli}/npy.cpp ${cli}/npy_header.cpp ${cli}/progress.cpp
+  cub_baseline main.cpp blocks.cu folds.cu paired.cu sorts.cu ${cli}/bench/input_file.cpp
+               ${cli}/files.cpp ${cli}/npy.cpp ${cli}/npy_header.cpp ${cli}/progress.cpp
 )
 target_compile_features(cub_baseline PRIVATE cuda_std_20)
 target_include_directories(cub_baseline PRIVATE ${cli} ${cli}/bench)

@@ -67,10 +67,21 @@ struct EntryPoint {
   std::function<void()> finish = [] {};
 };
 
+/// An entry point that takes no scratch.
+inline EntryPoint direct(const char* name, std::function<void()> run) {
+  return {name, [run](void* scratch, std::size_t& bytes) {
+            if (scratch == nullptr) bytes = 1;
+            if (scratch != nullptr) run();
+            return cudaGetLastError();
+          }};
+}
+
 /// Each returns the entry points that it has for a Problem, which must outlive them.
 std::vector<EntryPoint> sort_entry_points(const Problem& problem);
 std::vector<EntryPoint> fold_entry_points(const Problem& problem);
 std::vector<EntryPoint> paired_entry_points(const Problem& problem);
+/// Kernels that give each row to a thread block, for comparing with the workgroup layer.
+std::vector<EntryPoint> block_entry_points(const Problem& problem);
 
 /// Enqueues a kernel that holds the stream for a while, so that the host can enqueue ahead of it.
 void stall(unsigned microseconds);

@@ -6,6 +6,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #include "baseline.hpp"
@@ -16,9 +17,15 @@ namespace {
 using U32 = std::uint32_t;
 using EntryPoints = std::vector<EntryPoint>;
 
-struct IsOdd {
-  __host__ __device__ bool operator()(U32 x) const { return x % 2 == 1; }
+struct Passes {
+  template <class T> __device__ bool operator()(T x) const { return x % 2 == 1; }
+  __device__ bool operator()(__half x) const { return x > __half{}; }
 };
+
+template <class T> EntryPoints select(const Problem& p) {
+  return {{CUB_CALL(DeviceSelect::If, p.in[0].as<T>(), p.out[0].as<T>(), p.out[1].as<int>(), p.n,
+                    Passes{})}};
+}
 
 template <class T> EntryPoints scan(const Problem& p) {
   return {{CUB_CALL(DeviceScan::InclusiveSum, p.in[0].as<T>(), p.out[0].as<T>(), p.n)}};
@@ -86,6 +93,10 @@ EntryPoints fold_entry_points(const Problem& p) {
       return {{CUB_CALL(DeviceScan::InclusiveScanInit, p.in[0].as<std::uint8_t>(),
                         p.out[0].as<U32>(), cuda::std::plus<>{}, U32{}, p.n)}};
     }
+    if (type == bf16) {
+      return {{CUB_CALL(DeviceScan::InclusiveScanInit, p.in[0].as<__nv_bfloat16>(),
+                        p.out[0].as<float>(), AddHalves{}, 0.0F, p.n)}};
+    }
     return type == f32 ? scan<float>(p) : type == i64 ? scan<std::int64_t>(p) : scan<U32>(p);
   case Work::reduce:
     if (type == f16) {
@@ -94,6 +105,8 @@ EntryPoints fold_entry_points(const Problem& p) {
     }
     if (type == f64) return sum<double, double>(p);
     return type == u8 ? sum<std::uint8_t, U32>(p) : sum<U32, U32>(p);
+  case Work::maximum:
+    return {{CUB_CALL(DeviceReduce::Max, p.in[0].as<double>(), p.out[0].as<double>(), p.n)}};
   case Work::argmax:
     return {{CUB_CALL(DeviceReduce::ArgMax, p.in[0].as<float>(), p.out[0].as<float>(),
                       p.out[0].as<int>() + 1, std::int64_t{p.n})}};
@@ -102,8 +115,7 @@ EntryPoints fold_entry_points(const Problem& p) {
     if (type == i32) return {};
     return type == f32 ? histogram<float>(p, -1.0F, 1.0F) : histogram<std::uint8_t>(p, 0, 256);
   case Work::select:
-    return {{CUB_CALL(DeviceSelect::If, p.in[0].as<U32>(), p.out[0].as<U32>(), p.out[1].as<int>(),
-                      p.n, IsOdd{})}};
+    return type == u8 ? select<std::uint8_t>(p) : type == f16 ? select<__half>(p) : select<U32>(p);
   case Work::run_length:
     return {{CUB_CALL(DeviceRunLengthEncode::Encode, p.in[0].as<U32>(), p.out[0].as<U32>(),
                       p.out[1].as<int>(), p.out[2].as<int>(), p.n)}};

@@ -1,6 +1,8 @@
 // Times CUB for bench/compare.py, and speaks the line protocol of `upsweep bench --serve`:
 //
 //   echo "sort-pairs-u32 1048576 uniform" | cub_baseline
+//
+// With --blocks, it uses the block layer in place of the device calls.
 
 #include <algorithm>
 #include <array>
@@ -74,7 +76,7 @@ double without_timer(double span) {
 /// A request's entry points, each of which has given the right result.
 class Prepared {
 public:
-  explicit Prepared(const std::string& line) {
+  Prepared(const std::string& line, bool blocks) {
     Task task = must(parse_request(line));
     task.layout = {};
     const Job job = must(load_job(task));
@@ -83,9 +85,10 @@ public:
       if (array.contents) problem_.in.emplace_back(*array.contents);
       if (array.is_result) problem_.out.emplace_back(array.type, array.count);
     }
-    entry_points_ = sort_entry_points(problem_);
-    if (entry_points_.empty()) entry_points_ = fold_entry_points(problem_);
-    if (entry_points_.empty()) entry_points_ = paired_entry_points(problem_);
+    if (blocks) entry_points_ = block_entry_points(problem_);
+    for (const auto find : {sort_entry_points, fold_entry_points, paired_entry_points}) {
+      if (!blocks && entry_points_.empty()) entry_points_ = find(problem_);
+    }
     for (const EntryPoint& entry : entry_points_) {
       std::size_t bytes = 0;
       require(entry.run(nullptr, bytes));
@@ -130,7 +133,7 @@ private:
 
 void answer(const Json& reply) { std::cout << reply << '\n' << std::flush; }
 
-void serve() {
+void serve(bool blocks) {
   cudaDeviceProp device{};
   require(cudaGetDeviceProperties(&device, 0));
   require(cudaSetDevice(0));
@@ -143,7 +146,7 @@ void serve() {
   std::optional<Prepared> prepared;
   for (std::string line, last; std::getline(std::cin, line); last = line) {
     try {
-      if (!prepared || line != last) prepared.emplace(line);
+      if (!prepared || line != last) prepared.emplace(line, blocks);
       answer(prepared->time());
     } catch (const std::exception& error) {
       // After a fault in a kernel, CUDA refuses all further work, and the program has to end.
@@ -157,9 +160,9 @@ void serve() {
 } // namespace
 } // namespace upsweep::bench
 
-int main() {
+int main(int count, char** words) {
   try {
-    upsweep::bench::serve();
+    upsweep::bench::serve(count > 1 && std::string_view{words[1]} == "--blocks");
   } catch (const std::exception& error) {
     std::cerr << "cub_baseline: " << error.what() << '\n';
     return 1;

@@ -9,6 +9,7 @@
 #include <thrust/binary_search.h>
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/sequence.h>
 #include <thrust/system/cuda/execution_policy.h>
 
 #include "baseline.hpp"
@@ -19,15 +20,6 @@ namespace {
 using U32 = std::uint32_t;
 using EntryPoints = std::vector<EntryPoint>;
 using Less = cuda::std::less<>;
-
-/// An entry point that takes no scratch.
-EntryPoint direct(const char* name, std::function<void()> run) {
-  return {name, [run](void* scratch, std::size_t& bytes) {
-            if (scratch == nullptr) bytes = 1;
-            if (scratch != nullptr) run();
-            return cudaGetLastError();
-          }};
-}
 
 int length(const CudaColumn& words) { return static_cast<int>(words.size() / 4); }
 
@@ -114,6 +106,12 @@ EntryPoints transform(const Problem& p) {
   })};
 }
 
+EntryPoints sequence(const Problem& p) {
+  return {direct("thrust::sequence", [&p] {
+    thrust::sequence(thrust::cuda::par_nosync, p.out[0].as<int>(), p.out[0].as<int>() + p.n);
+  })};
+}
+
 } // namespace
 
 EntryPoints paired_entry_points(const Problem& p) {
@@ -123,6 +121,7 @@ EntryPoints paired_entry_points(const Problem& p) {
   case Work::merge_sort: return merge_sort(p);
   case Work::expand: return expand(p);
   case Work::transform: return transform(p);
+  case Work::sequence: return sequence(p);
   case Work::scatter_add:
   case Work::weighted_histogram:
     return p.entry.type == f32 ? scatter_add<float>(p) : scatter_add<int>(p);

@@ -6,7 +6,9 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_topk.cuh>
+#include <cub/device/device_transform.cuh>
 #include <cuda/iterator>
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #include "baseline.hpp"
@@ -102,17 +104,49 @@ template <class T> EntryPoints sort_pairs(const Problem& p) {
   return all;
 }
 
+struct Depth {
+  __device__ std::uint16_t operator()(float4 at) const {
+    const float depth = (at.x / 4) + (at.y / 8) + at.z;
+    return static_cast<std::uint16_t>(fminf(fmaxf(depth * 256, 0), 65535));
+  }
+};
+
+/// The indices that go in are made beforehand, untimed.
+EntryPoints depth_argsort(const Problem& p) {
+  using U16 = std::uint16_t;
+  const CudaColumn depths{u16, static_cast<std::size_t>(p.n)}, sorted = depths.like();
+  const CudaColumn order{indices(p.n)};
+  return {{"DeviceTransform, DeviceRadixSort", [=](void* scratch, std::size_t& bytes) {
+             if (scratch != nullptr) {
+               require(cub::DeviceTransform::Transform(p.in[0].as<float4>(), depths.as<U16>(), p.n,
+                                                       Depth{}));
+             }
+             return cub::DeviceRadixSort::SortPairs(scratch, bytes, depths.as<U16>(),
+                                                    sorted.as<U16>(), order.as<U32>(),
+                                                    p.out[0].as<U32>(), p.n);
+           }}};
+}
+
+struct Masked {
+  const float* logits;
+  const U32* mask;
+  __host__ __device__ float operator()(U32 i) const {
+    const float logit = logits[i];
+    return (mask[i / 32] >> (i % 32)) % 2 != 0 ? logit : -3e38F;
+  }
+};
+
 /// DeviceTopK takes one row, and leaves its results in no order, so a sort of them follows.
-template <class T> EntryPoints top_k(const Problem& p) {
+template <class T> EntryPoints top_k(const Problem& p, auto input) {
   if (p.entry.parameters.row_length != 0) return {};
   const auto k = static_cast<int>(p.entry.k(p.n));
-  const auto select_and = [&p, k](CudaColumn keys, CudaColumn order, EntryPoint sort) {
+  const auto select_and = [&p, k, input](CudaColumn keys, CudaColumn order, EntryPoint sort) {
     return [=, &p](void* scratch, std::size_t& bytes) {
       namespace execution = cuda::execution;
       const auto unordered = execution::require(execution::determinism::not_guaranteed,
                                                 execution::output_ordering::unsorted);
       std::size_t select_bytes = bytes;
-      require(cub::DeviceTopK::MaxPairs(scratch, select_bytes, p.in[0].as<T>(), keys.as<T>(),
+      require(cub::DeviceTopK::MaxPairs(scratch, select_bytes, input, keys.as<T>(),
                                         cuda::counting_iterator<U32>{0}, order.as<U32>(), p.n, k,
                                         unordered));
       require(sort.run(scratch, bytes));
@@ -142,7 +176,8 @@ EntryPoints sort_entry_points(const Problem& p) {
   case Work::segmented_sort:
   case Work::multisplit:
     if (type == u8) return sort_keys<std::uint8_t>(p);
-    if (type == f16) return sort_keys<__half>(p);
+    if (p.entry.parameters.pairs) return {};
+    if (size_of(type) == 2) return type == f16 ? sort_keys<__half>(p) : sort_keys<__nv_bfloat16>(p);
     if (size_of(type) == 8) return type == f64 ? sort_keys<double>(p) : sort_keys<std::uint64_t>(p);
     return type == f32 ? sort_keys<float>(p) : sort_keys<U32>(p);
   case Work::sort_pairs:
@@ -151,7 +186,13 @@ EntryPoints sort_entry_points(const Problem& p) {
     if (type == i64) return sort_pairs<std::int64_t>(p);
     if (type == u64) return sort_pairs<std::uint64_t>(p);
     return type == f32 ? sort_pairs<float>(p) : sort_pairs<U32>(p);
-  case Work::top_k: return type == f32 ? top_k<float>(p) : top_k<U32>(p);
+  case Work::depth_argsort: return depth_argsort(p);
+  case Work::top_k:
+    return type == f32 ? top_k<float>(p, p.in[0].as<float>()) : top_k<U32>(p, p.in[0].as<U32>());
+  case Work::masked_top_k:
+    return top_k<float>(p,
+                        cuda::transform_iterator{cuda::counting_iterator<U32>{0},
+                                                 Masked{p.in[0].as<float>(), p.in[1].as<U32>()}});
   default: return {};
   }
 }

@@ -19,8 +19,10 @@
 namespace upsweep::bench {
 namespace {
 
-/// As NumPy spells it.
-std::string dtype_of(Type type) { return fmt::format("<{}{}", name(type)[0], size_of(type)); }
+/// As NumPy spells it. It has no bf16, so those are plain bytes.
+std::string dtype_of(Type type) {
+  return fmt::format("<{}{}", type == bf16 ? 'V' : name(type)[0], size_of(type));
+}
 
 Status save(const Column& input, const std::string& path) {
   const Type type = input.type();

@@ -145,10 +145,10 @@ TEST(Checks, NeedTheSelectedElementsInOrder) {
   const auto input = elements<Word>(Distribution::uniform);
   auto odd = input;
   std::erase_if(odd, [](Word x) { return x % 2 == 0; });
-  EXPECT_TRUE(check_odd_selected(column(input), column(odd), number(odd.size())));
-  EXPECT_FALSE(check_odd_selected(column(input), column(odd), number(odd.size() - 1)));
+  EXPECT_TRUE(check_selected(column(input), column(odd), number(odd.size())));
+  EXPECT_FALSE(check_selected(column(input), column(odd), number(odd.size() - 1)));
   std::swap(odd.front(), odd.back());
-  EXPECT_FALSE(check_odd_selected(column(input), column(odd), number(odd.size())));
+  EXPECT_FALSE(check_selected(column(input), column(odd), number(odd.size())));
 }
 
 TEST(Checks, NeedEveryRun) {

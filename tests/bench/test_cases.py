@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from ml_dtypes import bfloat16
 
 import serve
 
@@ -41,6 +42,21 @@ def depth_argsort(c, splats):
     return np.argsort(((x / 4 + y / 8 + z) * 256).clip(0, 65535).astype("u2"), kind="stable")
 
 
+def masked_top_k(c, x, mask):
+    allowed = np.unpackbits(mask.view("u1"), count=x.size, bitorder="little")
+    return top_k(c, np.where(allowed, x, np.float32(-3e38)))
+
+
+def select(c, x):
+    passes = x > 0 if x.dtype.kind == "f" else x % 2 == 1
+    return x[passes], passes.sum()
+
+
+def segmented_sort(c, x, offsets=None):
+    keys = np.concatenate([np.sort(s) for s in segments(x, offsets)])
+    return (keys, order(c, x) + np.arange(0, x.size, x.shape[-1])[:, None]) if c.pairs else keys
+
+
 def histogram(c, x):
     return np.histogram(x, c.bins, (-1, 1) if x.dtype.kind == "f" else (0, c.bins))[0]
 
@@ -73,6 +89,9 @@ WORK = {
         [s.cumsum() for s in np.split(x, runs(keys)[1][1:])]
     ),
     "transform": lambda c, x, y: 2 * x + y,
+    "sequence": lambda c: np.arange(c.count),
+    "maximum": lambda c, x: x.max(),
+    "masked_top_k": masked_top_k,
     "copy": lambda c, x: x,
     "scan": lambda c, x: x.cumsum(dtype=sum_type(x)),
     "reduce": lambda c, x: x.sum(dtype=sum_type(x)),
@@ -83,12 +102,12 @@ WORK = {
     "depth_argsort": depth_argsort,
     "median": lambda c, x: np.sort(x)[x.size // 2],
     "histogram": histogram,
-    "select": lambda c, x: (x[x % 2 == 1], np.sum(x % 2)),
+    "select": select,
     "run_length": lambda c, x: (runs(x)[0], np.diff(runs(x)[1], append=x.size)),
     "multisplit": lambda c, x: (x[order(c, x)], np.sort(x % 256).searchsorted(range(257))),
     "permutation": lambda c: np.random.default_rng(1).permutation(c.count),
     "top_k": top_k,
-    "segmented_sort": lambda c, x, o=None: np.concatenate([np.sort(s) for s in segments(x, o)]),
+    "segmented_sort": segmented_sort,
     "segmented_sum": lambda c, x, o=None: np.array([s.sum(dtype="f8") for s in segments(x, o)]),
     "segmented_scan": lambda c, x, o=None: np.concatenate([s.cumsum() for s in segments(x, o)]),
     "reduce_by_key": lambda c, keys, x: (runs(keys)[0], np.add.reduceat(x, runs(keys)[1])),
@@ -107,6 +126,10 @@ def check(name, change=lambda results: None):
         return results
 
     library = serve.Library("", "", {case.work: call}, serve.wall_clock)
+    if case.dtype == serve.BF16:
+        library = library._replace(send=lambda x: x.view(bfloat16).astype("f4"))
+        if case.work == "sort_keys":
+            library = library._replace(fetch=lambda x: x.astype(bfloat16).view("V2"))
     return serve.prepare(library, case, UPSWEEP, f"{name} {case.count}")()
 
 

@@ -36,6 +36,12 @@ def test_round_trips_are_held_against_numpy(run):
     assert timed(results) == [{"round-trip", "numpy"}] * 4
 
 
+def test_kernels_on_the_workgroup_layer_are_right(run):
+    done, results = run("workgroup --sizes 13 --distribution few")
+    assert done.returncode == 0, done.stderr
+    assert timed(results) == [{"workgroup"}] * 10
+
+
 def test_python_is_right_on_every_kind_of_work_that_it_has():
     listed = json.loads(subprocess.check_output([os.environ["UPSWEEP"], "case"]))
     (greeting,) = ask("python", [])
@@ -45,7 +51,9 @@ def test_python_is_right_on_every_kind_of_work_that_it_has():
     assert {work for work, _ in kinds} == {c["work"] for c in listed.values()} - {
         "copy",
         "depth_argsort",
+        "masked_top_k",
         "multisplit",
+        "sequence",
     }
     _, *replies = ask("python", [f"{name} 4096" for name in kinds.values()])
     assert [reply.get("error", list(reply)) for reply in replies] == [["resident_us"]] * len(kinds)

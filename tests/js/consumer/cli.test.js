@@ -96,7 +96,7 @@ test("a file of halves", () => {
   const { results } = bench("--input halves.npy --resident-only");
   assert.deepEqual(
     results.map((row) => [row.case, row.count, row.validated]),
-    ["sort-keys-f16", "reduce-f16"].map((name) => [name, 100, true]),
+    ["sort-keys-f16", "select-f16", "reduce-f16"].map((name) => [name, 100, true]),
   );
 });
 
