@@ -1,8 +1,8 @@
 // The primitives that combine elements under a monoid.
 
 #include <bit>
+#include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "verify/keys.hpp"
 #include "verify/script.hpp"
@@ -49,6 +49,10 @@ public:
         x |= affine_ || op_ == Op::mul ? 1U : 0U;
       } else if (op_ == Op::mul) {
         x = key_of(stored_, x % 2 == 0 ? 1 : -1);
+      } else if (is_extreme() && x % 8 == 0) {
+        x = x / 8 % 2 << (8 * size_of(stored_) - 1); // A zero of either sign.
+      } else if (is_extreme() && stored_ == type_ && x / 8 % (length + 8) == 0) {
+        x = float_bits(type_, std::copysign(NAN, op_ == Op::min ? 1 : -1)); // Its sign would lose.
       } else if (op_ == Op::add && type_ == f64) {
         x = float_bits(f64, (static_cast<double>(x >> 10U) - 0x1p21) / 1024);
       } else {
@@ -104,8 +108,8 @@ public:
     case Op::mul:
       return is_float(type_) ? float_bits(type_, key_value(type_, a) * key_value(type_, b))
                              : a * b & ones;
-    case Op::min: return key_less(type_, b, a) ? b : a;
-    case Op::max: return key_less(type_, a, b) ? b : a;
+    case Op::min:
+    case Op::max: return extreme(a, b);
     case Op::bit_and: return a & b;
     case Op::bit_or: return a | b;
     case Op::bit_xor: break;
@@ -116,6 +120,16 @@ public:
   }
 
 private:
+  bool is_extreme() const { return op_ == Op::min || op_ == Op::max; }
+
+  std::uint64_t extreme(std::uint64_t a, std::uint64_t b) const {
+    const double x = key_value(type_, a);
+    const double y = key_value(type_, b);
+    if (std::isnan(x) || std::isnan(y)) return std::isnan(x) ? a : b;
+    const bool rises = key_less(type_, a, b) || (std::signbit(x) && !std::signbit(y));
+    return rises == (op_ == Op::max) ? b : a;
+  }
+
   Type stored_;
   Type type_; // Of operands and results.
   Op op_;

@@ -13,12 +13,6 @@ bool is_float(Type type) { return info(type).kind == TypeKind::floating_point; }
 
 bool holds_merits(Op op) { return op == Op::min || op == Op::max; }
 
-// Lanes exchange a Sum by this pair of functions.
-std::string lane_codec(std::string_view prefix) {
-  return cat("fn lane_pack(sum: Sum) -> array<u32, SUM_WORDS> { return ", prefix, "_pack(sum); }\n",
-             "fn lane_unpack(w: array<u32, SUM_WORDS>) -> Sum { return ", prefix, "_unpack(w); }");
-}
-
 // WGSL for the widened number `x` as a `to`, or nothing if that would need a rule for cutting it.
 std::string converted(std::string x, Type from, Type to) {
   if (from == to) return x;
@@ -57,11 +51,11 @@ void add_built_in(Algebra& algebra, Type stored, Op op) {
   algebra.stored_bytes = size_of(type);
   algebra.stores_sums = !indexed;
   algebra.rounds = is_float(type) && op == Op::add;
+  algebra.compares = compares;
   algebra.may_round = is_float(type) && !compares;
   // Only f32 is cheap enough to scan at the speed of memory. A sum of other floats repeats in any
   // fixed order.
-  if (indexed || kind != TypeKind::floating_point || (stored != f32 && !compares))
-    algebra.reduces_by = indexed && !wide ? "extreme" : "unordered";
+  if (compares || stored != f32) algebra.reduces_by = indexed && !wide ? "extreme" : "unordered";
 }
 
 } // namespace
@@ -119,14 +113,16 @@ Result<Algebra> Algebra::create(Type type, Op op, const std::optional<Monoid>& m
   if (!user.status()) return user.status().error();
   algebra.segmented = segmented;
   algebra.stores_sums = algebra.stores_sums && !segmented;
+  // Lanes exchange merits as they are.
+  const std::string_view codec = holds_merits(op) && !monoid && !segmented ? "number" : "sum";
   algebra.shader.constant("VALUE_WORDS", algebra.value_bytes / 4)
       .constant("SUM_WORDS", algebra.sum_bytes() / 4)
       .flag("SEGMENTED", segmented)
       .flag("HAS_INITIAL", false)
       .include("value/sum.wgsl")
-      .text(lane_codec(segmented                     ? "sum"
-                       : !monoid && holds_merits(op) ? "number"
-                                                     : "value"))
+      .text(cat("fn lane_pack(sum: Sum) -> array<u32, SUM_WORDS> { return ", codec,
+                "_pack(sum); }\n", "fn lane_unpack(words: array<u32, SUM_WORDS>) -> Sum { return ",
+                codec, "_unpack(words); }"))
       .text(cat("fn value_at(words: array<u32, ", ceil_div(algebra.stored_bytes, 4),
                 ">, index: u32) -> Value { return ", value, "; }"))
       .merge(user.shader());

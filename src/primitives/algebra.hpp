@@ -16,6 +16,7 @@ struct Algebra {
   std::uint32_t stored_bytes = 4;
   bool stores_sums = true; ///< Whether a stored element is a Sum as it is.
   bool segmented = false;
+  bool compares = false; ///< Whether it is a built-in min, max, argmin or argmax.
   bool rounds = false;   ///< Whether it is the built-in addition of floats.
   bool may_round = true; ///< Whether the grouping of its operands may show in a result.
   /// The file of tile/fold that a reduction takes. Some need a monoid that commutes exactly.

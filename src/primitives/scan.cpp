@@ -151,7 +151,7 @@ FoldTile scan_tile(const Planner& planner, const Fold& fold, Algorithm algorithm
   if (shuffles || bytes > most_raked_bytes) {
     const Route route = route_for({});
     const bool widens = route.algorithm == Algorithm::single_pass &&
-                        algebra.reduces_by == "unordered" && bytes == 8;
+                        algebra.reduces_by == "unordered" && !algebra.compares && bytes == 8;
     return {widens ? widened(planner, route) : route, fold, bytes};
   }
 

@@ -38,12 +38,9 @@ const forOthers = [
   /^value\/(computed_key|conversions|f64|int64|narrow)\./,
   // Its only scan is of integers, in place, and has no segments.
   /^tile\/(fold\/extreme|heads|monotone|prefix\/look_back)\b/,
-  /^value\/(extremes|float_rank)\./,
+  /^value\/(extremes|float_rank|indexed)\./,
   /^sort\/(block\/(chunk|row|segment)|span\/listed)\./,
 ];
-
-/** The native tests compile the same kernels with their assertions. */
-const trusted = (wgsl) => wgsl.replace(/^ *const_assert .*;\n/gm, "");
 
 /** Drops the spaces between a sign and a name or bracket, outside the composer's directives and marks. */
 const tight = (wgsl) =>
@@ -57,7 +54,7 @@ function splitShaders() {
   const embedded = readFileSync("generated/shaders.inc", "utf8");
   const entries = embedded.matchAll(/\{"(.*)", R"wgsl\(([^]*?)\)wgsl"\}/g);
   const rest = Object.fromEntries(
-    [...entries].map(([, path, text]) => [path, joined(tight(trusted(text)))]),
+    [...entries].map(([, path, text]) => [path, joined(tight(text))]),
   );
   const paths = Object.keys(rest);
   const core = {};
