@@ -4,64 +4,72 @@
 #choose "tile/prefix"
 #choose "tile/flags"
 
-const BITS = 32u / TO_A_WORD;
+var<workgroup> packed: array<atomic<u32>, TILE / TO_A_WORD + 1u>;
 
-// The kept elements start in the second word, and one more follows them.
-const PACKED_WORDS = TILE / TO_A_WORD + 2u;
-var<workgroup> packed: array<atomic<u32>, PACKED_WORDS>;
-
-fn pack_vector(v: u32) {
-  var at = 32u + ranks[v] * BITS;
-  var pending = 0u;
-  for (var w = 0u; w < VECTOR_WORDS; w++) { // unroll
-    let first = v * VECTOR + w * TO_A_WORD;
-    var bits = 0u;
-    for (var k = 0u; k < TO_A_WORD; k++) { // unroll
-      let row = first + TO_A_WORD - 1u - k;
-      bits = select(bits, (bits << BITS) | elements[row][0], (kept & (1u << row)) != 0u);
-    }
-    let next = at + kept_among(first, TO_A_WORD) * BITS;
-    pending |= bits << (at % 32u);
-    if next / 32u != at / 32u {
-      atomicOr(&packed[at / 32u], pending);
-      pending = (bits >> 1u) >> (31u - at % 32u);
-    }
-    at = next;
+// The kept elements of the thread's word `w`, from bit 0 on.
+fn kept_of(w: u32) -> u32 {
+  var bits = 0u;
+  for (var k = 0u; k < TO_A_WORD; k++) { // unroll
+    let row = (w + 1u) * TO_A_WORD - 1u - k;
+    bits = select(bits, (bits << BITS) | elements[row][0], (kept & (1u << row)) != 0u);
   }
-  if pending != 0u { atomicOr(&packed[at / 32u], pending); }
+  return bits;
 }
 
-// The first and last words may be shared with other tiles.
-fn store_words(begin: u32, end: u32) {
-  let lead = begin % TO_A_WORD * BITS;
-  for (var w = thread; (begin / TO_A_WORD + w) * TO_A_WORD < end; w += THREADS) {
-    let first = (begin / TO_A_WORD + w) * TO_A_WORD;
-    let bits = ((atomicLoad(&packed[w]) >> 1u) >> (31u - lead)) | (atomicLoad(&packed[w + 1u]) << lead);
-    if (first >= begin) & (first + TO_A_WORD <= end) {
-      var word = array<array<u32, 1>, TO_A_WORD>();
-      for (var k = 0u; k < TO_A_WORD; k++) { // unroll
-        word[k][0] = bits >> (k * BITS);
-      }
-      output_write_vector(first, word);
-    } else {
-      for (var i = max(first, begin); i < min(first + TO_A_WORD, end); i++) {
-        output_store(i, bits >> ((i - first) * BITS));
-      }
-    }
+// Stores each word that vector `v` completes. Returns the place of the next, and what the vector has of it.
+fn pack_vector(v: u32) -> vec2u {
+  var at = ranks[v] * BITS;
+  var pending = 0u;
+  for (var w = 0u; w < VECTOR_WORDS; w++) { // unroll
+    let bits = kept_of(v * VECTOR_WORDS + w);
+    let next = at + kept_among(v * VECTOR + w * TO_A_WORD, TO_A_WORD) * BITS;
+    let completes = (next ^ at) >= 32u;
+    pending |= bits << at;
+    if completes { atomicStore(&packed[at >> 5u], pending); }
+    pending = select(pending, (bits >> 1u) >> ~at, completes);
+    at = next;
   }
+  return vec2u(at >> 5u, pending);
 }
 
 fn before_prefix(tile: u32, own: Scanned) {
+  var rests = array<vec2u, VECTORS>();
   for (var v = 0u; v < VECTORS; v++) { // unroll
-    pack_vector(v);
+    rests[v] = pack_vector(v);
+  }
+  if thread == 0u { atomicStore(&packed[own.total / TO_A_WORD], 0u); } // Nobody completes it.
+  workgroupBarrier();
+  for (var v = 0u; v < VECTORS; v++) { // unroll
+    atomicOr(&packed[rests[v].x], rests[v].y);
   }
 }
 
+// A word's worth of elements, from bit `shift` of word `w` on.
+fn packed_from(w: u32, shift: u32) -> array<array<u32, 1>, TO_A_WORD> {
+  let bits = (atomicLoad(&packed[w]) >> shift) | ((atomicLoad(&packed[w + 1u]) << 1u) << ~shift);
+  var word = array<array<u32, 1>, TO_A_WORD>();
+  for (var k = 0u; k < TO_A_WORD; k++) { // unroll
+    word[k][0] = bits >> (k * BITS);
+  }
+  return word;
+}
+
+// The elements at both ends may share their words with other tiles'.
+fn store_packed(begin: u32, end: u32) {
+  let count = max(begin, end) - begin;
+  let head = min((0u - begin) % TO_A_WORD, count);
+  let whole = (count - head) / TO_A_WORD;
+  for (var w = thread; w < whole; w += THREADS) {
+    output_write_vector(begin + head + w * TO_A_WORD, packed_from(w, head * BITS));
+  }
+  let rank = select(thread + whole * TO_A_WORD, thread, thread < head);
+  if rank < count { output_store(begin + rank, atomicLoad(&packed[rank / TO_A_WORD]) >> (rank * BITS)); }
+}
+
 fn run(tile: u32) {
-  for (var w = thread; w < PACKED_WORDS; w += THREADS) { atomicStore(&packed[w], 0u); }
-  let placed = scan_tile_in_sequence(tile); // `scan_tile` has a barrier.
+  let placed = scan_tile_in_sequence(tile);
   if !IS_SERIAL { before_prefix(tile, placed.own); } // The others have called it.
   if (tile + 1u == work.groups) & (thread == 0u) { output_count_store(0u, placed.tile.total); }
   workgroupBarrier();
-  store_words(placed.tile.before, min(placed.tile.total, params.output_length));
+  store_packed(placed.tile.before, min(placed.tile.total, params.output_length));
 }

@@ -37,15 +37,16 @@ std::uint32_t packed_rows(const Route& route) {
   return std::bit_floor(std::clamp(route.items, 8U, max_rows));
 }
 
-void add_vectors(Launch& launch, const Array& elements, std::uint32_t rows) {
-  const std::uint32_t vector = std::min(rows / 2, 16 / elements.bytes);
+void add_vectors(Launch& launch, const Compaction& job, std::uint32_t rows) {
+  const std::uint32_t bytes = job.output.bytes; // A copy of the elements has a word for each.
+  const std::uint32_t vector = std::min(rows / 2, 16 / bytes);
   launch.choose("tile/flags", "vectors")
       .constant("VECTOR", vector)
       .constant("VECTORS", rows / vector)
       .constant("VECTOR_PAIRS", rows / vector / 2)
-      .constant("VECTOR_WORDS", vector * elements.bytes / 4)
-      .constant("TO_A_WORD", 4 / elements.bytes)
-      .read("keys", elements, vector);
+      .constant("VECTOR_WORDS", vector * bytes / 4)
+      .constant("TO_A_WORD", 4 / bytes)
+      .read("keys", job.elements, vector);
 }
 
 // The number of run heads, and the index of the last.
@@ -78,7 +79,7 @@ void plan_compaction(Planner& planner, Compaction job) {
                                  job.partition ? Algorithm::hierarchical : Algorithm::automatic,
                                  [&](const Route& r) {
                                    if (job.packs)
-                                     return r.threads * packed_rows(r) * job.output.bytes / 4 + 2;
+                                     return r.threads * packed_rows(r) * job.output.bytes / 4 + 1;
                                    return listed(r) + (has_ballots ? 0 : table_words * r.threads);
                                  });
   planner.describe({route.algorithm});
@@ -97,7 +98,7 @@ void plan_compaction(Planner& planner, Compaction job) {
         .choose("tile/votes", has_ballots ? "ballots" : "table")
         .flag("LENGTHS", static_cast<bool>(job.output_lengths));
     if (job.packs) {
-      add_vectors(launch, job.elements, rows);
+      add_vectors(launch, job, rows);
     } else {
       launch.choose("tile/flags", "rows").read("keys", job.elements, 1);
     }

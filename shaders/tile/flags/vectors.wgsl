@@ -5,7 +5,10 @@
 #include "workgroup/scan.wgsl"
 
 const TILE = THREADS * ROWS;
+const BITS = 32u / TO_A_WORD;
 
+// Only the words stay in registers while the tile is scanned.
+var<private> words: array<u32, ROWS / TO_A_WORD>;
 var<private> elements: array<array<u32, 1>, ROWS>;
 var<private> kept: u32; // A bit for each element.
 var<private> ranks: array<u32, VECTORS>; // How many the tile keeps before each vector.
@@ -19,18 +22,24 @@ fn source_index(tile: u32, row: u32) -> u32 {
   return min(vector_start(tile, row / VECTOR) + row % VECTOR, max(work.count, 1u) - 1u);
 }
 
+fn hold(row: u32, element: array<u32, 1>) { words[row / TO_A_WORD] |= element[0] << (row % TO_A_WORD * BITS); }
+
 fn load_elements(tile: u32) {
+  words = array<u32, ROWS / TO_A_WORD>();
   if (tile + 1u) * TILE <= work.count {
     for (var v = 0u; v < VECTORS; v++) { // unroll
       let vector = keys_read_vector(vector_start(tile, v));
       for (var k = 0u; k < VECTOR; k++) { // unroll
-        elements[v * VECTOR + k] = vector[k];
+        hold(v * VECTOR + k, vector[k]);
       }
     }
   } else {
     for (var row = 0u; row < ROWS; row++) { // unroll
-      elements[row] = keys_read(source_index(tile, row));
+      hold(row, keys_read(source_index(tile, row)));
     }
+  }
+  for (var row = 0u; row < ROWS; row++) { // unroll
+    elements[row][0] = extractBits(words[row / TO_A_WORD], row % TO_A_WORD * BITS, BITS);
   }
 }
 
