@@ -104,8 +104,10 @@ EntryPoints block_entry_points(const Problem& p) {
   Shape<256, 4>{p, all}.add_all();
   Shape<128, 8>{p, all}.add_all();
   Shape<64, 16>{p, all}.add_all();
+  Shape<32, 32>{p, all}.add_all();
   Shape<512, 8>{p, all}.add_all();
   Shape<256, 16>{p, all}.add_all();
+  Shape<128, 32>{p, all}.add_all();
   return all;
 }
 

@@ -46,6 +46,10 @@ template <class T> int end_bit(const Problem& p) {
   return static_cast<int>(p.entry.parameters.bits != 0 ? p.entry.parameters.bits : 8 * sizeof(T));
 }
 
+std::int64_t segments_of(const CudaColumn& offsets) {
+  return static_cast<std::int64_t>(offsets.size() / 4) - 1;
+}
+
 /// A radix sort leaves no bucket offsets, so the host finds them, untimed.
 void find_buckets(const Problem& p) {
   const U32 bins = p.entry.parameters.bins;
@@ -66,10 +70,8 @@ template <class T> EntryPoints sort_keys(const Problem& p) {
       {CUB_CALL(DeviceRadixSort::SortKeys, keys.pair(), p.n, 0, end_bit<T>(p)), restore, finish}};
   if constexpr (sizeof(T) == 4) {
     if (p.entry.work == Work::segmented_sort) {
-      const Column offsets = p.entry.offsets(p.n);
-      const CudaColumn starts{offsets};
-      const auto segments = static_cast<std::int64_t>(offsets.count() - 1);
-      return {{CUB_CALL(DeviceSegmentedSort::StableSortKeys, keys.pair(), p.n, segments,
+      const CudaColumn starts{p.entry.offsets(p.n)};
+      return {{CUB_CALL(DeviceSegmentedSort::StableSortKeys, keys.pair(), p.n, segments_of(starts),
                         starts.as<int>(), starts.as<int>() + 1),
                restore, finish}};
     }
@@ -95,6 +97,12 @@ template <class T> EntryPoints sort_pairs(const Problem& p) {
       {CUB_CALL(DeviceRadixSort::SortPairs, keys.pair(), values.pair(), p.n, 0, end_bit<T>(p)),
        restore, finish}};
   if constexpr (sizeof(T) == 4) {
+    if (p.entry.work == Work::segmented_sort) {
+      const CudaColumn starts{p.entry.offsets(p.n)};
+      return {{CUB_CALL(DeviceSegmentedSort::StableSortPairs, keys.pair(), values.pair(), p.n,
+                        segments_of(starts), starts.as<int>(), starts.as<int>() + 1),
+               restore, finish}};
+    }
     if (p.n <= most_to_merge && p.entry.parameters.bits == 0) {
       all.push_back({CUB_CALL(DeviceMergeSort::StableSortPairs, keys.pair().Current(),
                               values.pair().Current(), p.n, cuda::std::less<>{}),
@@ -176,7 +184,7 @@ EntryPoints sort_entry_points(const Problem& p) {
   case Work::segmented_sort:
   case Work::multisplit:
     if (type == u8) return sort_keys<std::uint8_t>(p);
-    if (p.entry.parameters.pairs) return {};
+    if (p.entry.parameters.pairs) return type == f32 ? sort_pairs<float>(p) : sort_pairs<U32>(p);
     if (size_of(type) == 2) return type == f16 ? sort_keys<__half>(p) : sort_keys<__nv_bfloat16>(p);
     if (size_of(type) == 8) return type == f64 ? sort_keys<double>(p) : sort_keys<std::uint64_t>(p);
     return type == f32 ? sort_keys<float>(p) : sort_keys<U32>(p);
