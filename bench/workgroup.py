@@ -12,10 +12,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import upsweep
 import wgpu
 
 import serve
+import upsweep
 from serve import Call, Case, Reply
 
 KERNEL = """
