@@ -33,8 +33,9 @@ struct Compaction {
 };
 
 // A thread has at least two vectors, of a word each.
-std::uint32_t packed_rows(const Route& route) {
-  return std::bit_floor(std::clamp(route.items, 8U, max_rows));
+std::uint32_t packed_rows(const Policy& policy, const Route& route, const Array& output) {
+  const std::uint32_t rows = std::min(route.items, policy.packed_select_bytes / output.bytes);
+  return std::bit_floor(std::clamp(rows, 8U, max_rows));
 }
 
 void add_vectors(Launch& launch, const Compaction& job, std::uint32_t rows) {
@@ -75,20 +76,20 @@ void plan_compaction(Planner& planner, Compaction job) {
                ? r.threads * std::min(r.items, max_rows) * policy.listed_runs / 100
                : 0;
   };
-  const Route route = scan_route(planner, algebra, Workload::scan, job.count.capacity,
-                                 job.partition ? Algorithm::hierarchical : Algorithm::automatic,
-                                 [&](const Route& r) {
-                                   if (job.packs)
-                                     return r.threads * packed_rows(r) * job.output.bytes / 4 + 1;
-                                   return listed(r) + (has_ballots ? 0 : table_words * r.threads);
-                                 });
+  const Route route = scan_route(
+      planner, algebra, Workload::scan, job.count.capacity,
+      job.partition ? Algorithm::hierarchical : Algorithm::automatic, [&](const Route& r) {
+        if (job.packs)
+          return r.threads * packed_rows(policy, r, job.output) * job.output.bytes / 4 + 1;
+        return listed(r) + (has_ballots ? 0 : table_words * r.threads);
+      });
   planner.describe({route.algorithm});
   const bool holds_payload =
       job.payload && job.payload.words() <= policy.payload_words_in_registers;
   const std::uint32_t words =
       (job.elements ? job.elements.words() : 1) + (holds_payload ? job.payload.words() : 0);
-  const std::uint32_t rows =
-      job.packs ? packed_rows(route) : std::clamp(route.items / words, 1U, max_rows);
+  const std::uint32_t rows = job.packs ? packed_rows(policy, route, job.output)
+                                       : std::clamp(route.items / words, 1U, max_rows);
   const std::uint32_t tile = route.threads * rows;
   const Extent tiles = job.count.tiles(tile);
   const auto tile_launch = [&](std::string kernel) {

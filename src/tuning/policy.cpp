@@ -36,6 +36,7 @@ constexpr Tunable all[] = {
     TUNABLE(raked_words, 1024, 1U << 16U),
     TUNABLE(raked_threads, 128, 1024, power_of_two),
     TUNABLE(listed_runs, 0, 100),
+    TUNABLE(packed_select_bytes, 8, 64),
     TUNABLE(staged_segments, 0, 100),
     TUNABLE(run_look_back_threads, 128, 1024, power_of_two),
     TUNABLE(crowded_offsets, 0, 1024),

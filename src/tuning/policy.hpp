@@ -61,6 +61,8 @@ struct Policy {
   std::uint32_t raked_threads = 256;
   /// Heads, in percent of a tile, up to which a run-length encoding lists them.
   std::uint32_t listed_runs = 25;
+  /// Of narrow elements that a thread selects from. With more, a core holds only one workgroup.
+  std::uint32_t packed_select_bytes = 32;
 
   /// The tile of a segmented reduction, in threads and words a thread.
   std::uint32_t segment_threads = 256;
