@@ -91,6 +91,7 @@ def upsweep_library(resident: bool) -> Library:
             x, "return x > 0;" if x.dtype.kind == "f" else "return x % 2u == 1u;"
         ),
         "maximum": lambda c, x: up.reduce(x, "max"),
+        "running_maximum": lambda c, x: up.scan(x, "max"),
         "run_length": lambda c, x: up.run_length(x),
         "permutation": lambda c: up.permutation(c.count, 1, device=device),
         "median": lambda c, x: up.nth_element(x, c.count // 2)[0],

@@ -100,7 +100,7 @@ TABLES = {
         + at([16, 24], "expand-even expand-graph scan-by-key-even scan-by-key-graph")
         + at([16, 24], "transform-f32 sequence argsort-fused-depths top-k-masked")
         + at([16, 24], "sort-keys-f16 sort-keys-bf16 select-u8 select-f16 scan-u8 scan-bf16")
-        + at([16, 24], "reduce-u8 reduce-f16 scan-f64 reduce-f64 max-f64"),
+        + at([16, 24], "reduce-u8 reduce-f16 scan-f64 scan-max-f64 reduce-f64 max-f64"),
         ("cub", "torch"),
     ),
     "workgroup": Table(

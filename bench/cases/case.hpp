@@ -18,7 +18,7 @@ namespace upsweep::bench {
   X(run_length) X(multisplit) X(permutation) X(top_k) X(segmented_sort) X(segmented_sum)           \
   X(segmented_scan) X(reduce_by_key) X(depth_argsort) X(median) X(search) X(merge) X(merge_sort)   \
   X(expand) X(scatter_add) X(scatter_max) X(weighted_histogram) X(scan_by_key) X(transform)      \
-  X(sequence) X(maximum) X(masked_top_k)
+  X(sequence) X(maximum) X(running_maximum) X(masked_top_k)
 // clang-format on
 #define UPSWEEP_WORK(work) work,
 #define UPSWEEP_WORK_NAME(work) #work,

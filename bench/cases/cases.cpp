@@ -71,6 +71,7 @@ std::span<const Case> all_cases() {
       {"scan-u8", scan, u8},
       {"scan-bf16", scan, bf16},
       {"scan-f64", scan, f64},
+      {"scan-max-f64", running_maximum, f64, normal},
       {"reduce-u8", reduce, u8},
       {"reduce-f16", reduce, f16},
       {"reduce-f64", reduce, f64},

@@ -96,6 +96,13 @@ Status check_scan(const Column& input, const Column& output) {
   });
 }
 
+Status check_running_maximum(const Column& input, const Column& output) {
+  return check_all("element", input.count(), "is not the greatest up to there", [&](std::size_t i) {
+    const std::uint64_t before = i == 0 ? 0 : ordered_key(output, i - 1);
+    return ordered_key(output, i) == std::max(before, ordered_key(input, i));
+  });
+}
+
 Status check_sum(const Column& input, const Column& total) {
   if (verify::is_float(input.type())) {
     return check_segment_sums(input, segment_offsets(input.count(), Lengths::rows), total, true);

@@ -76,6 +76,12 @@ void maximum(Builder& b) {
   b.check([](In in, Results out) { return check_nth(in, in.count() - 1, out[0]); });
 }
 
+void running_maximum(Builder& b) {
+  b.call(ScanDescriptor{.type = b.in.type(), .op = Op::max},
+         {.input = b.input(b.in), .output = b.output(b.in.type()), .count = b.count()});
+  b.check([](In in, Results out) { return check_running_maximum(in, out[0]); });
+}
+
 void sort_keys(Builder& b) {
   const std::uint32_t bits = b.entry.parameters.bits;
   b.call(SortDescriptor{.key = b.in.type()},

@@ -6,6 +6,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
+#include <cuda/functional>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -107,6 +108,9 @@ EntryPoints fold_entry_points(const Problem& p) {
     return type == u8 ? sum<std::uint8_t, U32>(p) : sum<U32, U32>(p);
   case Work::maximum:
     return {{CUB_CALL(DeviceReduce::Max, p.in[0].as<double>(), p.out[0].as<double>(), p.n)}};
+  case Work::running_maximum:
+    return {{CUB_CALL(DeviceScan::InclusiveScan, p.in[0].as<double>(), p.out[0].as<double>(),
+                      cuda::maximum<>{}, p.n)}};
   case Work::argmax:
     return {{CUB_CALL(DeviceReduce::ArgMax, p.in[0].as<float>(), p.out[0].as<float>(),
                       p.out[0].as<int>() + 1, std::int64_t{p.n})}};
