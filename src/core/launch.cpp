@@ -53,11 +53,11 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
   }
   shader.include("workgroup/entry.wgsl").include(cat(launch.name, ".wgsl"));
 
-  // Subgroup operations are only ever called by whole subgroups, but not provably so.
-  const std::string directives =
-      !device.subgroups ? ""
-                        : cat(device.needs_enable_subgroups ? "enable subgroups;\n" : "",
-                              "diagnostic(off, subgroup_uniformity);\n");
+  // Subgroup operations are only ever called by whole subgroups, but not provably so. naga does not
+  // check that, and logs an error for the rule's name.
+  const std::string directives = device.subgroups && device.needs_enable_subgroups
+                                     ? "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n"
+                                     : "";
   auto kernel = compose(shader, {directives, !testing.no_unrolling, &testing.shaders});
   if (!kernel) return kernel;
 

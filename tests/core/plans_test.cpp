@@ -407,6 +407,17 @@ TEST(Plans, ABufferOfOddSizeIsReadByVectorsIfABindingIsSpare) {
   }
 }
 
+TEST(Plans, OnlyTintGetsDirectivesForSubgroups) {
+  for (const bool is_tint : {true, false}) {
+    Capabilities limits = h100_limits;
+    limits.needs_enable_subgroups = is_tint;
+    const Plan scan = ok(plan(ScanDescriptor{}, {a, b, 100}, Target{limits, {}}));
+    const std::string& source = scan.dispatches.back().kernel->source;
+    for (const char* directive : {"enable subgroups;", "diagnostic("})
+      EXPECT_EQ(source.find(directive) != std::string::npos, is_tint) << directive;
+  }
+}
+
 TEST(Labels, FollowTheNesting) {
   const SortDescriptor sort{u8, {}, {}, {}, Algorithm::reduce_then_scan};
   std::vector<std::string> labels;

@@ -1,7 +1,9 @@
-/** naga rejects `enable subgroups;`, and Tint requires it. Line numbers stay as they are. */
+const DIRECTIVES = "enable subgroups; diagnostic(off, subgroup_uniformity);";
+
+/** naga knows neither directive, and Tint requires both. Line numbers stay as they are. */
 export function inTintDialect(source) {
-  const usesSubgroups = source.includes("diagnostic(off, subgroup_uniformity)");
+  const usesSubgroups = source.includes("@builtin(subgroup_size)");
   return usesSubgroups && !source.includes("enable subgroups;")
-    ? `enable subgroups; ${source}`
+    ? `${DIRECTIVES} ${source}`
     : source;
 }
