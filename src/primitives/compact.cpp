@@ -76,13 +76,18 @@ void plan_compaction(Planner& planner, Compaction job) {
                ? r.threads * std::min(r.items, max_rows) * policy.listed_runs / 100
                : 0;
   };
-  const Route route = scan_route(
+  Route route = scan_route(
       planner, algebra, Workload::scan, job.count.capacity,
       job.partition ? Algorithm::hierarchical : Algorithm::automatic, [&](const Route& r) {
         if (job.packs)
           return r.threads * packed_rows(policy, r, job.output) * job.output.bytes / 4 + 1;
         return listed(r) + (has_ballots ? 0 : table_words * r.threads);
       });
+  if (job.packs && route.algorithm == Algorithm::single_pass &&
+      packed_rows(policy, route, job.output) < policy.packed_look_back_items) {
+    route.algorithm = Algorithm::hierarchical;
+    route.threads = std::min(route.threads, planner.threads()); // More tiles overlap on a core.
+  }
   planner.describe({route.algorithm});
   const bool holds_payload =
       job.payload && job.payload.words() <= policy.payload_words_in_registers;
@@ -136,7 +141,9 @@ void plan_compaction(Planner& planner, Compaction job) {
     if (!job.partition && are_few(planner, route, tiles)) {
       add_totals(planner, launch, carries);
     } else {
-      plan_scan(planner, {algebra, carries, tiles}, {carries, total, true});
+      plan_scan(planner,
+                {.algebra = algebra, .input = carries, .count = tiles, .input_is_sums = true},
+                {carries, total, true});
       launch.choose("tile/prefix", "carried").read("carries", sums).param("total_at", total_at);
     }
   }

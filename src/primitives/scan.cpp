@@ -77,9 +77,9 @@ Fold with_saved_heads(Planner& planner, const FoldTile& tile, Fold& first) {
 }
 
 // Most of a lone workgroup's time goes to fetching its code, which more threads keep short. A raked
-// tile needs no more memory for them.
+// tile needs no more memory for them, and any device has room for a short sum from each.
 FoldTile spread(const Planner& planner, FoldTile tile, const Fold& fold) {
-  if (!tile.stands_alone(fold) || tile.module != "raked") return tile;
+  if (tile.module != "raked" && fold.algebra.sum_bytes() > 8) return tile;
   const std::uint32_t most = planner.threads(planner.policy().streaming_threads);
   for (; tile.rows % 2 == 0 && tile.route.threads * 2 <= most; tile.rows /= 2)
     tile.route.threads *= 2;
@@ -88,8 +88,9 @@ FoldTile spread(const Planner& planner, FoldTile tile, const Fold& fold) {
 
 void scan_hierarchically(Planner& planner, const FoldTile& tile, Fold given, ScanOutput output) {
   if (tile.stands_alone(given)) {
-    return planner.dispatch("scan tile", scan_launch(tile, given, output),
-                            scan_grid(tile, given, output));
+    const FoldTile lone = given.input_is_sums ? spread(planner, tile, given) : tile;
+    return planner.dispatch("scan tile", scan_launch(lone, given, output),
+                            scan_grid(lone, given, output));
   }
   const Fold fold = with_saved_heads(planner, tile, given);
   // Where the order of a fold cannot matter, the first step takes the quickest.
@@ -105,7 +106,7 @@ void scan_hierarchically(Planner& planner, const FoldTile& tile, Fold given, Sca
   const Array total = std::exchange(output.total, {});
   {
     const Planner::Scope scope{planner, "totals"};
-    scan_hierarchically(planner, spread(planner, tile, upper), upper, {upper.input, total, true});
+    scan_hierarchically(planner, tile, upper, {upper.input, total, true});
   }
   planner.dispatch("scan tiles",
                    scan_launch(tile, without_initial(fold), output)

@@ -37,6 +37,7 @@ constexpr Tunable all[] = {
     TUNABLE(raked_threads, 128, 1024, power_of_two),
     TUNABLE(listed_runs, 0, 100),
     TUNABLE(packed_select_bytes, 8, 64),
+    TUNABLE(packed_look_back_items, 8, 64),
     TUNABLE(staged_segments, 0, 100),
     TUNABLE(run_look_back_threads, 128, 1024, power_of_two),
     TUNABLE(crowded_offsets, 0, 1024),

@@ -63,6 +63,8 @@ struct Policy {
   std::uint32_t listed_runs = 25;
   /// Of narrow elements that a thread selects from. With more, a core holds only one workgroup.
   std::uint32_t packed_select_bytes = 32;
+  /// If those are fewer elements than this, a second read costs less than the tiles' look-backs.
+  std::uint32_t packed_look_back_items = 8;
 
   /// The tile of a segmented reduction, in threads and words a thread.
   std::uint32_t segment_threads = 256;

@@ -120,6 +120,7 @@ Policy nvidia_policy(bool is_certain, const Capabilities& device) {
   policy.direct_groups = 8192;
   policy.fold_step_bytes = 32;
   policy.wide_scan_items = 64;
+  policy.packed_look_back_items = 32;
   policy.large_pack_keys = 16 * policy.resident_threads;
   policy.spares_fxc = !device.subgroups && device.max_workgroup_bytes < 32768 ? 1 : 0;
   policy.split_scatter = 1U << 23U;

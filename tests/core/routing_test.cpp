@@ -24,6 +24,17 @@ TEST(Routing, FollowsVendorAndSize) {
   EXPECT_EQ(ok(plan(ScanDescriptor{}, {a, a, n + 1}, h100)).method.algorithm, hierarchical);
 }
 
+TEST(Routing, NarrowSelectsLookBackOnlyWithLongTiles) {
+  const auto algorithm = [](Type type, const Target& target) {
+    const SelectDescriptor select{.type = type, .predicate = "return i > 0u;"};
+    const SelectArgs args{.input = a, .count = 1U << 24U, .output = b, .output_count = c};
+    return ok(plan(select, args, target)).method.algorithm;
+  };
+  EXPECT_EQ(algorithm(u8, h100), Algorithm::single_pass);
+  EXPECT_EQ(algorithm(f16, h100), Algorithm::hierarchical);
+  EXPECT_EQ(algorithm(f16, plain), Algorithm::single_pass);
+}
+
 TEST(Routing, LongSortsKeepTheirAlgorithmsInDefaultLimits) {
   const Target least{{}, {.adapter = AdapterFacts{.vendor = "nvidia"}}};
   const auto algorithm = [](Type key, std::uint32_t n, const Target& target) {

@@ -111,6 +111,12 @@ TEST(Select, NarrowElementsAtAnyOffsetAndDensity) {
   }
 }
 
+TEST(Select, HalvesTakeAHierarchyOfMoreTilesThanOneFolds) {
+  ContextOptions options = long_input_options();
+  options.thresholds = {{"packed_look_back_items", 32}, {"totals_per_thread", 1}};
+  check_select_narrow<std::uint16_t>(make_context(options), 1'100'001, 2);
+}
+
 TEST(Select, DefaultAndTunedRoutes) {
   for (const Context* context : {&defaults(), &tuned(), &tuned_for_long_inputs()}) {
     check_select_even(*context, random_integers<std::uint32_t>(1'100'001));
