@@ -55,9 +55,9 @@ Result<Kernel> compose_kernel(const Target& target, const Launch& launch,
 
   // Subgroup operations are only ever called by whole subgroups, but not provably so. naga does not
   // check that, and logs an error for the rule's name.
-  const std::string directives = device.subgroups && device.needs_enable_subgroups
-                                     ? "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n"
-                                     : "";
+  const char* directives = device.subgroups && device.needs_enable_subgroups
+                               ? "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n"
+                               : "";
   auto kernel = compose(shader, {directives, !testing.no_unrolling, &testing.shaders});
   if (!kernel) return kernel;
 

@@ -91,6 +91,7 @@ WORK = {
     "transform": lambda c, x, y: 2 * x + y,
     "sequence": lambda c: np.arange(c.count),
     "maximum": lambda c, x: x.max(),
+    "running_maximum": lambda c, x: np.maximum.accumulate(x),
     "masked_top_k": masked_top_k,
     "copy": lambda c, x: x,
     "scan": lambda c, x: x.cumsum(dtype=sum_type(x)),
