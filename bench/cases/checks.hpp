@@ -28,11 +28,11 @@ Status check_doubled_sums(const Column& xs, const Column& ys, const Column& sums
 /// An inclusive sum: exact for integers, and within rounding of an f64 sum for floats.
 Status check_scan(const Column& input, const Column& output);
 
-/// Each element is the greatest up to there, in the sort's order.
-Status check_running_maximum(const Column& input, const Column& output);
-
 /// `total` is one element: the sum, in the same sense.
 Status check_sum(const Column& input, const Column& total);
+
+/// Each element is the greatest up to there, in the sort's order.
+Status check_running_maximum(const Column& input, const Column& output);
 
 /// The inclusive float sums within each segment, or with `totals` only each segment's last.
 Status check_segment_sums(const Column& input, const Column& offsets, const Column& sums,
